@@ -1,0 +1,1 @@
+"""What can be said: the model, patches, diagnostics, settings and vocabulary. Internal."""

@@ -1,0 +1,69 @@
+"""Ids: what they look like, when two are the same, and which comes next."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_LETTER = "[A-Za-zА-Яа-яÉ]"
+_DIGIT_SOON = r"(?=[A-Za-zА-Яа-яÉ_.-]{0,40}\d)"
+_PART = "[0-9A-Za-zА-Яа-яÉ]{1,26}"
+NUMBERED = r"#?\d{1,9}[a-z]?(?:\.\d{1,9}[a-z]?){0,5}"
+PREFIXED = rf"{_DIGIT_SOON}{_LETTER}(?:{_PART})?(?:[-_.]{_PART}){{0,6}}"
+ID = rf"(?>{PREFIXED}|{NUMBERED})(?![0-9A-Za-z])"
+ANY_ID = re.compile(rf"(?<![0-9A-Za-z#]){ID}")
+_RUNS = re.compile(r"\d{1,30}|[^\W\d_]+")
+_LAST_NUMBER = re.compile(r"(.*?)(\d{1,30})[a-zA-Z]?")
+
+
+def is_id(text: str) -> bool:
+    return ANY_ID.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=1 << 18)
+def id_key(name: str) -> str:
+    """Equal for spellings of one id: `US-01`, `us1` and `#US 1`. Also serves for titles."""
+    runs = _RUNS.findall(name.casefold())
+    return ".".join([run.lstrip("0") or "0" for run in runs]) or name
+
+
+def id_family(identifier: str) -> str:
+    """Equal for ids of one series: the leading letters, or else how deep the numbering goes."""
+    runs = id_key(identifier).split(".")
+    return runs[0] if runs[0].isalpha() else "#" * sum(run.isdigit() for run in runs)
+
+
+class IdIssuer:
+    """Hands out ids that continue a series and were never used."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken: set[str] = set()
+        self._highest: dict[str, int] = {}
+        for identifier in taken:
+            self.reserve(identifier)
+
+    def is_taken(self, identifier: str) -> bool:
+        return id_key(identifier) in self._taken
+
+    def reserve(self, identifier: str) -> None:
+        self._taken.add(id_key(identifier))
+        if match := _LAST_NUMBER.fullmatch(identifier):
+            series = id_key(match[1] + "0")
+            self._highest[series] = max(self._highest.get(series, 0), int(match[2]))
+
+    def after(self, sample: str) -> str:
+        """The next id of the series of `sample`, with its prefix and padding."""
+        match = _LAST_NUMBER.fullmatch(sample)
+        stem, digits = (match[1], match[2]) if match else (f"{sample}-", "1")
+        number = self._highest.get(id_key(stem + "0"), 0) + 1
+        identifier = f"{stem}{number:0{len(digits) if digits.startswith('0') else 1}}"
+        self.reserve(identifier)
+        return identifier
+
+    def part_of(self, whole: str) -> str:
+        """An id for a part of a split story: `4.2a`, then `4.2b`."""
+        if whole[-1].isdigit():
+            for letter in "abcdefghijklmnopqrstuvwxyz":
+                if not self.is_taken(whole + letter):
+                    self.reserve(whole + letter)
+                    return whole + letter
+        return self.after(whole)

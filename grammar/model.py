@@ -1,0 +1,126 @@
+"""The compiled backlog."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+
+Number = int | float
+Measure = Literal["points", "stories", "epics", "percent"]
+Form = Literal["table", "heading", "checklist"]
+
+
+class Status(StrEnum):
+    TODO = "todo"
+    WIP = "wip"
+    DONE = "done"
+    BLOCKED = "blocked"
+    PARKED = "parked"
+    DROPPED = "dropped"
+    UNKNOWN = "unknown"
+
+
+SET_ASIDE = (Status.PARKED, Status.DROPPED)
+
+
+class Span(NamedTuple):
+    """Characters `start` to `end` (from 0, end excluded) of a line (from 1)."""
+
+    file: str
+    line: int
+    start: int
+    end: int
+
+    def part(self, start: int, end: int) -> "Span":
+        """The span at these offsets from the start of this one."""
+        return Span(self.file, self.line, self.start + start, self.start + end)
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Item(Frozen):
+    """What stories and epics have in common."""
+
+    title: str
+    file: str
+    line: int
+    priority: str | None = None
+    status: Status | None = None
+    depends_on: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    spans: Annotated[dict[str, Span], SkipValidation] = Field(default_factory=dict)
+
+
+class Story(Item):
+    """One piece of work. A value that the file does not give is `None`."""
+
+    id: str | None = None
+    form: Form = "table"
+    end_line: int = 0
+    epic: str | None = None
+    points: Number | None = None
+    description: str | None = None
+    criteria: tuple[str, ...] = ()
+    fields: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """What a patch or a command calls this story."""
+        return self.id or self.title
+
+    @property
+    def is_open(self) -> bool:
+        return self.status is not Status.DONE and self.status not in SET_ASIDE
+
+
+class Epic(Item):
+    """A group of stories. Its `points` are their sum, and its `status` is only what its heading says."""
+
+    id: str
+    points: Number | None = None
+    kind: Literal["epic", "group"] = "epic"
+
+
+class SummaryRow(Frozen):
+    """A row of the table that lists the epics. `epic` is `None` if the backlog has no such epic."""
+
+    name: str
+    epic: str | None
+    span: Span
+
+
+class Figure(Frozen):
+    """A number in the text that claims to be a sum, count or share of stories."""
+
+    span: Span
+    measure: Measure
+    scope: str
+    stated: Number
+    actual: Number
+    approximate: bool = False
+
+
+class Backlog(Frozen):
+    """Everything that was read from the files of one backlog."""
+
+    version: Literal[1] = 1
+    files: tuple[str, ...]
+    stories: tuple[Story, ...]
+    epics: tuple[Epic, ...]
+    build_order: tuple[str, ...]
+    summary: tuple[SummaryRow, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    retired: tuple[str, ...] = ()
+
+
+def tidy_number(value: float) -> Number:
+    """5.0 as 5, and 0.1 + 0.2 as 0.3."""
+    rounded = round(value, 6)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def total_points(stories: Iterable[Story]) -> Number:
+    return tidy_number(sum(story.points or 0 for story in stories))
