@@ -1,0 +1,1 @@
+"""Bytes to model, diagnostics and plan, without touching the disk. Internal."""

@@ -1,0 +1,114 @@
+"""The passes of the compiler, in order, and all that they find."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from compiler.blocks import read_blocks
+from compiler.dependencies import Link, Stories, epic_needs, link_dependencies
+from compiler.document import Document, read_document
+from compiler.emit import emit_model
+from compiler.entries import Entry
+from compiler.epics import Epics, Group, find_epics
+from compiler.figures.audit import audit_figures
+from compiler.figures.tallies import Tally
+from compiler.legend import learn_legend
+from compiler.lexicon import Lexicon
+from compiler.mentions import merge_mentions
+from compiler.readers.annexes import read_annexes
+from compiler.selection import choose_stories
+from compiler.source import Source
+from compiler.summary import Summary, build_order, find_summary, stated_order
+from compiler.unread import Unread, find_unread
+from grammar.ids import id_key
+from grammar.model import Backlog
+from grammar.settings import Settings
+
+
+@dataclass(eq=False)
+class Compilation:
+    """The model, and behind it how the files spell it. The later passes run when first asked for."""
+
+    settings: Settings
+    lexicon: Lexicon
+    documents: dict[str, Document]
+    stories: Stories
+    epics: Epics
+    summary: Summary | None
+    links: list[Link]
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        return {name: document.source.data for name, document in self.documents.items()}
+
+    @cached_property
+    def retired(self) -> list[str]:
+        directives = (directive for document in self.documents.values() for directive in document.directives)
+        return [name for directive in directives if directive.verb == "retired" for name in directive.names]
+
+    @cached_property
+    def waiting_for(self) -> dict[str, list[Entry | Group]]:
+        """The stories and epics that wait for each name."""
+        waiting = defaultdict(list)
+        for link in self.links:
+            waiting[link.name].append(link.owner)
+        return waiting
+
+    @cached_property
+    def links_of(self) -> dict[Entry | Group, list[Link]]:
+        links = defaultdict(list)
+        for link in self.links:
+            links[link.owner].append(link)
+        return links
+
+    @cached_property
+    def stated_order(self) -> list[Group]:
+        return stated_order(self.epics.all, self.summary)
+
+    @cached_property
+    def build_order(self) -> list[Group]:
+        return build_order(self.stated_order, epic_needs(self.links))
+
+    @cached_property
+    def unread(self) -> list[Unread]:
+        retired = set(map(id_key, self.retired))
+        return [each for d in self.documents.values() for each in find_unread(d, self.stories, retired, self.lexicon)]
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        has_unread = any(unread.counts for unread in self.unread)
+        return audit_figures(list(self.documents.values()), self.stories, self.epics, has_unread, self.lexicon)
+
+    @cached_property
+    def model(self) -> Backlog:
+        return emit_model(self)
+
+
+def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) -> Compilation:
+    """Compile the files of one backlog, given by name and content."""
+    settings = settings or Settings()
+    lexicon = Lexicon(settings)
+    parsed = [(source, read_blocks(source)) for source in map(Source, files, files.values())]
+    for _, blocks in parsed:
+        learn_legend(blocks, lexicon)
+    documents = [read_document(source, blocks, lexicon) for source, blocks in parsed]
+    entries = [entry for document in documents for entry in document.entries]
+    stories = Stories(merge_mentions(choose_stories(entries, lexicon), entries))
+    for story in stories.all:
+        _settle(story, lexicon)
+    for document in documents:
+        inside = {line for s in document.root.stories for line in range(s.span.line, s.end + 1) if s.form != "table"}
+        read_annexes([block for block in document.blocks if block.line not in inside], stories.named, lexicon)
+    epics = find_epics(documents, stories.all, lexicon)
+    summary = find_summary(documents, epics, {story.batch for story in stories.all}, lexicon)
+    links = link_dependencies(stories, epics, lexicon)
+    return Compilation(settings, lexicon, {d.source.name: d for d in documents}, stories, epics, summary, links)
+
+
+def _settle(story: Entry, lexicon: Lexicon) -> None:
+    if story.mentions:
+        story.interpret(lexicon)
+    story.inherit(lexicon)
+    for section in story.section.lineage():
+        section.stories.append(story)

@@ -1,0 +1,126 @@
+"""What a reader finds: something that may be a story, with the place of each of its values."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from compiler.headline import Headline
+from compiler.inline import plain
+from compiler.lexicon import Lexicon, label_of
+from compiler.outline import Section
+from compiler.slots import Passage, Slot
+from compiler.tables import Row
+from grammar.model import SET_ASIDE, Form, Number, Span, Status
+
+if TYPE_CHECKING:
+    from compiler.epics import Group
+    from compiler.readers.columns import Columns
+
+
+class Grade(IntEnum):
+    """How much an entry looks like a story. The best grade in a backlog sets its standard."""
+
+    NONE = 0
+    BARE = 1
+    FAINT = 2
+    LIKELY = 3
+    SURE = 4
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """Entries of one `batch` (a table, a list, or sibling headings) stand or fall together."""
+
+    form: Form
+    span: Span
+    end: int
+    section: Section
+    batch: object
+    id: str | None = None
+    title: str = ""
+    grade: Grade = Grade.NONE
+    why: str = ""
+    slots: dict[str, Slot] = field(default_factory=dict)
+    fields: dict[str, Slot] = field(default_factory=dict)
+    headline: Headline | None = None
+    columns: "Columns | None" = None
+    row: Row | None = None
+    description: list[Passage] = field(default_factory=list)
+    criteria: list[Passage] = field(default_factory=list)
+    notes: list[Passage] = field(default_factory=list)
+    waits: list[Slot] = field(default_factory=list)
+    annexes: list[Passage] = field(default_factory=list)
+    mentions: "list[Entry]" = field(default_factory=list)
+    points: Number | None = None
+    priority: str | None = None
+    status: Status | None = None
+    epic: "Group | None" = None
+    depends_on: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.id or self.title
+
+    @property
+    def status_label(self) -> str:
+        """The status in the file's own words."""
+        return label_of(self.slots["status"].text) if "status" in self.slots else ""
+
+    @property
+    def can_be_ticked(self) -> bool:
+        column = self.section.nearest("status")
+        on_board = column and column.parent and any(other.status is Status.DONE for other in column.parent.children)
+        return bool(on_board or {"status", "box", "tick"} & self.slots.keys())
+
+    def has_place_for(self, role: str) -> bool:
+        """Whether a value can be written without a new column, field or box."""
+        if role == "status":
+            return bool({"status", "box"} & self.slots.keys())
+        return (
+            role in self.slots
+            or self.form == "checklist"
+            or (self.form == "heading" and role not in ("points", "priority"))
+        )
+
+    def interpret(self, lexicon: Lexicon) -> None:
+        """Work out the values that the entry itself states."""
+        if slot := self.slots.get("points"):
+            self.points = lexicon.estimate(slot.text).points
+        if (slot := self.slots.get("priority")) and not lexicon.is_nothing(slot.text):
+            self.priority = slot.text if slot.text.isalnum() else plain(slot.text)
+        self.status = _own_status(self.slots, lexicon)
+
+    def inherit(self, lexicon: Lexicon) -> None:
+        """Take from the headings above what the entry leaves open."""
+        if self.priority is None and (ranked := self.section.nearest("priority")):
+            self.priority = ranked.priority
+        self.status = status_under(self.section, self.status, lexicon)
+
+
+def _own_status(slots: dict[str, Slot], lexicon: Lexicon) -> Status | None:
+    stated = lexicon.status(slots["status"].text) if "status" in slots else None
+    if "box" in slots:
+        box = lexicon.mark(slots["box"].text.replace("X", "x")) or Status.UNKNOWN
+        outranked = stated and (box is Status.TODO or (slots["status"].kind != "tag" and box is not Status.DONE))
+        stated = stated if outranked else box
+    if "tick" in slots and not stated:
+        ticked = lexicon.is_term(slots["tick"].text, "yes")
+        unticked = lexicon.is_nothing(slots["tick"].text)
+        stated = Status.DONE if ticked else Status.TODO if unticked else lexicon.status(slots["tick"].text)
+    return Status.DROPPED if "strike" in slots and stated is not Status.DONE else stated
+
+
+def status_under(section: Section, own: Status | None, lexicon: Lexicon) -> Status | None:
+    """The status of a story that says `own` and stands in this section."""
+    if own not in (None, Status.TODO):
+        return own
+    for above in section.lineage():
+        if above.status in SET_ASIDE:
+            is_weak = own and lexicon.has_term(above.text, "later") and above.role != "status"
+            return own if is_weak else above.status
+        if above.status:
+            # An empty box under "Done" is not done.
+            return own if own and above.status is Status.DONE else above.status
+    if own is None and any(s.role != "title" and lexicon.has_term(s.text, "later") for s in section.lineage()):
+        return Status.PARKED
+    return own

@@ -1,0 +1,97 @@
+"""What each line was read as, and why."""
+
+from collections.abc import Iterator
+
+from compiler.compilation import Compilation
+from compiler.document import Document
+from compiler.entries import Entry, Grade
+from compiler.outline import Section
+from compiler.readers.columns import Columns
+from grammar.model import Frozen, Span
+
+_HEADINGS = {
+    "aside": "its words announce something other than work",
+    "requirements": "requirements count as stories only in a file that has no others",
+    "phase": "a sprint or phase; it groups stories only where there are no epics",
+    "priority": "a priority; stories under it take it unless they have their own",
+}
+
+
+class Explanation(Frozen):
+    file: str
+    line: int
+    end_line: int
+    read_as: str
+    why: str
+
+
+def explain(backlog: Compilation) -> list[Explanation]:
+    found = [each for document in backlog.documents.values() for each in _structure(document, backlog)]
+    for story in backlog.stories.all:
+        found.append(_at(story.span, f"story {story.name}", f"{story.why}; {_values(story)}", story.end))
+        found += [
+            _at(each.span, f"mention of {story.name}", f"line {story.span.line} defines it") for each in story.mentions
+        ]
+    for tally in backlog.tallies:
+        if tally.trust or tally.holds_as:
+            verdict = "right" if tally.holds_as else f"the stories give {tally.actual}"
+            found.append(
+                _at(tally.span, f"figure {tally.stated}", f"{tally.reading.measure} of {tally.reading}; {verdict}")
+            )
+    found += [_at(unread.span, "not read", unread.reason) for unread in backlog.unread if unread.counts]
+    order = list(backlog.documents)
+    return sorted(found, key=lambda each: (order.index(each.file), each.line))
+
+
+def _structure(document: Document, backlog: Compilation) -> Iterator[Explanation]:
+    placed = {entry for story in backlog.stories.all for entry in (story, *story.mentions)}
+    for section in document.root.walk():
+        if section.opener and (meaning := _heading(section, backlog)):
+            yield _at(section.opener.span, *meaning)
+    holders = {story.batch for story in backlog.stories.all}
+    for table, columns in document.columns.items():
+        is_summary = backlog.summary is not None and backlog.summary.columns is columns
+        kind = "table of stories" if table in holders else "summary of epics" if is_summary else "other table"
+        yield _at(
+            document.source.span(table.header.line), kind, _columns(columns), (table.rows or [table.ruler])[-1].line
+        )
+    for entry in document.entries:
+        if entry not in placed and (entry.form != "heading" or entry.grade > Grade.NONE or entry.id):
+            unlike = ", unlike the stories of this backlog" * (entry.why.startswith("a ") and entry.grade > Grade.NONE)
+            yield _at(entry.span, "not a story", entry.why + unlike)
+
+
+def _heading(section: Section, backlog: Compilation) -> tuple[str, str] | None:
+    if group := backlog.epics.of_section.get(section):
+        why = (
+            "backlogc.yaml says so"
+            if section.override
+            else "it is called one"
+            if group.kind == "epic"
+            else "it groups stories that have no other epic"
+        )
+        return f"epic {group.id}", why
+    if section.status:
+        return f"status {section.status}", "stories under it take this status"
+    return (section.role, _HEADINGS[section.role]) if section.role in _HEADINGS else None
+
+
+def _columns(columns: Columns) -> str:
+    roles = {column: role for role, column in columns.of.items()}
+    return ", ".join(f'"{name}" = {roles.get(column, "other")}' for column, name in enumerate(columns.names))
+
+
+def _values(story: Entry) -> str:
+    values = []
+    for role, value in (("points", story.points), ("priority", story.priority), ("status", story.status)):
+        slot = story.slots.get(role) or (role == "status" and (story.slots.get("box") or story.slots.get("tick")))
+        if value is not None:
+            origin = (
+                "from the heading above" if not slot else "" if slot.text == str(value) else f'from "{slot.text[:30]}"'
+            )
+            values.append(f"{role} {value} {origin}".strip())
+    return ", ".join([*values, f"epic {story.epic.id}" if story.epic else "no epic"])
+
+
+def _at(span: Span, read_as: str, why: str, end: int = 0) -> Explanation:
+    return Explanation(file=span.file, line=span.line, end_line=max(end, span.line), read_as=read_as, why=why)

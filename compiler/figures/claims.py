@@ -1,0 +1,88 @@
+"""Every quantity outside the stories, with where it stands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from compiler.blocks import Block
+from compiler.document import Document
+from compiler.entries import Entry
+from compiler.figures.quantities import Quantity, read_quantities
+from compiler.inline import plain
+from compiler.lexicon import Lexicon
+from compiler.outline import Section
+from compiler.readers.columns import Columns
+from compiler.tables import Row
+from grammar.ids import ANY_ID
+
+
+@dataclass(slots=True, eq=False)
+class Claim:
+    """In a table, `heading` is the column's header; in a list, the line that leads into it."""
+
+    quantity: Quantity
+    section: Section
+    is_title: bool = False
+    heading: str = ""
+    columns: Columns | None = None
+    row: Row | None = None
+
+
+def find_claims(document: Document, stories: list[Entry], lexicon: Lexicon) -> Iterator[Claim]:
+    taken = {line for story in stories for line in range(story.span.line, story.end + 1)}
+    taken.update(
+        mention.span.line
+        for story in stories
+        for mention in story.mentions
+        if mention.span.file == document.source.name
+    )
+    taken.update(line for story in stories for annex in story.annexes for line in range(annex.span.line, annex.end + 1))
+    openers = {section.line for section in document.root.walk()}
+    for section in document.root.walk():
+        if section.opener and section.line not in taken:
+            yield from _in_opener(section, section.opener, document, lexicon)
+        leads: dict[int, str] = {}
+        for block in section.blocks:
+            if block.table:
+                rows = [row for row in block.table.rows if row.line not in taken and row.line not in openers]
+                for row in rows:
+                    yield from _in_row(document.columns[block.table], row, section, lexicon)
+            elif block.text and block.line not in taken and block.line not in openers:
+                quantities = read_quantities(block.text, block.span, lexicon)
+                lead = leads.get(block.level - 1, "") if block.level else ""
+                yield from (Claim(quantity, section, heading=lead) for quantity in quantities)
+                leads[block.level] = (
+                    plain(block.text[:100])
+                    if block.level or block.text.rstrip("*_ ").endswith(":") or block.text.endswith("**")
+                    else ""
+                )
+
+
+def _in_opener(section: Section, opener: Block, document: Document, lexicon: Lexicon) -> Iterator[Claim]:
+    name = section.headline.slots.get("id")
+    start = name.span.end - opener.span.start if name else 0
+    for quantity in read_quantities(opener.text[start:], opener.span.part(start, len(opener.text)), lexicon):
+        # A number in the title itself, as in "Import 100 items", is not a figure.
+        before = opener.text[: quantity.span.start - opener.span.start].rstrip(" *~≈")
+        if quantity.follows or quantity.is_whole or before.endswith(tuple("([（—–-:·|,")):
+            yield Claim(quantity, section, is_title=True)
+    if opener.table:
+        columns = document.columns[opener.table]
+        row = next(row for row in opener.table.rows if row.line == opener.line)
+        for claim in _in_row(columns, row, section, lexicon):
+            if claim.quantity.span.start >= opener.span.end:
+                claim.is_title = True
+                yield claim
+
+
+def _in_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) -> Iterator[Claim]:
+    first = next((column for column, cell in enumerate(row.cells) if cell), 0)
+    for column, cell in enumerate(row.cells):
+        if not cell or len(cell) > 80 or (column == columns.of.get("id") and ANY_ID.fullmatch(plain(cell))):
+            continue
+        if columns.roles[column] in ("priority", "depends_on") and column != first:
+            continue
+        for quantity in read_quantities(cell, columns.table.span(row, column), lexicon, alone=column != first):
+            if column == first:
+                yield Claim(quantity, section)
+            else:
+                yield Claim(quantity, section, heading=columns.names[column], columns=columns, row=row)

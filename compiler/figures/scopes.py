@@ -1,0 +1,198 @@
+"""The sets of stories that a figure could be about."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from compiler.dependencies import Stories
+from compiler.document import Document
+from compiler.entries import Entry
+from compiler.epics import Epics, Group
+from compiler.inline import plain
+from compiler.lexicon import Lexicon, without_asides
+from compiler.outline import Section
+from grammar.ids import ANY_ID
+from grammar.vocabulary import fold
+
+_RANGE = re.compile(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
+_REFERENCE = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
+_MOST_GUESSES = 200
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scope:
+    """`name` is shown to the user, and finds the same scope again after an edit."""
+
+    name: str
+    stories: Sequence[Entry]
+    epics: int = 0
+
+
+class Scopes:
+    def __init__(self, documents: list[Document], stories: Stories, epics: Epics, lexicon: Lexicon) -> None:
+        self._stories, self.epics, self._lexicon = stories, epics, lexicon
+        self._sections = [section for document in documents for section in document.root.walk() if section.stories]
+        self.everything = Scope("the backlog", stories.all, len(epics.all))
+        self.in_epics = Scope("the epics", [story for story in stories.all if story.epic], len(epics.all))
+        self._of_section: dict[Section, Scope] = {}
+        self._by_batch: dict[object, list[Entry]] = defaultdict(list)
+        self._mentioned_in: dict[Section, list[Entry]] = defaultdict(list)
+        for story in stories.all:
+            self._by_batch[story.batch].append(story)
+            for mention in story.mentions:
+                self._by_batch[mention.batch].append(story)
+                self._mentioned_in[mention.section].append(story)
+
+    def of_epics(self, groups: list[Group]) -> Scope:
+        name = ", ".join(
+            f"epic {group.id}" if group.id[0].isdigit() else group.id for group in groups[:1] + groups[1:][-1:]
+        )
+        return Scope(
+            name.replace(", ", " to ", len(groups) > 2),
+            [story for group in groups for story in group.stories],
+            len(groups),
+        )
+
+    def of_section(self, section: Section) -> Scope:
+        if section not in self._of_section:
+            if group := self.epics.of_section.get(section):
+                scope = self.of_epics([group]) if len(group.sections) == 1 or not section.stories else None
+            elif section.role == "title" and len(section.stories) == len(self.everything.stories):
+                scope = self.everything
+            else:
+                scope = None
+            name = f'"{without_asides(plain(section.headline.title)).strip() or section.headline.id or section.source.name}"'
+            epics = len({story.epic for story in section.stories} - {None})
+            self._of_section[section] = scope or Scope(name, section.stories, epics)
+        return self._of_section[section]
+
+    def of_batch(self, batch: object) -> Scope | None:
+        return Scope("this table", self._by_batch[batch]) if batch in self._by_batch else None
+
+    def mentioned_in(self, section: Section) -> Scope | None:
+        """The stories that a section lists without defining them."""
+        named = self._mentioned_in.get(section) or [
+            story
+            for block in section.blocks[:50]
+            if block.kind in ("text", "item")
+            for story in self.stories_in(block.text)
+        ]
+        return Scope("the stories listed here", list(dict.fromkeys(named))) if named else None
+
+    def stories_in(self, text: str) -> list[Entry]:
+        """The stories that `text` lists by id, as in `US-1, US-4 to US-9` or `US-001, 005-008`."""
+        found: list[Entry] = []
+        position = 0
+        for reference in _REFERENCE.finditer(text[:600]):
+            gap, name = text[position : reference.start()], reference[0]
+            is_bare = not name[0].isalpha() and "." not in name and "#" not in name
+            if is_bare and not (found and re.fullmatch(r"[\s,]*|\s*[-–→]\s*", gap)):
+                continue
+            story = (
+                self._stories.referred_to(name, found[-1].id if found else None)
+                if name[0].isdigit()
+                else self._stories.named(name) or self._by_ending.get(name)
+            )
+            if story:
+                if found and self._is_range(gap):
+                    found += self._stories.between(found[-1], story)
+                found.append(story)
+                position = reference.end()
+        return found
+
+    def epics_in(self, text: str) -> list[Group]:
+        """The epics that `text` names by id, as in `E1–E8`, `Epics 1-3` or `Sprint 2`."""
+        found: list[Group] = []
+        position, word = 0, ""
+        for reference in _REFERENCE.finditer(text):
+            gap, name = text[position : reference.start()], reference[0]
+            before = re.search(r"([^\W\d]+)[ :]*$", gap[-30:])
+            if before and not (found and self._is_range(gap)):
+                word = before[1]
+            position = reference.end()
+            if group := self._epic(word, name):
+                if found and self._is_range(gap):
+                    order = self._epic_positions
+                    found += self.epics.all[order[found[-1]] + 1 : order[group]]
+                found.append(group)
+        return list(dict.fromkeys(found))
+
+    def titled(self, name: str) -> Scope | None:
+        """The one epic or section with this title."""
+        if group := self.epics.with_title(name):
+            return self.of_epics([group])
+        sections = self._by_title.get(fold(without_asides(name)), [])
+        return self.of_section(sections[0]) if len(sections) == 1 else None
+
+    def resembling(self, words: Iterable[str]) -> list[Scope]:
+        """Guesses for a name that is no title: sections that have its words, and ids that do."""
+        wanted = set(words)
+        if not wanted:
+            return []
+        sections = [section for section, title in self._titles[:_MOST_GUESSES] if wanted <= title]
+        together = list(dict.fromkeys(story for section in sections for story in section.stories))
+        by_id = [story for story, parts in self._id_words if wanted <= parts]
+        name = " ".join(words)
+        guesses = [Scope(f'"{name}"', together), Scope(f"ids with {name}", by_id), *map(self.of_section, sections[:20])]
+        return [scope for scope in guesses if scope.stories]
+
+    def first_epics(self) -> list[Scope]:
+        """The first two epics, the first three, and so on: what "MVP" tends to mean."""
+        return [self.of_epics(self.epics.all[:count]) for count in range(1, min(len(self.epics.all), 20))]
+
+    def ranked(self, level: str) -> Scope | None:
+        """The stories under the headings of this priority."""
+        sections = [s for s in self._sections if s.priority and self._lexicon.priority(s.priority) == level]
+        return (
+            Scope(f'"{sections[0].priority}"', [story for s in sections for story in s.stories]) if sections else None
+        )
+
+    def _epic(self, word: str, name: str) -> Group | None:
+        if name[0].isalpha():
+            return self.epics.with_id(name)
+        if self._lexicon.is_term(word, "epic") or self._lexicon.is_term(word, "epics"):
+            return self.epics.with_id(name)
+        return (
+            self.epics.with_id(f"{word} {name}") or self.epics.with_id(f"{word.removesuffix('s')} {name}")
+            if word
+            else None
+        )
+
+    def _is_range(self, gap: str) -> bool:
+        return bool(_RANGE.fullmatch(gap)) or self._lexicon.is_term(gap, "range")
+
+    @cached_property
+    def _by_ending(self) -> dict[str, Entry]:
+        """`FUN-001` for `US-CRM-FUN-001`."""
+        return {
+            "-".join(story.id.split("-")[-2:]): story
+            for story in self._stories.all
+            if story.id and story.id.count("-") > 1
+        }
+
+    @cached_property
+    def _epic_positions(self) -> dict[Group, int]:
+        return {group: number for number, group in enumerate(self.epics.all)}
+
+    @cached_property
+    def _titles(self) -> list[tuple[Section, set[str]]]:
+        return [(section, set(fold(section.text))) for section in self._sections if section.role != "title"]
+
+    @cached_property
+    def _id_words(self) -> list[tuple[Entry, set[str]]]:
+        return [
+            (story, set(fold(story.id))) for story in self._stories.all[:2000] if story.id and ANY_ID.match(story.id)
+        ]
+
+    @cached_property
+    def _by_title(self) -> dict[tuple[str, ...], list[Section]]:
+        titled = defaultdict(list)
+        for section in self._sections:
+            if section.role in ("plain", "phase", "requirements", "epic"):
+                for spelling in {fold(without_asides(section.text)), fold(without_asides(section.headline.title))} - {
+                    ()
+                }:
+                    titled[spelling].append(section)
+        return titled

@@ -1,0 +1,67 @@
+"""A file's own key to its status marks, which outranks the built-in vocabulary."""
+
+import re
+from collections.abc import Iterable
+
+from compiler.blocks import Block
+from compiler.inline import SYMBOL, plain
+from compiler.lexicon import MARK, Lexicon, without_asides
+from grammar.model import Status
+
+_KEY = re.compile(rf"(\[.\](?!\()|{SYMBOL})\ufe0f?")
+_DEFINITION = re.compile(r"([^\W\d][\w -]{0,30}?)\s*(?:=|→|->|:| - | — )\s*([^,;|·/]+)")
+
+
+def learn_legend(blocks: Iterable[Block], lexicon: Lexicon) -> None:
+    announced = in_legend_section = False
+    for block in blocks:
+        if block.kind == "heading":
+            announced = in_legend_section = _announces(block.text, lexicon)
+        elif block.table and len(block.table.rows) < 20:
+            if announced or _announces(" ".join(block.table.header.cells), lexicon) or _is_key_table(block):
+                for row in block.table.rows:
+                    _learn_line(" = ".join(row.cells[:2]), lexicon, announced=True)
+            announced = in_legend_section
+        elif block.kind == "text" and len(block.text) < 600:
+            announced = in_legend_section or _announces(block.text.partition(":")[0], lexicon)
+            _learn_line(block.text, lexicon, announced)
+        elif block.kind == "item" and announced:
+            _learn_line(block.text, lexicon, announced)
+
+
+def _announces(text: str, lexicon: Lexicon) -> bool:
+    return (
+        len(text) < 40
+        and lexicon.has_term(text, "legend")
+        and (
+            lexicon.is_term(text, "legend")
+            or "field.status" in lexicon.words.found_in(text)
+            or lexicon.has_term(text, "aside")
+        )
+    )
+
+
+def _is_key_table(block: Block) -> bool:
+    keys = block.table.column(0) if block.table and block.table.width == 2 else []
+    return len(keys) > 1 and len(set(keys)) == len(keys) and all(_KEY.fullmatch(key.strip("`")) for key in keys)
+
+
+def _learn_line(text: str, lexicon: Lexicon, announced: bool) -> None:
+    parts = _KEY.split(text)
+    meanings = [re.split(r"[,;|·/]", after.strip(" `*=:-–—→"))[0] for after in parts[2::2]]
+    pairs = [(mark, _meaning(meaning, lexicon)) for mark, meaning in zip(parts[1::2], meanings, strict=True)]
+    known = {status for _, status in pairs if status}
+    if len(known) > 1 or (known and announced):
+        for (mark, status), meaning in zip(pairs, meanings, strict=True):
+            # A tick that the legend defines as something else must not count as done.
+            if status or (lexicon.mark(mark) is Status.DONE and meaning and not lexicon.priority(meaning)):
+                lexicon.learn(mark.replace("[X]", "[x]"), status or Status.UNKNOWN)
+    elif announced and not MARK.search(text):
+        for word, meaning in _DEFINITION.findall(re.sub(r"^[^:=]*:(?=.*=)", "", plain(text))):
+            if status := lexicon.named_status(without_asides(meaning)):
+                lexicon.learn(word, status)
+
+
+def _meaning(text: str, lexicon: Lexicon) -> Status | None:
+    words = re.split(r"[=:—–(.]| - ", plain(text))[0]
+    return None if re.search(r"\d", text[:20]) else lexicon.named_status(words)

@@ -1,0 +1,57 @@
+"""Run the rules, as the settings and the comments in the file allow."""
+
+import shlex
+from collections import defaultdict
+
+from compiler.compilation import Compilation
+from compiler.rules import RULES
+from compiler.rules.rule import Finding, Rule
+from grammar.diagnostics import Diagnostic, Severity
+
+
+def findings(compilation: Compilation) -> list[tuple[Rule, Finding]]:
+    levels, ignored = compilation.settings.rules, _ignored(compilation)
+    found = []
+    for rule in (rule for rule in RULES.values() if levels.get(rule.name) != "off"):
+        for finding in rule.check(compilation):
+            names = ignored[finding.span.file, finding.span.line] | ignored[finding.span.file, 0]
+            if rule.name not in names and "*" not in names:
+                found.append((rule, finding))
+    order = {name: number for number, name in enumerate(compilation.documents)}
+    return sorted(found, key=lambda each: (order[each[1].span.file], each[1].span[1:]))
+
+
+def lint(compilation: Compilation) -> list[Diagnostic]:
+    return [_diagnostic(rule, finding, compilation) for rule, finding in findings(compilation)]
+
+
+def _diagnostic(rule: Rule, finding: Finding, compilation: Compilation) -> Diagnostic:
+    levels: dict[str | None, Severity] = {"error": "error", "warning": "warning"}
+    file = shlex.quote(finding.span.file) if len(compilation.documents) == 1 else ""
+    hint = "backlogc lint --fix {file}" if finding.fix else finding.hint
+    return Diagnostic(
+        file=finding.span.file,
+        line=finding.span.line,
+        column=finding.span.start + 1,
+        end_column=finding.span.end + 1,
+        rule=rule.name,
+        severity=levels.get(compilation.settings.rules.get(rule.name), finding.severity or rule.severity),
+        message=finding.message,
+        hint=hint.replace("-b {file}", file and f"-b {file}").replace("{file}", file).strip(),
+        fixable=finding.fix is not None,
+        stated=finding.stated,
+        actual=finding.actual,
+    )
+
+
+def _ignored(compilation: Compilation) -> dict[tuple[str, int], set[str]]:
+    """The rules switched off at each line; line 0 stands for the whole file."""
+    ignored: dict[tuple[str, int], set[str]] = defaultdict(set)
+    for name, document in compilation.documents.items():
+        source = document.source
+        for directive in (directive for directive in document.directives if directive.verb != "retired"):
+            line = directive.span.line
+            while line < len(source.lines) and not source.readable[line - 1].strip():
+                line += 1  # A comment on a line of its own is about the next line with text.
+            ignored[name, line if directive.verb == "ignore" else 0].update(map(str.lower, directive.names or ["*"]))
+    return ignored

@@ -1,0 +1,120 @@
+"""Stories as the items of a list."""
+
+from collections.abc import Iterator
+
+from compiler.blocks import Block
+from compiler.entries import Entry, Grade
+from compiler.headline import Headline, read_headline
+from compiler.inline import plain
+from compiler.lexicon import Lexicon
+from compiler.outline import Section, is_aside
+from compiler.readers.body import adopt_headline, read_body
+from compiler.tags import trailing_tags
+from grammar.ids import id_family
+
+
+def read_items(section: Section, lexicon: Lexicon) -> Iterator[Entry]:
+    """An entry for each item of the section's lists. Nested items belong to the story above them."""
+    yield from _read_level(section.blocks, 1, section, lexicon)
+
+
+def _read_level(blocks: list[Block], level: int, section: Section, lexicon: Lexicon) -> Iterator[Entry]:
+    for lead_in, items in _lists(blocks, level):
+        entries = []
+        for item, children in items:
+            headline = read_headline(item.text, item.span, lexicon)
+            if _is_group(headline, children, lexicon):
+                group = section.open_child(item, lexicon)
+                yield from _read_level(children, level + 1, group, lexicon)
+            elif headline.title or headline.id:
+                entries.append(Entry("checklist", item.span, item.end, section, items[0][0], headline=headline))
+                _read_item(entries[-1], children, level, lexicon)
+        _demote_lone_ids(entries, lexicon)
+        announced = plain(lead_in.text).rstrip(":") if lead_in and len(lead_in.text) < 80 else ""
+        is_set_aside = (
+            lead_in is not None and lead_in.text.rstrip("*_")[-1:] != "." and _announces_aside(announced, lexicon)
+        )
+        for entry in entries:
+            entry.grade, entry.why = (
+                (Grade.NONE, f'listed under "{announced}"') if is_set_aside else _grade(entry, lexicon)
+            )
+        yield from entries
+
+
+def _announces_aside(label: str, lexicon: Lexicon) -> bool:
+    return is_aside(label, lexicon) or (lexicon.words.leading(label, "field.criteria") is not None and ":" not in label)
+
+
+def _lists(blocks: list[Block], level: int) -> Iterator[tuple[Block | None, list[tuple[Block, list[Block]]]]]:
+    """Each list at this level: the line that leads into it, and its items with their children."""
+    lead_in: Block | None = None
+    items: list[tuple[Block, list[Block]]] = []
+    for block in blocks:
+        if block.kind == "item" and block.level == level:
+            items.append((block, []))
+        elif items and block.line <= items[-1][0].end:
+            items[-1][1].append(block)
+        else:
+            if items:
+                yield lead_in, items
+            lead_in, items = block if block.kind == "text" else None, []
+    if items:
+        yield lead_in, items
+
+
+def _is_group(headline: Headline, children: list[Block], lexicon: Lexicon) -> bool:
+    """An epic's item, or a bare one, groups the boxes under it."""
+    if not any(child.kind == "item" and child.text.startswith("[") for child in children):
+        return False
+    if headline.word in ("epic", "phase") or lexicon.is_epic_id(headline.id or ""):
+        return True
+    return not (headline.id or {"box", "points"} & headline.slots.keys() or lexicon.is_sentence(headline.title))
+
+
+def _read_item(entry: Entry, children: list[Block], level: int, lexicon: Lexicon) -> None:
+    adopt_headline(entry)
+    read_body(entry, children, level, lexicon)
+    wrapped = [
+        child for number, child in enumerate(children, 1) if not child.opens and child.line == entry.span.line + number
+    ]
+    if wrapped and "points" not in entry.slots:
+        tags, _ = trailing_tags(wrapped[-1].text, -1, len(wrapped[-1].text), wrapped[-1].span, lexicon)
+        entry.slots.update({role: slot for role, slot in tags if role == "points"})
+
+
+def _demote_lone_ids(entries: list[Entry], lexicon: Lexicon) -> None:
+    """Among items without ids, "UTF-8 support" has none either."""
+    loose = [entry for entry in entries if entry.id and entry.headline and not entry.headline.firm]
+    if loose and 2 * sum(entry.id is None for entry in entries) >= len(entries):
+        for entry in loose:
+            if sum(id_family(other.id or "") == id_family(entry.id or "") for other in loose[:50]) < 2:
+                entry.headline = read_headline(
+                    entry.section.source.text(entry.span), entry.span, lexicon, with_id=False
+                )
+                entry.id, entry.title = None, entry.headline.title
+                entry.slots["title"] = entry.headline.slots["title"]
+                del entry.slots["id"]
+
+
+def _grade(entry: Entry, lexicon: Lexicon) -> tuple[Grade, str]:
+    word = entry.headline.word if entry.headline else None
+    if word in ("epic", "phase") or (lexicon.is_epic_id(entry.id or "") and "box" not in entry.slots):
+        return (Grade.FAINT if "box" in entry.slots else Grade.NONE), "an item that names a group"
+    found = [role for role in ("box", "points", "status", "priority") if role in entry.slots]
+    found += ["a user-story sentence"] * lexicon.is_sentence(entry.title)
+    why = "a list item with " + (", ".join(["an id"] * bool(entry.id) + found) or "only a title")
+    is_told = "box" in found or "a user-story sentence" in found
+    if entry.id:
+        has_fields = any(slot.kind == "field" for slot in entry.slots.values())
+        return (Grade.SURE if is_told or has_fields else Grade.LIKELY if word == "story" or found else Grade.FAINT), why
+    if is_told:
+        return Grade.LIKELY, why
+    names_figure = entry.slots.get("points") and (
+        lexicon.has_term(entry.title, "total") or lexicon.priority(entry.title) or lexicon.named_status(entry.title)
+    )
+    if {"points", "status"} & set(found) and not names_figure:
+        return Grade.FAINT, why
+    is_grouped = (
+        entry.section.role in ("epic", "phase", "status", "priority", "generic") or entry.section.override == "stories"
+    )
+    return (Grade.BARE if is_grouped and not names_figure else Grade.NONE), why

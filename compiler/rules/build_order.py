@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+
+from compiler.compilation import Compilation
+from compiler.entries import Entry
+from compiler.plan import is_open
+from compiler.rules.rule import Finding, rule
+
+
+@rule("warning")
+def build_order(backlog: Compilation) -> Iterator[Finding]:
+    """An epic stands before one that its open work waits for.
+
+    Dependencies override the stated order, so `next` is right all the same, but a reader is misled.
+    """
+    rank = {group: number for number, group in enumerate(backlog.stated_order)}
+    reported = set()
+    for link in backlog.links:
+        if any(isinstance(side, Entry) and not is_open(side) for side in (link.owner, link.target)):
+            continue
+        early, late = (side.epic if isinstance(side, Entry) else side for side in (link.owner, link.target))
+        if early and late and rank[early] < rank[late] and (early, late) not in reported:
+            reported.add((early, late))
+            message = f"epic {early.id} comes before epic {late.id}, but {link.owner.id or link.owner.title} waits for {link.name}"
+            yield Finding(link.span, message, f"put {late.id} before {early.id}, or move the story")

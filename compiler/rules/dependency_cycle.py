@@ -1,0 +1,54 @@
+from collections.abc import Iterator
+
+from compiler.compilation import Compilation
+from compiler.entries import Entry
+from compiler.epics import Group
+from compiler.rules.rule import Finding, rule
+
+# An epic is two nodes: its start, which its stories wait for, and its end, which waits for them.
+Node = Entry | tuple[Group, str]
+
+
+@rule("error")
+def dependency_cycle(backlog: Compilation) -> Iterator[Finding]:
+    """Stories or epics wait for each other, so none of them can start.
+
+    To wait for an epic is to wait for each of its stories, so a cycle may run through one.
+    """
+    waits: dict[Node, list[Node]] = {}
+    places = {}
+    for link in backlog.links:
+        if link.target:
+            owner: Node = link.owner if isinstance(link.owner, Entry) else (link.owner, "start")
+            target: Node = link.target if isinstance(link.target, Entry) else (link.target, "end")
+            waits.setdefault(owner, []).append(target)
+            places[owner, target] = link.span
+    for group in backlog.epics.all if places else ():
+        waits[group, "end"] = [*group.stories, (group, "start")]
+        for story in group.stories:
+            waits.setdefault(story, []).append((group, "start"))
+    for cycle in _cycles(waits):
+        span = next(places[step] for step in zip(cycle, cycle[1:], strict=False) if step in places)
+        path = " → ".join(node.name if isinstance(node, Entry) else f"epic {node[0].id}" for node in cycle)
+        yield Finding(span, f"these wait for each other: {path}", "remove one of the dependencies")
+
+
+def _cycles(waits: dict[Node, list[Node]]) -> Iterator[list[Node]]:
+    """Cycles that share no node. The walk keeps its own stack, because chains can be long."""
+    seen: set[Node] = set()
+    for start in waits:
+        path, on_path, trails = [start], {start: 0}, [iter(() if start in seen else waits[start])]
+        seen.add(start)
+        while trails:
+            node = next(trails[-1], None)
+            if node is None:
+                on_path.pop(path.pop(), None)
+                trails.pop()
+            elif node in on_path:
+                yield [*path[on_path[node] :], node]
+                on_path.clear()
+            elif node not in seen:
+                seen.add(node)
+                on_path[node] = len(path)
+                path.append(node)
+                trails.append(iter(waits.get(node, ())))

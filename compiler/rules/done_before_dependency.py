@@ -1,0 +1,21 @@
+from collections.abc import Iterator
+
+from compiler.compilation import Compilation
+from compiler.entries import Entry
+from compiler.plan import is_open
+from compiler.rules.rule import Finding, rule
+from grammar.model import Status
+
+
+@rule("warning")
+def done_before_dependency(backlog: Compilation) -> Iterator[Finding]:
+    """A story is done while something that it waits for is still open.
+
+    Either the tick came too early, or the dependency is not real.
+    """
+    unfinished = {group for group in backlog.epics.all if any(map(is_open, group.stories))}
+    for link in backlog.links:
+        if isinstance(link.owner, Entry) and link.owner.status is Status.DONE:
+            if is_open(link.target) if isinstance(link.target, Entry) else link.target in unfinished:
+                message = f"{link.owner.name} is done, but waits for {link.name}, which is open"
+                yield Finding(link.span, message, "reopen the story, or remove the dependency")

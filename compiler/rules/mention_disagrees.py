@@ -1,0 +1,25 @@
+from collections.abc import Iterator
+
+from compiler.compilation import Compilation
+from compiler.rules.rule import Finding, rule
+from grammar.model import Status
+
+
+@rule("warning")
+def mention_disagrees(backlog: Compilation) -> Iterator[Finding]:
+    """A sprint list or an index gives a story other points, or another status, than the story has.
+
+    The place that defines the story counts. A patch keeps the mentions that agree with it in step.
+    """
+    for story in backlog.stories.all:
+        for mention in story.mentions:
+            place = f"line {story.span.line}"
+            if None not in (mention.points, story.points) and mention.points != story.points:
+                message = f"{story.name} has {mention.points} points here, but {story.points} on {place}"
+                yield Finding(mention.slots["points"].span, message, "make the two agree")
+            slot = mention.slots.get("status") or mention.slots.get("box")
+            if slot and story.status and mention.status not in (None, Status.UNKNOWN, story.status):
+                # An empty box only says "not done".
+                if "status" in mention.slots or Status.DONE in (mention.status, story.status):
+                    message = f"{story.name} is {mention.status} here, but {story.status} on {place}"
+                    yield Finding(slot.span, message, "make the two agree")

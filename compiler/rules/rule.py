@@ -1,0 +1,48 @@
+"""What a rule is: a function from a compilation to findings, with a stable name."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from compiler.compilation import Compilation
+from compiler.epics import Group
+from compiler.figures.tallies import Tally
+from grammar.diagnostics import Severity
+from grammar.model import Number, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`fix` is a figure to correct or an epic to list. In `hint`, `{file}` stands for the backlog."""
+
+    span: Span
+    message: str
+    hint: str = ""
+    fix: Tally | Group | None = None
+    severity: Severity | None = None
+    stated: Number | None = None
+    actual: Number | None = None
+
+
+Check = Callable[[Compilation], Iterable[Finding]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    severity: Severity
+    can_fix: bool
+    check: Check
+
+    @property
+    def explanation(self) -> str:
+        return inspect.getdoc(self.check) or ""
+
+    @property
+    def summary(self) -> str:
+        return self.explanation.partition("\n")[0]
+
+
+def rule(severity: Severity, can_fix: bool = False) -> Callable[[Check], Rule]:
+    """The function's name is the rule's, and its docstring is what `backlogc rules` prints."""
+    return lambda check: Rule(check.__name__.replace("_", "-"), severity, can_fix, check)

@@ -1,0 +1,22 @@
+from collections.abc import Iterator
+
+from compiler.compilation import Compilation
+from compiler.rules.rule import Finding, rule
+from grammar.errors import did_you_mean
+
+_MOST_SUGGESTIONS = 20
+
+
+@rule("error")
+def unknown_dependency(backlog: Compilation) -> Iterator[Finding]:
+    """A story or epic waits for an id that nothing has.
+
+    It is never ready until the reference is corrected or removed.
+    """
+    broken = [link for link in backlog.links if link.target is None]
+    ids = [story.id for story in backlog.stories.all[:2000] if story.id] if broken else []
+    for number, link in enumerate(broken):
+        hint = did_you_mean(link.name, ids if number < _MOST_SUGGESTIONS else [], "correct or remove the reference")
+        yield Finding(
+            link.span, f"{link.owner.id or link.owner.title} waits for {link.name}, which does not exist", hint
+        )

@@ -1,0 +1,19 @@
+from collections.abc import Iterator
+
+from compiler.compilation import Compilation
+from compiler.rules.rule import Finding, rule
+from grammar.model import Status
+
+
+@rule("error")
+def unknown_status(backlog: Compilation) -> Iterator[Finding]:
+    """A story's status is neither in the vocabulary nor in the file's legend.
+
+    The story counts as not done. To teach the word, list it in `backlogc.yaml`, as in
+    `words: {status: {wip: [simmering]}}`.
+    """
+    for story in backlog.stories.all:
+        if story.status is Status.UNKNOWN:
+            slot = story.slots.get("status") or story.slots.get("box") or story.slots["tick"]
+            hint = "use a known status, or add this one under `words: {status: ...}` in backlogc.yaml"
+            yield Finding(slot.span, f"{story.name} has the unknown status `{slot.text[:60]}`", hint)

@@ -1,0 +1,20 @@
+from collections.abc import Iterator
+
+from compiler.compilation import Compilation
+from compiler.rules.rule import Finding, rule
+
+
+@rule("error")
+def unreadable_points(backlog: Compilation) -> Iterator[Finding]:
+    """Where a story's points belong stands something other than one number.
+
+    The story counts as not estimated. Write `?` or `-` to say so on purpose.
+    """
+    for story in backlog.stories.all:
+        if (
+            story.points is None
+            and (slot := story.slots.get("points"))
+            and backlog.lexicon.estimate(slot.text).unreadable
+        ):
+            message = f"cannot read `{slot.text[:60]}` as the points of {story.name}"
+            yield Finding(slot.span, message, "write one number, or `?` for no estimate")

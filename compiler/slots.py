@@ -1,0 +1,26 @@
+"""Where a value stands in the file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from grammar.model import Span
+
+
+@dataclass(slots=True)
+class Slot:
+    """`span` is the value alone. `outer` adds its label or brackets, if it has any."""
+
+    kind: Literal["cell", "field", "tag", "text"]
+    span: Span
+    text: str
+    outer: Span | None = None
+
+
+@dataclass(slots=True)
+class Passage:
+    """A line of description, a criterion or a note. `span` is its first line, and `end` its last."""
+
+    text: str
+    span: Span
+    end: int
+    is_item: bool = False

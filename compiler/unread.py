@@ -1,0 +1,66 @@
+"""What looks like a story and was not read as one. Nothing vanishes in silence."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from compiler.dependencies import Stories
+from compiler.document import Document
+from compiler.entries import Grade
+from compiler.lexicon import Lexicon
+from grammar.ids import ID, id_family, id_key
+from grammar.model import Span
+
+_LEADING_ID = re.compile(rf"(?:[-*+|>#\s_~\[]|\[.\]){{0,12}}(?:[^\W\d]{{2,10}} )?({ID})[*_\]]*\s*[:|—–-]")
+_STRAY_BOX = re.compile(r"[-*+]?\[[ xX]\]\s*\S")
+
+
+class Unread(NamedTuple):
+    """`counts` is false if the sums are not in doubt because of it."""
+
+    span: Span
+    reason: str
+    counts: bool = True
+
+
+def find_unread(document: Document, stories: Stories, retired: set[str], lexicon: Lexicon) -> Iterator[Unread]:
+    source = document.source
+    own = [story for story in stories.all if story.span.file == source.name]
+    read = {line for story in own for line in range(story.span.line, story.end + 1)}
+    read.update(m.span.line for story in stories.all for m in story.mentions if m.span.file == source.name)
+    read.update(line for story in own for annex in story.annexes for line in range(annex.span.line, annex.end + 1))
+    reported = set()
+    for entry in document.entries:
+        if entry.grade >= Grade.LIKELY and entry.span.line not in read and entry.batch not in reported:
+            reported.add(entry.batch)
+            yield Unread(entry.span, f"{entry.why}, unlike the stories of this backlog", counts=False)
+    forms = {story.form for story in own}
+    ignored = {
+        b
+        for s in document.root.walk()
+        if any(a.override == "ignore" for a in s.lineage())
+        for b in (s.opener, *s.blocks)
+    }
+    for block in document.blocks:
+        if block.kind == "unclosed":
+            yield Unread(block.span, f"this {block.text} is never closed, so it hides the rest of the file")
+        elif block.kind not in ("fence", "table") and block not in ignored:
+            for line in range(block.line, block.end + 1) if block.kind == "indented" else (block.line,):
+                if line not in read and (
+                    reason := _reason(source.readable[line - 1].strip(), block.kind, forms, stories, retired, lexicon)
+                ):
+                    yield Unread(source.span(line), reason)
+
+
+def _reason(text: str, kind: str, forms: set[str], stories: Stories, retired: set[str], lexicon: Lexicon) -> str:
+    named = _LEADING_ID.match(text)
+    if named and (stories.named(named[1]) or id_key(named[1]) in retired or lexicon.is_epic_id(named[1])):
+        return ""
+    is_new_id = named is not None and id_family(named[1]) in stories.families - {"#", "##" * (kind == "heading")}
+    if kind == "indented" and (is_new_id or (re.match(r"[-*] \[[ xX]\] ", text) and "checklist" in forms)):
+        return "it is indented so far that Markdown takes it for code"
+    if kind == "text" and text.startswith("|") and text.count("|") > 2 and not re.fullmatch(r"[-:| ]+", text):
+        return "it is a table row without a header and a `|---|` line above it"
+    if kind == "text" and _STRAY_BOX.match(text) and "checklist" in forms:
+        return "a checklist item starts with `- [ ] `"
+    return f"{named[1]} is like the ids of the stories, but no story has it" if named and is_new_id else ""
