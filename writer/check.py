@@ -1,0 +1,107 @@
+"""The writer's own proof: the new text must read back as the draft says."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import NamedTuple
+
+from compiler.compilation import Compilation
+from compiler.entries import Entry
+from grammar.ids import id_key
+from grammar.model import Status, Story
+from writer.draft import Draft, EpicDraft, StoryDraft
+from writer.sheet import Place
+
+
+class Mismatch(NamedTuple):
+    subject: StoryDraft | EpicDraft | None
+    problem: str
+
+
+def mismatches(draft: Draft, after: Compilation, places: Mapping[Hashable, Place]) -> Iterator[Mismatch]:
+    at = {Place(*story.span[:2]): story for story in after.stories.all}
+    key = after.lexicon.epic_key
+    for story in draft.touched:
+        if story.spot:
+            old_place = Place(*story.origin.span[:2]) if story.origin else None
+            found = at.pop(places.get(story) or places.get(old_place, Place("", 0)), None)
+            yield from (Mismatch(story, problem) for problem in _differences(story, found, after))
+    for entry in draft.backlog.stories.all:
+        if draft.of_entry.get(entry) not in draft.touched:
+            found = at.pop(places.get(Place(*entry.span[:2]), Place("", 0)), None)
+            if found is None or values_of(found) != values_of(entry):
+                yield Mismatch(None, f"{entry.name} would be read differently")
+    for entry in at.values():
+        yield Mismatch(None, f'"{entry.title}" would be read as a story')
+    for epic in (epic for epic in draft.epics if not epic.origin):
+        group = after.epics.with_id(epic.id)
+        if group is None:
+            yield Mismatch(epic, f"epic {epic.id} would not be read as an epic; in this file it needs a story")
+        elif group.sections and group.title != epic.title:
+            yield Mismatch(epic, f'the title of epic {epic.id} would be read as "{group.title}"')
+    for epic in draft.epics:
+        if (
+            epic.notes
+            and (group := after.epics.with_id(epic.id))
+            and sorted(n.text for n in group.notes) != sorted(epic.notes)
+        ):
+            yield Mismatch(epic, f"the notes of epic {epic.id} would be read differently")
+    if draft.new_order and [key(g.id) for g in after.stated_order if g.stories] != [
+        key(e.id) for e in draft.new_order if e.origin and e.origin.stories
+    ]:
+        yield Mismatch(None, "the epics would not be in that order")
+
+
+def values_of(entry: Entry) -> tuple[object, ...]:
+    texts = [[passage.text for passage in passages] for passages in (entry.description, entry.criteria, entry.notes)]
+    return (
+        entry.id,
+        entry.title,
+        entry.points,
+        entry.priority,
+        entry.status,
+        entry.epic and entry.epic.id,
+        entry.depends_on,
+        texts,
+    )
+
+
+def _differences(draft: StoryDraft, found: Entry | None, after: Compilation) -> Iterator[str]:
+    wanted: Story = draft.story
+    if found is None:
+        yield f"{wanted.name} would not be read as a story"
+        return
+    key = after.lexicon.epic_key
+    pairs: dict[str, tuple[object, object]] = {
+        "id": (id_key(wanted.id or ""), id_key(found.id or "")),
+        "title": (wanted.title, found.title),
+        "points": (wanted.points, found.points),
+        "priority": (wanted.priority, found.priority),
+        "status": (wanted.status or Status.TODO, found.status or Status.TODO),
+        "epic": (key(wanted.epic or ""), key(found.epic.id if found.epic else "")),
+        "dependencies": (sorted(map(id_key, wanted.depends_on)), sorted(map(id_key, found.depends_on))),
+        "description": (wanted.description or "", "\n".join(line.text for line in found.description)),
+        "criteria": (sorted(wanted.criteria), sorted(criterion.text for criterion in found.criteria)),
+        "notes": (sorted(wanted.notes), sorted(note.text for note in found.notes)),
+    }
+    for name in _left_to_the_headings(draft, found):
+        del pairs[name]
+    for name, (expected, actual) in pairs.items():
+        if expected != actual:
+            yield f"the {name} of {wanted.name} would be read as {str(actual)!r}"
+
+
+def _left_to_the_headings(draft: StoryDraft, found: Entry) -> Iterator[str]:
+    """What a new or moved story does not say itself, it takes from where it lands."""
+    origin, story = draft.origin, draft.story
+    if draft.has_moved or (origin and origin.status is not story.status):
+        was_inherited = origin is not None and "priority" not in origin.slots and origin.priority == story.priority
+        if story.priority is None or was_inherited:
+            yield "priority"
+    if (
+        draft.has_moved
+        and origin
+        and origin.status is story.status is Status.PARKED
+        and found.status in (None, Status.TODO)
+    ):
+        yield "status"
+    if not origin and story.epic is None:
+        yield "epic"

@@ -1,0 +1,90 @@
+"""The one module that reads and saves a user's files. A saved file is whole: old or new."""
+
+import errno
+import os
+import stat
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from grammar import limits
+from grammar.errors import BacklogError, RefusedError
+from writer.posix import keep_owner, lock_folder
+
+_ADVICE = {
+    errno.ENOSPC: "free some disk space, then run the command again",
+    errno.EDQUOT: "free some disk space, then run the command again",
+    errno.EISDIR: "name a file in it",
+    errno.ENOENT: "check the path",
+}
+
+
+def read(path: Path, name: str | None = None) -> bytes:
+    """At most one byte past the size limit, which is enough to refuse the file."""
+    try:
+        with path.open("rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise failure("read", name or str(path), error) from None
+
+
+@contextmanager
+def locked(paths: Iterable[Path]) -> Iterator[None]:
+    """Keep other backlogc processes from changing these files, from the read to the save."""
+    with ExitStack() as locks:
+        for folder in sorted({path.resolve().parent for path in paths}):
+            if folder.is_dir():
+                locks.enter_context(lock_folder(folder))
+        yield
+
+
+def save(new: Mapping[Path, bytes], expected: Mapping[Path, bytes] | None = None) -> None:
+    """Replace each file, keeping its mode and any symlink to it, unless it is no longer as `expected`."""
+    staged: dict[Path, Path] = {}
+    try:
+        for path, data in new.items():
+            _stage(path, data, staged)
+        for path, data in (expected or {}).items():
+            if read(path) != data:
+                raise RefusedError(
+                    "something else saved this file meanwhile", file=str(path), hint="run the command again"
+                )
+        for path, temporary in staged.items():
+            temporary.replace(path.resolve())
+    except OSError as error:
+        raise failure("save", str(path), error) from None
+    finally:
+        for temporary in staged.values():
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def _stage(path: Path, data: bytes, staged: dict[Path, Path]) -> None:
+    target = path.resolve()
+    old = target.stat() if target.exists() else None
+    if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise BacklogError("cannot save: the file is read-only", file=str(path), hint=f"chmod u+w {path}")
+    if old and not stat.S_ISREG(old.st_mode):
+        raise BacklogError("cannot save: this is not an ordinary file", file=str(path), hint="name a file")
+    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".backlogc-", suffix=".tmp")
+    staged[path] = temporary = Path(name)
+    with os.fdopen(descriptor, "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(descriptor)
+    if old:
+        keep_owner(temporary, old)
+    temporary.chmod(stat.S_IMODE(old.st_mode) if old else 0o666 & ~_umask())
+
+
+def _umask() -> int:
+    os.umask(mask := os.umask(0o077))
+    return mask
+
+
+def failure(verb: str, name: str, error: OSError) -> BacklogError:
+    cause = "this is a folder" if error.errno == errno.EISDIR else (error.strerror or str(error)).lower()
+    return BacklogError(
+        f"cannot {verb}: {cause}", file=name, hint=_ADVICE.get(error.errno or 0, "check its permissions")
+    )

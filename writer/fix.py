@@ -1,0 +1,35 @@
+"""Repairs of what lint is certain about."""
+
+from compiler.compilation import Compilation
+from compiler.epics import Group
+from compiler.lint import findings
+from grammar.errors import RefusedError
+from writer.check import values_of
+from writer.figures import finish, put_figure
+from writer.operations import Outcome
+from writer.pen import Pen
+from writer.summary import add_summary_row
+from writer.write import Rewrite
+
+# A fix can make another certain, as a count does the percentage beside it.
+_MOST_PASSES = 3
+
+
+def fix(backlog: Compilation) -> Rewrite:
+    current, outcomes = backlog, []
+    for _ in range(_MOST_PASSES):
+        found = findings(current)
+        if not any(finding.fix for _, finding in found) or any(rule.name == "conflict-marker" for rule, _ in found):
+            break
+        pen = Pen.for_backlog(current)
+        above = dict(zip(current.stated_order[1:], current.stated_order, strict=False))
+        for _, finding in found:
+            if isinstance(finding.fix, Group):
+                add_summary_row(finding.fix.id, finding.fix.title, finding.fix.priority, above.get(finding.fix), pen)
+            elif finding.fix:
+                put_figure(finding.fix, finding.fix.actual, pen.sheet)
+        outcomes += [Outcome(changed=True, says=finding.message) for _, finding in found if finding.fix]
+        current = finish(pen)[0]
+    if list(map(values_of, current.stories.all)) != list(map(values_of, backlog.stories.all)):
+        raise RefusedError("the fixes would change how the stories are read", hint="correct the findings by hand")
+    return Rewrite(backlog, current, tuple(outcomes))

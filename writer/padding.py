@@ -1,0 +1,90 @@
+"""How a table pads its cells, so that a new or changed cell lines up with the others."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from compiler.tables import Row, Table
+
+_SAMPLE = 50
+
+
+def display_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(text), 0) or len(text)
+
+
+@dataclass(frozen=True)
+class _Column:
+    """`width` is 0 if the column is not aligned. `lead` is the share of spare room that goes on the left."""
+
+    left: str
+    right: str
+    width: int = 0
+    lead: float = 0
+
+
+class Padding:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        rows = [row for row in table.rows if len(row.cells) == table.width]
+        self._rows = rows[: _SAMPLE // 2] + rows[_SAMPLE // 2 :][-_SAMPLE // 2 :] or [table.header]
+        last, text = self._rows[-1], table.source.lines[self._rows[-1].line - 1]
+        self.opens = last.edges[0] >= 0 and text[last.edges[0]] == "|"
+        self.closes = text[last.edges[-1] : last.edges[-1] + 1] == "|"
+        self._indent = text[: last.edges[0] + (not self.opens)]
+
+    def is_aligned(self, column: int) -> bool:
+        return self._columns[column].width > 0
+
+    def cell(self, column: int, text: str) -> str:
+        """A value that is too wide overflows its own row only."""
+        style = self._columns[column]
+        if not text and ((column == 0 and not self.opens) or (column == self.table.width - 1 and not self.closes)):
+            text = "-"  # Without an outer pipe, an empty cell would be no cell.
+        spare = max(style.width - display_width(style.left + text + style.right), 0)
+        lead = int(spare * style.lead)
+        padded = style.left + " " * lead + text + " " * (spare - lead) + (style.right or " " * text.endswith("\\"))
+        return padded.rstrip() if column == self.table.width - 1 and not self.closes else padded
+
+    def row(self, cells: list[str]) -> str:
+        return self._indent + "|" * self.opens + "|".join(map(self.cell, range(len(cells)), cells)) + "|" * self.closes
+
+    @cached_property
+    def _columns(self) -> list[_Column]:
+        return [self._measure(column) for column in range(self.table.width)]
+
+    def _measure(self, column: int) -> _Column:
+        regions = [self._region(row, column) for row in self._rows]
+        header = self._region(self.table.header, column)
+        filled = [region for region in regions if region.strip()] or [header]
+        left = " " * (2 * sum(region.startswith(" ") for region in filled) >= len(filled))
+        right = " " * (2 * sum(region.endswith(" ") for region in filled) >= len(filled))
+        width, count = Counter(map(display_width, regions)).most_common(1)[0]
+        is_padded = any(len(region) - len(region.strip()) > 2 for region in (header, *regions) if region.strip())
+        width = display_width(header) if self._lines_up else width
+        if not self._lines_up and not (is_padded and 2 * count > len(regions) and width == display_width(header)):
+            return _Column(left, right)
+        leads = {(r.startswith("  "), r.endswith("  ")) for r in (*filled, header)}
+        lead = 0.5 if (True, True) in leads else 1 if (True, False) in leads and (False, True) not in leads else 0
+        return _Column(left, right, width, lead)
+
+    @cached_property
+    def _lines_up(self) -> bool:
+        """Whether the pipes of the header stand over those of a row, in a table that pads at all."""
+        header = [display_width(self._region(self.table.header, n)) for n in range(self.table.width)]
+        is_padded = any(
+            "  " in self._region(row, n) and row.cells[n]
+            for row in (self.table.header, *self._rows)
+            for n in range(self.table.width)
+        )
+        last = self.table.width - (not self.closes)
+        return is_padded and any(
+            [display_width(self._region(row, n)) for n in range(last)] == header[:last] for row in self._rows
+        )
+
+    def _region(self, row: Row, column: int) -> str:
+        return self.table.source.spaced[row.line - 1][row.edges[column] + 1 : row.edges[column + 1]]

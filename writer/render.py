@@ -1,0 +1,162 @@
+"""The edits that turn a backlog into its draft."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from compiler.emit import emit_story
+from compiler.entries import Entry
+from grammar.errors import RefusedError
+from writer import epics
+from writer.draft import Draft, EpicDraft, StoryDraft
+from writer.escape import Caution
+from writer.new_field import add_field
+from writer.pen import Pen
+from writer.placing import container, lift, story_lines
+from writer.references import edit_references
+from writer.sheet import GAP, Line, Rank
+from writer.sites import Site, Sites
+from writer.summary import add_summary_row
+from writer.values import edit_story
+
+
+class Renderer:
+    def __init__(self, draft: Draft, cautions: Mapping[object, Caution]) -> None:
+        self.pen = Pen.for_backlog(draft.backlog)
+        self._draft, self._cautions = draft, cautions
+        self._sites = Sites(draft.backlog)
+        self._lifted: dict[StoryDraft, list[Line]] = {}
+        self._arrivals: dict[Site | EpicDraft, list[StoryDraft]] = defaultdict(list)
+
+    def render(self) -> None:
+        draft = self._draft
+        if draft.new_field:
+            add_field(draft, self.pen)
+        existing = [(story, story.origin) for story in draft.touched if story.origin]
+        for story, entry in existing:
+            with self._writing(story):
+                self._edit(story, entry)
+        for story, entry in existing:
+            if story.spot is None:
+                self._remove(entry)
+            elif story in self._lifted:
+                self._lifted[story] = lift(entry, self.pen)
+        self._find_sites()
+        for site, stories in self._arrivals.items():
+            if isinstance(site, Site):
+                self._place(site, stories, [], Rank.SIBLING)
+        self._render_epics()
+        self._retire()
+
+    @contextmanager
+    def _writing(self, subject: StoryDraft | EpicDraft) -> Iterator[None]:
+        """Use the subject's caution, and blame its operation for a refusal."""
+        self.pen.caution = self._cautions.get(subject, Caution.STRUCTURE)
+        try:
+            yield
+        except RefusedError:
+            self._draft.op = (
+                subject.op if isinstance(subject, StoryDraft) and subject.op is not None else self._draft.op
+            )
+            raise
+
+    def _edit(self, story: StoryDraft, entry: Entry) -> None:
+        if story.spot is None:
+            return
+        was, now = emit_story(entry), story.story
+        if self._draft.new_field == "status" or (
+            self._draft.new_field == "id" and entry.columns and "id" not in entry.slots
+        ):
+            now = now.model_copy(update={self._draft.new_field: getattr(was, self._draft.new_field)})
+        column = self._sites.other_column(entry.section, now.status) if now.status != was.status else None
+        edit_story(entry, was, now, column is not None, self.pen)
+        if column and not story.has_moved:
+            self._arrivals[self._sites.into(column, entry)].append(story)
+        if column or (story.has_moved and not self._stays(story, entry)):
+            self._lifted[story] = []
+
+    def _stays(self, story: StoryDraft, entry: Entry) -> bool:
+        """Where epics are the values of a column, a story changes epic without leaving its row."""
+        return "epic" in entry.slots and not entry.section.nearest("epic") and story.spot in self._draft.appended
+
+    def _remove(self, entry: Entry) -> None:
+        lift(entry, self.pen)
+        for mention in entry.mentions:
+            self.pen.sheet.take(mention.span.file, mention.span.line, mention.end)
+        for annex in entry.annexes:
+            self.pen.sheet.take(annex.span.file, annex.span.line, annex.end)
+
+    def _find_sites(self) -> None:
+        for entry, story in self._draft.of_entry.items():
+            for follower in story.home.followers if story.home else ():
+                self._arrivals[self._sites.after(entry)] += follower.occupants()
+        for spot in self._draft.appended:
+            for story in (story for story in spot.occupants() if not story.origin or story in self._lifted):
+                epic = self._draft.find_epic(story.story.epic) if story.story.epic else None
+                if epic and not epic.origin:
+                    self._arrivals[epic].append(story)
+                else:
+                    site = self._sites.at_end(epic and epic.origin, story.story.status, story.story.priority)
+                    self._arrivals[site].append(story)
+
+    def _place(self, site: Site, stories: list[StoryDraft], opening: list[Line], rank: Rank) -> None:
+        lines, below = [*opening, *(container(site, self.pen) if site.is_new and stories else [])], []
+        for number, story in enumerate(stories, 1):
+            with self._writing(story):
+                own, annexes = story_lines(story, self._lifted.get(story), site, number, self.pen)
+            lines += own
+            below += annexes
+        self.pen.sheet.insert(site.file, site.after, [*lines, *[GAP] * site.is_new, *below * site.is_new], rank)
+        if below and site.columns and not site.is_new:
+            table = site.columns.table
+            self.pen.sheet.insert(
+                site.file, table.rows[-1].line if table.rows else site.after, below, max(rank, Rank.BELOW)
+            )
+
+    def _render_epics(self) -> None:
+        for epic in self._in_order():
+            with self._writing(epic):
+                self._render_epic(epic)
+        if self._draft.new_order:
+            epics.reorder(self._draft.new_order, self.pen)
+
+    def _in_order(self) -> Iterator[EpicDraft]:
+        """Each epic, then the new ones that go right after it, the latest first."""
+        followers = defaultdict(list)
+        for epic in self._draft.epics:
+            followers[epic.after].append(epic)
+        pending = followers[None][::-1]
+        while pending:
+            yield (epic := pending.pop())
+            pending += followers[epic]
+
+    def _render_epic(self, epic: EpicDraft) -> None:
+        if group := epic.origin:
+            if set(epic.depends_on) != set(group.depends_on):
+                edit_references(group, epic.depends_on, self.pen)
+            if notes := epic.notes[len(group.notes) :]:
+                epics.add_epic_notes(group, notes, self.pen)
+            return
+        site, opening = epics.open_epic(epic, self._sites, self.pen)
+        self.pen.fresh += [epic] * bool(opening)
+        add_summary_row(epic.id, epic.title, epic.priority, epics.nearest_existing(epic), self.pen)
+        self._place(
+            site,
+            self._arrivals[epic],
+            [*opening, *epics.note_lines(epic.notes, self.pen)],
+            Rank.EPIC if opening else Rank.SIBLING,
+        )
+
+    def _retire(self) -> None:
+        if not self._draft.retired:
+            return
+        documents = list(self._draft.backlog.documents.values())
+        names = " ".join(self._draft.retired)
+        comments = [each.span for document in documents for each in document.directives if each.verb == "retired"]
+        if comments:
+            self.pen.sheet.replace(comments[-1]._replace(start=comments[-1].end), f" {names}")
+        else:
+            source = documents[0].source
+            self.pen.sheet.insert(
+                source.name, len(source.lines), [GAP, Line(f"<!-- backlogc: retired {names} -->")], Rank.FOOTER
+            )

@@ -1,0 +1,120 @@
+"""Backlog and patch to new text, checked before it is handed out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import groupby
+
+from compiler.compilation import Compilation
+from compiler.rules.conflict_marker import conflict_marker
+from grammar.encoding import decode
+from grammar.errors import RefusedError
+from grammar.patch import AddField, AnyOperation, AssignIds, Patch, Pin, Policy, ReorderEpics
+from writer.check import mismatches
+from writer.diff import unified_diff
+from writer.draft import Draft, StoryDraft
+from writer.escape import Caution
+from writer.figures import finish
+from writer.operations import Outcome, apply
+from writer.render import Renderer
+
+Locator = Callable[[int], tuple[str, int]]
+_RESHAPING = (AddField, AssignIds, ReorderEpics)
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """A backlog before and after a change that has not been saved."""
+
+    before: Compilation
+    after: Compilation
+    outcomes: tuple[Outcome, ...] = ()
+
+    @property
+    def changed_files(self) -> dict[str, bytes]:
+        before = self.before.files
+        return {name: data for name, data in self.after.files.items() if data != before[name]}
+
+    @property
+    def diff(self) -> bytes:
+        return b"".join(unified_diff(name, self.before.files[name], data) for name, data in self.changed_files.items())
+
+    @property
+    def readable_diff(self) -> str:
+        """The diff as text, whatever the encodings of the files."""
+        sides = ((name, self.before.files[name], data) for name, data in self.changed_files.items())
+        diffs = (
+            unified_diff(name, decode(old, name)[0].encode(), decode(new, name)[0].encode()) for name, old, new in sides
+        )
+        return b"".join(diffs).decode(errors="replace")
+
+    @property
+    def pin(self) -> Pin:
+        before, after = (
+            tuple(sha256(data).hexdigest() for data in side.files.values()) for side in (self.before, self.after)
+        )
+        return Pin(before=before, after=after)
+
+
+def write(
+    backlog: Compilation, patch: Patch, policy: Policy = Policy.WRITEBACK, locate: Locator | None = None
+) -> Rewrite:
+    """Apply the whole patch, or refuse. `locate` gives the file and line of an operation, for errors."""
+    seen = Rewrite(backlog, backlog).pin.before if patch.pin else ()
+    if patch.pin and seen == patch.pin.after:
+        return Rewrite(backlog, backlog, (Outcome(changed=False, says="the backlog is as the preview showed"),))
+    stale = RefusedError("the backlog has changed since this patch was previewed", hint="preview it again, with --save")
+    if patch.pin and seen != patch.pin.before:
+        raise stale
+    for conflict in conflict_marker.check(backlog):
+        raise RefusedError(conflict.message, file=conflict.span.file, line=conflict.span.line, hint=conflict.hint)
+    current, outcomes = backlog, []
+    for ops in _rounds(patch):
+        draft = Draft(current)
+        try:
+            for draft.op, op in ops:
+                _check_policy(op, policy)
+                outcomes.append(apply(op, draft))
+            current = _written(draft)
+        except RefusedError as refusal:
+            if locate and not refusal.file:
+                refusal.file, refusal.line = locate(draft.op)
+            raise
+    rewrite = Rewrite(backlog, current, tuple(outcomes))
+    if patch.pin and rewrite.pin != patch.pin:
+        raise stale
+    return rewrite
+
+
+def _rounds(patch: Patch) -> Iterator[list[tuple[int, AnyOperation]]]:
+    """Operations share one pass over the file, but for those that reshape it, which each get their own."""
+    for _, ops in groupby(enumerate(patch.ops), key=lambda each: each[0] if isinstance(each[1], _RESHAPING) else None):
+        yield list(ops)
+
+
+def _check_policy(op: AnyOperation, policy: Policy) -> None:
+    if not policy.allows(op.policy):
+        raise RefusedError(
+            f"the {policy} policy does not allow {op.op}; {op.policy} does", hint=f"add --policy {op.policy}"
+        )
+
+
+def _written(draft: Draft) -> Compilation:
+    """Render the draft, escaping more of any text that does not read back."""
+    cautions: dict[object, Caution] = {}
+    for caution in (*list(Caution)[1:], None):
+        renderer = Renderer(draft, cautions)
+        renderer.render()
+        after, places = finish(renderer.pen)
+        wrong = list(mismatches(draft, after, places))
+        if not wrong:
+            return after
+        if caution:
+            blamed = [mismatch.subject for mismatch in wrong if mismatch.subject]
+            cautions.update(dict.fromkeys(blamed or [*draft.touched, *draft.epics], caution))
+    subject = wrong[0].subject
+    draft.op = subject.op if isinstance(subject, StoryDraft) and subject.op is not None else draft.op
+    raise RefusedError(
+        f"this cannot be written safely: {wrong[0].problem}",
+        hint="make this change by hand; `backlogc explain` shows how the file is read",
+    )
