@@ -1,0 +1,43 @@
+"""Compile, lint and patch a Markdown backlog.
+
+The names in `__all__` and the `backlogc` command are the public interface. All else is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from backlog.api import (
+        Backlog,
+        BacklogError,
+        Change,
+        Diagnostic,
+        Plan,
+        RefusedError,
+        apply,
+        lint,
+        load,
+        plan,
+        preview,
+    )
+
+__all__ = [
+    "Backlog",
+    "BacklogError",
+    "Change",
+    "Diagnostic",
+    "Plan",
+    "RefusedError",
+    "apply",
+    "lint",
+    "load",
+    "plan",
+    "preview",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that the command line imports only what one command needs.
+    if name in __all__:
+        return getattr(import_module("backlog.api"), name)
+    raise AttributeError(f"module 'backlog' has no attribute {name!r}")

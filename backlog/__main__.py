@@ -1,0 +1,3 @@
+from backlog.cli import main
+
+main()

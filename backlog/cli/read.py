@@ -1,0 +1,144 @@
+"""Commands that only read: `compile`, `status`, `next`, `list`, `show` and `explain`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import BacklogFile, File, Json, StoryName
+from backlog.project import Project, shown
+from backlog.views.progress import Progress, progress_by_epic, show_plan, show_status, show_stories, show_story
+from backlog.views.terminal import paint, remark, say, say_json, shorten, table
+from compiler.emit import emit_story
+from compiler.plan import Planner
+from grammar.model import Status
+
+
+def compile_(file: File = None, as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True) -> None:
+    """Print the model as JSON, whatever lint would say.
+
+    Example: `backlogc compile docs/backlog.md | jq '.stories[].id'`
+    """
+    say_json(Project.find(file).compile().model)
+
+
+def status(file: File = None, as_json: Json = False) -> None:
+    """Show the progress of each epic, in build order.
+
+    Example: `backlogc status docs/backlog.md`
+    """
+    model = Project.find(file).compile().model
+    epics, total = progress_by_epic(model), Progress.of(None, "Total", model.stories)
+    if as_json:
+        say_json({"epics": epics, "total": total})
+    else:
+        say(show_status(epics, total))
+
+
+def next_(file: File = None, as_json: Json = False) -> None:
+    """Show the first epic with work that is ready, or what blocks each story.
+
+    Example: `backlogc next docs/backlog.md --json`
+    """
+    backlog = Project.find(file).compile()
+    plan = Planner(backlog).plan()
+    if as_json:
+        say_json(plan)
+    else:
+        say(show_plan(plan, backlog))
+
+
+def list_(
+    file: BacklogFile = None,
+    status: Annotated[list[Status] | None, typer.Option(case_sensitive=False, help="Only with this status.")] = None,
+    epic: Annotated[str | None, typer.Option(help="Only of this epic.")] = None,
+    priority: Annotated[str | None, typer.Option(help="Only with this priority.")] = None,
+    search: Annotated[str | None, typer.Option(help="Only with this text in the title or description.")] = None,
+    ready: Annotated[bool, typer.Option("--ready", help="Only open stories that wait for nothing.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List stories, with filters.
+
+    Example: `backlogc list --epic E2 --status todo --status wip`
+    """
+    from writer.draft import Draft
+
+    backlog = Project.find(file).compile()
+    group = Draft(backlog).epic(epic).origin if epic else None
+    entries = group.stories if group else backlog.stories.all
+    if ready:
+        planner = Planner(backlog)
+        entries = [entry for entry in planner.ready(entries) if not planner.unmet(entry)]
+
+    def level(name: str | None) -> str:
+        return backlog.lexicon.priority(name or "") or (name or "").casefold()
+
+    stories = [
+        story
+        for story in map(emit_story, entries)
+        if (not status or (story.status or Status.TODO) in status)
+        and (not priority or level(story.priority) == level(priority))
+        and (not search or search.casefold() in f"{story.title}\n{story.description or ''}".casefold())
+    ]
+    if as_json:
+        say_json({"stories": stories})
+    elif stories:
+        say(show_stories(stories))
+    else:
+        remark("No story matches.")
+
+
+def show(story: StoryName, file: BacklogFile = None, as_json: Json = False) -> None:
+    """Show one story with its description, criteria and notes.
+
+    Example: `backlogc show TD-002`
+    """
+    from writer.draft import Draft
+
+    found = Draft(Project.find(file).compile()).story(story).story
+    if as_json:
+        say_json(found)
+    else:
+        say(show_story(found))
+
+
+def explain(
+    place: Annotated[
+        str | None, typer.Argument(metavar="[FILE[:LINE]]", help="The backlog, or one of its lines.")
+    ] = None,
+    file: BacklogFile = None,
+    as_json: Json = False,
+) -> None:
+    """Show what each line was read as, and why. `columns` and `headings` in backlogc.yaml correct a wrong guess.
+
+    Example: `backlogc explain docs/backlog.md:42`
+    """
+    from compiler.explain import explain as explain_lines
+
+    at = re.fullmatch(r"(.*?):(\d+)(?::\d+)?", place or "")
+    path = Path(name) if (name := at[1] if at else place) else file
+    backlog = Project.find(path).compile()
+    found = [
+        each
+        for each in explain_lines(backlog)
+        if (not path or each.file == shown(path)) and (not at or each.line <= int(at[2]) <= each.end_line)
+    ]
+    if as_json:
+        say_json({"explanations": found})
+    elif found:
+        several = len({each.file for each in found}) > 1
+        say(
+            table(
+                [
+                    [
+                        paint(f"{each.file}:" * several + str(each.line), "blue"),
+                        paint(shorten(each.read_as, 32), "bold"),
+                        each.why,
+                    ]
+                    for each in found
+                ]
+            )
+        )
+    else:
+        say("Read as prose: no story, epic or figure is there.")

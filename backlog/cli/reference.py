@@ -1,0 +1,73 @@
+"""`rules` and `schema`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from pydantic import BaseModel
+
+from backlog.cli.options import Json
+from backlog.views.terminal import paint, say, say_json, table
+from compiler.rules import RULES
+from grammar.errors import BacklogError, did_you_mean
+from grammar.model import Backlog
+from grammar.patch import Patch
+from grammar.settings import Settings
+
+
+class Format(StrEnum):
+    PATCH = "patch"
+    CONFIG = "config"
+    MODEL = "model"
+
+
+_MODELS: dict[Format, type[BaseModel]] = {Format.PATCH: Patch, Format.CONFIG: Settings, Format.MODEL: Backlog}
+
+
+def rules(name: Annotated[str | None, typer.Argument(help="A rule to explain.")] = None, as_json: Json = False) -> None:
+    """List the lint rules, or explain one.
+
+    Example: `backlogc rules wrong-total`
+    """
+    if name and name not in RULES:
+        raise BacklogError(
+            f"there is no rule `{name}`", hint=did_you_mean(name, RULES, "see them with: backlogc rules")
+        )
+    chosen = [RULES[name]] if name else list(RULES.values())
+    if as_json:
+        say_json(
+            {
+                "rules": [
+                    {"name": r.name, "severity": r.severity, "fixable": r.can_fix, "explanation": r.explanation}
+                    for r in chosen
+                ]
+            }
+        )
+    elif name:
+        say(
+            f"{paint(name, 'bold')} ({chosen[0].severity}{', fixable' * chosen[0].can_fix})\n\n{chosen[0].explanation}\n"
+        )
+        say(
+            f"Switch it off with `rules: {{{name}: off}}` in backlogc.yaml,\nor at one line with `<!-- backlogc: ignore {name} -->`."
+        )
+    else:
+        say(
+            table(
+                [[paint(rule.name, "bold"), rule.severity, "fixable" * rule.can_fix, rule.summary] for rule in chosen]
+            )
+        )
+
+
+def schema(
+    kind: Annotated[Format | None, typer.Argument(help="All of them if left out.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+) -> None:
+    """Print the JSON Schema of a file format.
+
+    Example: `backlogc schema patch > patch.schema.json`
+    """
+    say_json(
+        _MODELS[kind].model_json_schema()
+        if kind
+        else {name: model.model_json_schema() for name, model in _MODELS.items()}
+    )

@@ -1,0 +1,41 @@
+"""A rewrite: its diff on standard output, and what it came to on standard error."""
+
+import sys
+
+from backlog.changes import Change
+from backlog.views.terminal import coloured_diff, count, paint, remark, say, say_json, shorten
+from writer.write import Rewrite
+
+_MOST_LISTED = 12
+
+
+def print_diff(rewrite: Rewrite) -> None:
+    """For a person on a terminal, and byte for byte anywhere else, so that `git apply` takes it."""
+    if not sys.stdout.isatty():
+        sys.stdout.flush()
+        sys.stdout.buffer.write(rewrite.diff)
+    elif diff := rewrite.readable_diff:
+        say(coloured_diff(diff))
+
+
+def report_change(rewrite: Rewrite, saved: bool, as_json: bool, to_save: str) -> None:
+    """`to_save` says how to turn a preview into a save."""
+    if as_json:
+        say_json(Change.of(rewrite, saved))
+        return
+    print_diff(rewrite)
+    for outcome in rewrite.outcomes if len(rewrite.outcomes) <= _MOST_LISTED else ():
+        remark(f"  {shorten(outcome.says, 110)}" + paint(" (already so)", "dim") * (not outcome.changed))
+    if not (files := ", ".join(rewrite.changed_files)):
+        remark("Nothing to change: it is already so.")
+    else:
+        remark(paint(f"Saved {files}.", "green") if saved else f"Not saved. {to_save}")
+    wrong = [t for t in rewrite.after.tallies if t.trust and not t.holds_as and not t.claim.quantity.approximate]
+    if wrong:
+        lines = ", ".join(str(tally.span.line) for tally in wrong[:5])
+        remark(
+            paint(
+                f"Left as found: {count(len(wrong), 'wrong figure')} (line {lines}). See: backlogc lint {wrong[0].span.file}",
+                "yellow",
+            )
+        )

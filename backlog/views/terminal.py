@@ -1,0 +1,89 @@
+"""Printing: colour on a terminal only, and no text from a file can drive the terminal."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import TextIO
+
+from pydantic_core import to_jsonable_python
+
+from writer.padding import display_width
+
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Styles travel as noncharacters until printing, so that only ours become escape codes.
+_STYLE = re.compile("\ufdd0([\\d;]*)\ufdd1")
+STATUS_COLOURS = {
+    "done": "green",
+    "wip": "yellow",
+    "blocked": "red",
+    "unknown": "red",
+    "parked": "dim",
+    "dropped": "dim",
+}
+
+
+def paint(text: object, *styles: str) -> str:
+    codes = ";".join(str(_CODES[style]) for style in styles if style)
+    return f"\ufdd0{codes}\ufdd1{text}\ufdd0\ufdd1" if codes else str(text)
+
+
+def say(text: str = "", stream: TextIO | None = None) -> None:
+    """A result, to standard output."""
+    stream = stream or sys.stdout
+    text = _CONTROL.sub("\ufffd", text)
+    stream.write(_STYLE.sub("\x1b[\\1m" if has_colour(stream) else "", text) + "\n")
+
+
+def remark(text: str = "") -> None:
+    """Progress or an error, to standard error."""
+    sys.stdout.flush()
+    say(text, sys.stderr)
+
+
+def say_json(value: object) -> None:
+    sys.stdout.write(json.dumps(to_jsonable_python(value), indent=2) + "\n")
+
+
+def has_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def can_show(symbols: str) -> bool:
+    return symbols.encode(sys.stdout.encoding, "ignore").decode(sys.stdout.encoding) == symbols
+
+
+def width(text: str) -> int:
+    return display_width(_STYLE.sub("", text))
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def count(number: float, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def table(rows: Sequence[Sequence[str]], indent: str = "") -> str:
+    """Rows in columns. A column that is empty in every row takes no room."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True) if room)
+        for row in rows
+    )
+    return "\n".join(indent + line.rstrip() for line in lines)
+
+
+def coloured_diff(diff: str) -> str:
+    styles = (("+++", "bold"), ("---", "bold"), ("@@", "cyan"), ("+", "green"), ("-", "red"), ("", ""))
+    return "\n".join(
+        paint(line, next(s for start, s in styles if line.startswith(start)))
+        for line in re.split(r"\r?\n", diff.rstrip("\r\n"))
+    )

@@ -1,0 +1,25 @@
+#!/bin/sh
+# Plays the main job on copies of the examples. Needs backlogc on the PATH: `make demo` sees to that.
+set -eu
+examples=$(cd "$(dirname "$0")" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# step STATUS COMMAND...: show a command, run it, and stop unless it exits with STATUS.
+step() {
+    expected=$1
+    shift
+    printf '\n$ %s\n' "$*"
+    status=0
+    "$@" </dev/null || status=$?
+    [ "$status" -eq "$expected" ] || { echo "expected exit status $expected, got $status" >&2; exit 1; }
+}
+
+cp -R "$examples/writeback" "$work"
+cd "$work/writeback"
+printf '# A backlog that was only appended to, and has drifted\n'
+step 1 backlogc lint drifted.md
+printf '\n# The same review findings, written back as a patch\n'
+step 0 backlogc patch gate3.yaml -b before.md
+step 0 backlogc status after.md
+step 0 backlogc next after.md
