@@ -17,37 +17,39 @@ class Mismatch(NamedTuple):
 
 
 def mismatches(draft: Draft, after: Compilation, places: Mapping[Hashable, Place]) -> Iterator[Mismatch]:
-    at = {Place(*story.span[:2]): story for story in after.stories.all}
-    key = after.lexicon.epic_key
-    for story in draft.touched:
-        if story.spot:
-            old_place = Place(*story.origin.span[:2]) if story.origin else None
-            found = at.pop(places.get(story) or places.get(old_place, Place("", 0)), None)
-            yield from (Mismatch(story, problem) for problem in _differences(story, found, after))
+    yield from _in_stories(draft, after, places)
+    for epic in draft.epics:
+        yield from (Mismatch(epic, problem) for problem in _in_epic(epic, after))
+    if draft.new_order:
+        wanted = [epic.id for epic in draft.new_order if epic.origin and epic.origin.stories]
+        if [group.id for group in after.stated_order if group.stories] != wanted:
+            yield Mismatch(None, "the epics would not be in that order")
+
+
+def _in_stories(draft: Draft, after: Compilation, places: Mapping[Hashable, Place]) -> Iterator[Mismatch]:
+    unclaimed: dict[Place | None, Entry] = {Place(*story.span[:2]): story for story in after.stories.all}
+    for story in (story for story in draft.touched if story.spot):
+        old_place = Place(*story.origin.span[:2]) if story.origin else None
+        found = unclaimed.pop(places.get(story) or places.get(old_place), None)
+        yield from (Mismatch(story, problem) for problem in _differences(story, found, after))
     for entry in draft.backlog.stories.all:
         if draft.of_entry.get(entry) not in draft.touched:
-            found = at.pop(places.get(Place(*entry.span[:2]), Place("", 0)), None)
+            found = unclaimed.pop(places.get(Place(*entry.span[:2])), None)
             if found is None or values_of(found) != values_of(entry):
                 yield Mismatch(None, f"{entry.name} would be read differently")
-    for entry in at.values():
+    for entry in unclaimed.values():
         yield Mismatch(None, f'"{entry.title}" would be read as a story')
-    for epic in (epic for epic in draft.epics if not epic.origin):
-        group = after.epics.with_id(epic.id)
-        if group is None:
-            yield Mismatch(epic, f"epic {epic.id} would not be read as an epic; in this file it needs a story")
-        elif group.sections and group.title != epic.title:
-            yield Mismatch(epic, f'the title of epic {epic.id} would be read as "{group.title}"')
-    for epic in draft.epics:
-        if (
-            epic.notes
-            and (group := after.epics.with_id(epic.id))
-            and sorted(n.text for n in group.notes) != sorted(epic.notes)
-        ):
-            yield Mismatch(epic, f"the notes of epic {epic.id} would be read differently")
-    if draft.new_order and [key(g.id) for g in after.stated_order if g.stories] != [
-        key(e.id) for e in draft.new_order if e.origin and e.origin.stories
-    ]:
-        yield Mismatch(None, "the epics would not be in that order")
+
+
+def _in_epic(epic: EpicDraft, after: Compilation) -> Iterator[str]:
+    group = after.epics.with_id(epic.id)
+    if group is None:
+        if not epic.origin:
+            yield f"epic {epic.id} would not be read as an epic; in this file it needs a story"
+    elif not epic.origin and group.sections and group.title != epic.title:
+        yield f'the title of epic {epic.id} would be read as "{group.title}"'
+    elif epic.notes and sorted(note.text for note in group.notes) != sorted(epic.notes):
+        yield f"the notes of epic {epic.id} would be read differently"
 
 
 def values_of(entry: Entry) -> tuple[object, ...]:

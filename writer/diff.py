@@ -36,7 +36,7 @@ class LineMatcher(SequenceMatcher[bytes]):
     """Anchors on lines that stand once on each side, because difflib alone is quadratic in the changes."""
 
     def __init__(self, old: list[bytes], new: list[bytes]) -> None:
-        super().__init__()
+        super().__init__(None, [], [])
         self._old, self._new = old, new
 
     def get_matching_blocks(self) -> list[Match]:

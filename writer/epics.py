@@ -40,14 +40,8 @@ def open_epic(epic: EpicDraft, sites: Sites, pen: Pen) -> tuple[Site, list[Line]
         if "|" in opener.text:
             cells[:2] = [epic.id, escape.cell(pen.inline(epic.title))]
         return Site(file, home.end, template, columns, home), [Line(pen.sheet.padding(opener.table).row(cells), epic)]
-    site = Site(
-        file,
-        _end_of_epic(home, pen),
-        template,
-        template and template.columns,
-        home.parent,
-        True,
-        opener.level + 1 if opener.kind == "heading" else 0,
+    site = Site.fresh(
+        file, _end_of_epic(home, pen), template, home.parent, opener.level + 1 if opener.kind == "heading" else 0
     )
     first = Line(_named_like(epic, home, pen), epic)
     if opener.kind == "item":
@@ -69,15 +63,7 @@ def _first_epic(epic: EpicDraft, sites: Sites, pen: Pen) -> tuple[Site, list[Lin
     )
     word = "" if pen.backlog.lexicon.is_epic_id(epic.id) else "Epic "
     heading = Line(f"{'#' * level} {word}{epic.id} — {pen.inline(epic.title)}", epic)
-    site = Site(
-        document.source.name,
-        after or len(document.source.lines),
-        template,
-        template and template.columns,
-        None,
-        True,
-        level + 1,
-    )
+    site = Site.fresh(document.source.name, after or len(document.source.lines), template, None, level + 1)
     return site, [GAP, heading, GAP]
 
 

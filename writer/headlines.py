@@ -21,7 +21,8 @@ def clone_headline(
 
     Returns the line, and the roles of the tags that it kept.
     """
-    slots, kept = headline.slots, set()
+    slots = headline.slots
+    kept: set[str] = set()
     edits = [(*slots["title"].span[2:], title if headline.id or not identifier else f"{identifier}: {title}")]
     if headline.id and identifier:
         edits.append((*slots["id"].span[2:], identifier))

@@ -139,7 +139,8 @@ def split(op: patch.Split, draft: Draft) -> Outcome:
     if is_gone and all(draft.with_title(part.title) for part in op.into):
         return Outcome(changed=False, says=f"{op.story} is split", id=op.story)
     whole = last = draft.story(op.story, op.line)
-    was, names = whole.story, []
+    was = whole.story
+    names: list[str] = []
     for part in op.into:
         new = _new_story(
             part,

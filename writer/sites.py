@@ -23,6 +23,10 @@ class Site:
     is_new: bool = False
     level: int = 0
 
+    @classmethod
+    def fresh(cls, file: str, after: int, template: Entry | None, section: Section | None, level: int) -> "Site":
+        return cls(file, after, template, template.columns if template else None, section, True, level)
+
 
 class Sites:
     def __init__(self, backlog: Compilation) -> None:
@@ -68,21 +72,16 @@ class Sites:
         if section.opener and section.opener.table:
             return Site(section.source.name, section.end, template, document.columns[section.opener.table], section)
         level = section.opener.level + 1 if section.opener and section.opener.kind == "heading" else 0
-        return Site(
-            section.source.name, end_of_own_text(section), template, template and template.columns, section, True, level
-        )
+        return Site.fresh(section.source.name, end_of_own_text(section), template, section, level)
 
     def neighbour(self, group: Group | None) -> Entry | None:
-        """The story whose style a story of this epic copies."""
+        """The story whose style a story of this epic copies: its own last, or else the nearest above."""
+        if group and group.stories:
+            return group.stories[-1]
         stories = self._backlog.stories.all
-        above = (
-            [s for s in stories if s.epic and group and (s.span.file, s.span.line) < group.span[:2]]
-            if not (group and group.stories)
-            else []
-        )
-        return (
-            group.stories if group and group.stories else above or [s for s in stories if s.epic] or stories or [None]
-        )[-1]
+        grouped = [story for story in stories if story.epic]
+        above = [story for story in grouped if group and story.span[:2] < group.span[:2]]
+        return next(reversed(above or grouped or stories), None)
 
     def _at_end(self, group: Group | None, status: Status | None, priority: str | None) -> Site:
         """After the epic's last story, among those whose headings fit the status and the priority."""

@@ -38,9 +38,9 @@ def _cell(
     """A cell like the model's: its figures stay, to be worked out anew, and its prose does not."""
     text = row.cells[column] if column < len(row.cells) else ""
     span, of = summary.columns.table.span(row, column), summary.columns.of
-    if any(tally.span[:2] == span[:2] and span.start <= tally.span.start < span.end for tally in pen.backlog.tallies):
-        if column != summary.key:
-            return text
+    figures = (tally.span for tally in pen.backlog.tallies if tally.span[:2] == span[:2])
+    if column != summary.key and any(span.start <= figure.start < span.end for figure in figures):
+        return text
     start, end = unwrap(text)
     emphasis = re.match(r"[*_]*", text[:start])
     wrap = emphasis[0] if emphasis else ""

@@ -25,7 +25,7 @@ def tidy(backlog: Compilation) -> Rewrite:
             raise RefusedError(
                 problem,
                 file=story.span.file,
-                line=old and old.span.line,
+                line=old.span.line if old else None,
                 hint="mend what `backlogc lint` reports there",
             )
     return Rewrite(backlog, after)

@@ -21,6 +21,7 @@ from grammar.settings import FILE_NAME
 from grammar.yaml_output import yaml_text
 from writer import disk
 
+_FORMS = {"table": "table rows", "heading": "headings", "checklist": "list items"}
 _STARTER = """\
 # Backlog
 
@@ -115,21 +116,14 @@ def _size(path: Path) -> int:
 
 def _understood(backlog: Compilation) -> str:
     model = backlog.model
-    forms = " and ".join(
-        {"table": "table rows", "heading": "headings", "checklist": "list items"}[form]
-        for form in dict.fromkeys(s.form for s in model.stories)
-    )
-    statuses = Counter(story.status or "without a status" for story in model.stories)
+    forms = " and ".join(_FORMS[form] for form in dict.fromkeys(story.form for story in model.stories))
     size = f"{count(len(model.stories), 'story', 'stories')} as {forms}" if forms else "no stories"
-    return "\n".join(
-        [
-            f"{', '.join(model.files)}: {size}, {count(len(model.epics), 'epic')}, {total_points(model.stories)} points.",
-            *["Statuses: " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()) + "."]
-            * bool(statuses),
-            "Lint: " + show_tally(lint(backlog), len(model.stories)),
-            "If that is not right, `backlogc explain` shows how each line was read.",
-        ]
-    )
+    epics, points = count(len(model.epics), "epic"), count(total_points(model.stories), "point")
+    lines = [f"{', '.join(model.files)}: {size}, {epics}, {points}."]
+    if statuses := Counter(story.status or "without a status" for story in model.stories):
+        lines.append("Statuses: " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()) + ".")
+    lines.append("Lint: " + show_tally(lint(backlog), len(model.stories)))
+    return "\n".join([*lines, "If that is not right, `backlogc explain` shows how each line was read."])
 
 
 def _offers(backlog: Compilation) -> dict[str, tuple[str, dict[str, object]]]:

@@ -30,12 +30,12 @@ def report_change(rewrite: Rewrite, saved: bool, as_json: bool, to_save: str) ->
         remark("Nothing to change: it is already so.")
     else:
         remark(paint(f"Saved {files}.", "green") if saved else f"Not saved. {to_save}")
-    wrong = [t for t in rewrite.after.tallies if t.trust and not t.holds_as and not t.claim.quantity.approximate]
-    if wrong:
-        lines = ", ".join(str(tally.span.line) for tally in wrong[:5])
-        remark(
-            paint(
-                f"Left as found: {count(len(wrong), 'wrong figure')} (line {lines}). See: backlogc lint {wrong[0].span.file}",
-                "yellow",
-            )
-        )
+    _remark_on_wrong_figures(rewrite)
+
+
+def _remark_on_wrong_figures(rewrite: Rewrite) -> None:
+    firm = (tally for tally in rewrite.after.tallies if tally.trust and not tally.claim.quantity.approximate)
+    if wrong := [tally.span for tally in firm if not tally.holds_as]:
+        lines = ", ".join(dict.fromkeys(str(span.line) for span in wrong[:5]))
+        figures = count(len(wrong), "wrong figure")
+        remark(paint(f"Left as found: {figures} (line {lines}). See: backlogc lint {wrong[0].file}", "yellow"))

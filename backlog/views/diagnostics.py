@@ -5,31 +5,33 @@ from collections.abc import Sequence
 from backlog.views.terminal import count, paint, width
 from grammar.diagnostics import Diagnostic
 
-_BEFORE, _AFTER = 60, 100
+_LEAD, _LONGEST = 30, 160
 
 
 def show_diagnostic(diagnostic: Diagnostic, lines: Sequence[str]) -> str:
     colour = "red" if diagnostic.severity == "error" else "yellow"
-    place = f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}"
-    head = f"{paint(place, 'bold')}: {paint(f'{diagnostic.severity}[{diagnostic.rule}]', colour, 'bold')}: {diagnostic.message}"
+    place = paint(f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}", "bold")
+    kind = paint(f"{diagnostic.severity}[{diagnostic.rule}]", colour, "bold")
     gutter = " " * (len(str(diagnostic.line)) + 2)
-    parts = [head]
+    parts = [f"{place}: {kind}: {diagnostic.message}"]
     if diagnostic.end_column > diagnostic.column:
-        line = lines[diagnostic.line - 1].replace("\t", " ")
-        start, end = diagnostic.column - 1, min(diagnostic.end_column - 1, diagnostic.column + _AFTER)
-        first = start - _BEFORE // 2 if start > _BEFORE + 20 else 0
-        lead = "…" * bool(first) + line[first:start]
-        rest = line[start : first + _BEFORE + _AFTER] + "…" * (len(line) > first + _BEFORE + _AFTER)
-        marker = " " * width(lead) + paint("^" * max(width(line[start:end]), 1), colour, "bold")
-        parts += [
-            f"{paint(f' {diagnostic.line} |', 'blue')} {lead}{rest}".rstrip(),
-            f"{paint(gutter + '|', 'blue')} {marker}",
-        ]
+        lead, marked, rest = _excerpt(lines[diagnostic.line - 1], diagnostic.column - 1, diagnostic.end_column - 1)
+        marker = " " * width(lead) + paint("^" * max(width(marked), 1), colour, "bold")
+        parts.append(f"{paint(f' {diagnostic.line} |', 'blue')} {lead}{marked}{rest}".rstrip())
+        parts.append(f"{paint(gutter + '|', 'blue')} {marker}")
     if diagnostic.hint:
-        parts.append(
-            f"{paint(gutter + '=', 'blue')} {paint('fix:' if diagnostic.fixable else 'help:', 'cyan')} {diagnostic.hint}"
-        )
+        label = paint("fix:" if diagnostic.fixable else "help:", "cyan")
+        parts.append(f"{paint(gutter + '=', 'blue')} {label} {diagnostic.hint}")
     return "\n".join(parts) + "\n"
+
+
+def _excerpt(line: str, start: int, end: int) -> tuple[str, str, str]:
+    """The text before the mark, under it and after it. A long line is cut at both ends."""
+    line = line.replace("\t", " ")
+    first = start - _LEAD if start > _LONGEST // 2 else 0
+    last = first + _LONGEST
+    lead = "…" + line[first:start] if first else line[:start]
+    return lead, line[start : min(end, last)], line[end:last] + ("…" if len(line) > last else "")
 
 
 def show_tally(diagnostics: Sequence[Diagnostic], stories: int) -> str:
