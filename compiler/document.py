@@ -13,7 +13,6 @@ from compiler.readers.heading import raise_siblings, read_heading
 from compiler.readers.table import read_rows
 from compiler.source import Source
 from compiler.tables import Table
-from grammar.ids import id_family
 from grammar.model import Span
 
 _DIRECTIVE = re.compile(r"<!--\s*backlogc:?\s*(retired|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
@@ -71,22 +70,24 @@ def _weigh_surroundings(entry: Entry, lexicon: Lexicon) -> None:
     above = next(
         (s for s in entry.section.lineage() if s.override or s.role in ("aside", "requirements", "epic")), None
     )
-    family = id_family(entry.id) if entry.id else ""
     if above and above.override in ("ignore", "stories"):
         wanted = above.override == "stories" and (entry.form != "heading" or entry.grade >= Grade.FAINT) and entry.title
         entry.grade, entry.why = (Grade.SURE if wanted else Grade.NONE), f'backlogc.yaml says so of "{above.text}"'
     elif entry.points is not None and entry.grade is Grade.SURE:
         return
-    elif lexicon.is_term(family, "aside"):
+    elif lexicon.is_term(entry.family, "aside"):
         entry.grade, entry.why = Grade.NONE, f"ids like {entry.id} do not name work"
     elif above and above.role == "aside":
         entry.grade = min(entry.grade, Grade.BARE) if entry.id and entry.grade is Grade.SURE else Grade.NONE
         entry.why = f'it stands under "{above.text}"'
-    elif (
-        (above and above.role == "requirements") or lexicon.is_term(family, "requirements")
-    ) and "box" not in entry.slots:
-        if not ((entry.headline and entry.headline.word == "story") or (entry.columns and entry.columns.says_story)):
-            entry.grade, entry.why = min(entry.grade, Grade.FAINT), "a requirement"
+    elif _is_requirement(entry, above, lexicon):
+        entry.grade, entry.why = min(entry.grade, Grade.FAINT), "a requirement"
+
+
+def _is_requirement(entry: Entry, above: Section | None, lexicon: Lexicon) -> bool:
+    if "box" in entry.slots or entry.is_called_story:
+        return False
+    return bool(above and above.role == "requirements") or lexicon.is_term(entry.family, "requirements")
 
 
 def _directives(source: Source, blocks: list[Block]) -> list[Directive]:

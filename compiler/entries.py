@@ -10,6 +10,7 @@ from compiler.lexicon import Lexicon, label_of
 from compiler.outline import Section
 from compiler.slots import Passage, Slot
 from compiler.tables import Row
+from grammar.ids import id_family
 from grammar.model import SET_ASIDE, Form, Number, Span, Status
 
 if TYPE_CHECKING:
@@ -60,6 +61,16 @@ class Entry:
     @property
     def name(self) -> str:
         return self.id or self.title
+
+    @property
+    def family(self) -> str:
+        """The series that its id is of; empty without an id."""
+        return id_family(self.id) if self.id else ""
+
+    @property
+    def is_called_story(self) -> bool:
+        """Whether its own line, or the header of its table, says "story"."""
+        return self.columns.says_story if self.columns else bool(self.headline and self.headline.word == "story")
 
     @property
     def status_label(self) -> str:

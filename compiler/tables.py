@@ -6,7 +6,7 @@ line, and spends most of its time on tokens for each cell.
 
 import re
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from markdown_it.rules_block import StateBlock
 
@@ -87,7 +87,7 @@ class Table:
         )
         edges = list(accumulate([len(part) + 1 for part in parts], initial=start - 1))
         if spare_code:
-            parts = [whole[left + 1 : right] for left, right in zip(edges, edges[1:], strict=False)]
+            parts = [whole[left + 1 : right] for left, right in pairwise(edges)]
         if len(parts) > 1 and not parts[-1]:
             del parts[-1], edges[-1]
         if len(parts) > 1 and not parts[0].strip():

@@ -34,7 +34,7 @@ def find_unread(document: Document, stories: Stories, retired: set[str], lexicon
         if entry.grade >= Grade.LIKELY and entry.span.line not in read and entry.batch not in reported:
             reported.add(entry.batch)
             yield Unread(entry.span, f"{entry.why}, unlike the stories of this backlog", counts=False)
-    forms = {story.form for story in own}
+    forms: set[str] = {story.form for story in own}
     ignored = {
         b
         for s in document.root.walk()

@@ -63,7 +63,8 @@ class Scopes:
                 scope = self.everything
             else:
                 scope = None
-            name = f'"{without_asides(plain(section.headline.title)).strip() or section.headline.id or section.source.name}"'
+            title = without_asides(plain(section.headline.title)).strip()
+            name = f'"{title or section.headline.id or section.source.name}"'
             epics = len({story.epic for story in section.stories} - {None})
             self._of_section[section] = scope or Scope(name, section.stories, epics)
         return self._of_section[section]

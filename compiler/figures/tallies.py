@@ -247,6 +247,7 @@ class Tallies:
 
     def _share(self, tally: Tally, own: Label, anchor: Tally | None) -> None:
         claim, label = tally.claim, tally.subject.label
+        measures: list[Measure]
         if anchor and anchor.reading.measure != "percent" and not (own.status and not anchor.reading.part):
             tally.trust = min(tally.trust, anchor.trust)
             measures, (scope, *_), part = [anchor.reading.measure], tally.subject.scopes, anchor.reading.part

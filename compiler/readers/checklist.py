@@ -100,7 +100,7 @@ def _grade(entry: Entry, lexicon: Lexicon) -> tuple[Grade, str]:
     word = entry.headline.word if entry.headline else None
     if word in ("epic", "phase") or (lexicon.is_epic_id(entry.id or "") and "box" not in entry.slots):
         return (Grade.FAINT if "box" in entry.slots else Grade.NONE), "an item that names a group"
-    found = [role for role in ("box", "points", "status", "priority") if role in entry.slots]
+    found: list[str] = [role for role in ("box", "points", "status", "priority") if role in entry.slots]
     found += ["a user-story sentence"] * lexicon.is_sentence(entry.title)
     why = "a list item with " + (", ".join(["an id"] * bool(entry.id) + found) or "only a title")
     is_told = "box" in found or "a user-story sentence" in found

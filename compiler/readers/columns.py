@@ -99,13 +99,8 @@ def _find_title(columns: Columns, order: list[int], lexicon: Lexicon) -> None:
     free = [column for column in order if column not in columns.of.values()]
     named = [column for role in _TITLE_ROLES for column in free if columns.roles[column] == role]
     named.sort(key=lambda column: (not lexicon.overridden(columns.names[column]), not is_text(column), repeats(column)))
-    if (
-        named
-        and not is_text(named[0])
-        and ("id" not in columns.of or ("epic" in columns.of and columns.mostly(named[0], str.isdigit)))
-    ):
-        if lexicon.is_term(columns.names[named[0]], "stories") and columns.names[named[0]].lower() != "story":
-            named = []
+    if named and not is_text(named[0]) and _counts_stories(columns, named[0], lexicon):
+        named = []
     if not named and "id" in columns.of and "epic" not in columns.of:
         named = [column for column in free if columns.roles[column] is None and is_text(column)][:1]
         if named and lexicon.has_term(columns.names[named[0]], "phase"):
@@ -115,6 +110,13 @@ def _find_title(columns: Columns, order: list[int], lexicon: Lexicon) -> None:
     for column in named[1:]:
         if (columns.roles[column] != "title" and is_text(column)) or columns.roles[column] == "description":
             columns.of.setdefault("description", column)
+
+
+def _counts_stories(columns: Columns, column: int, lexicon: Lexicon) -> bool:
+    """A column "Stories" without words in it counts or lists the stories of a group."""
+    name = columns.names[column]
+    is_about_groups = "id" not in columns.of or ("epic" in columns.of and columns.mostly(column, str.isdigit))
+    return is_about_groups and lexicon.is_term(name, "stories") and name.lower() != "story"
 
 
 def _find_points(columns: Columns, order: list[int], lexicon: Lexicon) -> None:

@@ -101,9 +101,9 @@ def _own_blocks(section: Section, lexicon: Lexicon) -> Iterator[Block]:
         if part is not section and part.opener:
             yield part.opener
         for block in part.blocks:
-            if is_last and not part.children and (block.kind == "rule" or _is_total(block, lexicon)):
-                if block is not section.blocks[0] if section.blocks else True:
-                    return
+            may_close = is_last and not part.children and block not in section.blocks[:1]
+            if may_close and (block.kind == "rule" or _is_total(block, lexicon)):
+                return
             yield block
 
 

@@ -52,9 +52,7 @@ def is_total_row(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
 def _grade(columns: Columns, lexicon: Lexicon) -> tuple[Grade, str]:
     of = columns.of
     facts = [role for role in ("id", "points", "status", "tick", "priority") if role in of]
-    why = "a row of a table with " + ", ".join(["a title"] * ("title" in of) + [role for role in facts]).replace(
-        "tick", "status"
-    )
+    why = "a row of a table with " + ", ".join(["a title"] * ("title" in of) + facts).replace("tick", "status")
     subject = next((role for column, role in enumerate(columns.roles) if column != of.get("id")), None)
     if columns.lists_epics:
         return Grade.NONE, "a row of a table of epics"

@@ -20,5 +20,6 @@ def build_order(backlog: Compilation) -> Iterator[Finding]:
         early, late = (side.epic if isinstance(side, Entry) else side for side in (link.owner, link.target))
         if early and late and rank[early] < rank[late] and (early, late) not in reported:
             reported.add((early, late))
-            message = f"epic {early.id} comes before epic {late.id}, but {link.owner.id or link.owner.title} waits for {link.name}"
+            owner = link.owner.id or link.owner.title
+            message = f"epic {early.id} comes before epic {late.id}, but {owner} waits for {link.name}"
             yield Finding(link.span, message, f"put {late.id} before {early.id}, or move the story")

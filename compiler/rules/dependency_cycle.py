@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import pairwise
 
 from compiler.compilation import Compilation
 from compiler.entries import Entry
@@ -28,7 +29,7 @@ def dependency_cycle(backlog: Compilation) -> Iterator[Finding]:
         for story in group.stories:
             waits.setdefault(story, []).append((group, "start"))
     for cycle in _cycles(waits):
-        span = next(places[step] for step in zip(cycle, cycle[1:], strict=False) if step in places)
+        span = next(places[step] for step in pairwise(cycle) if step in places)
         path = " → ".join(node.name if isinstance(node, Entry) else f"epic {node[0].id}" for node in cycle)
         yield Finding(span, f"these wait for each other: {path}", "remove one of the dependencies")
 

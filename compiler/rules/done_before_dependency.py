@@ -15,7 +15,7 @@ def done_before_dependency(backlog: Compilation) -> Iterator[Finding]:
     """
     unfinished = {group for group in backlog.epics.all if any(map(is_open, group.stories))}
     for link in backlog.links:
-        if isinstance(link.owner, Entry) and link.owner.status is Status.DONE:
-            if is_open(link.target) if isinstance(link.target, Entry) else link.target in unfinished:
-                message = f"{link.owner.name} is done, but waits for {link.name}, which is open"
-                yield Finding(link.span, message, "reopen the story, or remove the dependency")
+        still_open = is_open(link.target) if isinstance(link.target, Entry) else link.target in unfinished
+        if still_open and isinstance(link.owner, Entry) and link.owner.status is Status.DONE:
+            message = f"{link.owner.name} is done, but waits for {link.name}, which is open"
+            yield Finding(link.span, message, "reopen the story, or remove the dependency")

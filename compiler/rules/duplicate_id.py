@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from compiler.compilation import Compilation
 from compiler.rules.rule import Finding, rule
 from grammar.ids import id_key
+from grammar.model import Span
 
 
 @rule("error")
@@ -12,19 +13,31 @@ def duplicate_id(backlog: Compilation) -> Iterator[Finding]:
     A patch aimed at such an id is refused. Row numbers that start again in each table are not ids in
     this sense, and a story that is only listed again is a mention.
     """
+    yield from _among_stories(backlog)
+    yield from _among_epics(backlog)
+
+
+def _among_stories(backlog: Compilation) -> Iterator[Finding]:
     restarts = len({story.batch for story in backlog.stories.by_key.get("1", [])}) > 1
     for first, *others in backlog.stories.by_key.values():
         for story in others:
-            if first.id and story.id and not (restarts and story.id.isdigit() and story.batch is not first.batch):
-                place = f"{first.span.file}:" * (first.span.file != story.span.file) or "line "
-                yield Finding(
-                    story.slots["id"].span,
-                    f'{story.id} is the id of "{story.title}" and of "{first.title}" ({place}{first.span.line})',
-                    f"backlogc renumber {story.id} --line {story.span.line} -b {{file}}".replace(" #", " \\#"),
-                )
+            is_row_number = restarts and story.name.isdigit() and story.batch is not first.batch
+            if first.id and story.id and not is_row_number:
+                message = _both(story.id, story.title, first.title, story.span, first.span)
+                hint = f"backlogc renumber {story.id} --line {story.span.line} -b {{file}}".replace(" #", " \\#")
+                yield Finding(story.slots["id"].span, message, hint)
+
+
+def _among_epics(backlog: Compilation) -> Iterator[Finding]:
     for group in backlog.epics.all:
-        filled = [section for section in group.sections if section.stories and section.role == "epic"]
-        for section in filled[1:]:
-            if "id" in section.headline.slots and not id_key(section.headline.title).startswith(id_key(group.title)):
-                message = f'{group.id} is the id of "{section.headline.title}" and of "{group.title}" (line {group.span.line})'
-                yield Finding(section.headline.slots["id"].span, message, "give one of the two epics another id")
+        headlines = [section.headline for section in group.sections if section.stories and section.role == "epic"]
+        for headline in headlines[1:]:
+            continues = id_key(headline.title).startswith(id_key(group.title))
+            if (slot := headline.slots.get("id")) and not continues:
+                message = _both(group.id, headline.title, group.title, slot.span, group.span)
+                yield Finding(slot.span, message, "give one of the two epics another id")
+
+
+def _both(identifier: str, title: str, other_title: str, here: Span, there: Span) -> str:
+    place = f"line {there.line}" if here.file == there.file else f"{there.file}:{there.line}"
+    return f'{identifier} is the id of "{title}" and of "{other_title}" ({place})'

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
+from compiler.entries import Entry
 from compiler.rules.rule import Finding, rule
 from grammar.model import Status
 
@@ -18,8 +19,13 @@ def mention_disagrees(backlog: Compilation) -> Iterator[Finding]:
                 message = f"{story.name} has {mention.points} points here, but {story.points} on {place}"
                 yield Finding(mention.slots["points"].span, message, "make the two agree")
             slot = mention.slots.get("status") or mention.slots.get("box")
-            if slot and story.status and mention.status not in (None, Status.UNKNOWN, story.status):
-                # An empty box only says "not done".
-                if "status" in mention.slots or Status.DONE in (mention.status, story.status):
-                    message = f"{story.name} is {mention.status} here, but {story.status} on {place}"
-                    yield Finding(slot.span, message, "make the two agree")
+            if slot and _statuses_differ(mention, story):
+                message = f"{story.name} is {mention.status} here, but {story.status} on {place}"
+                yield Finding(slot.span, message, "make the two agree")
+
+
+def _statuses_differ(mention: Entry, story: Entry) -> bool:
+    if story.status is None or mention.status in (None, Status.UNKNOWN, story.status):
+        return False
+    # An empty box only says "not done".
+    return "status" in mention.slots or Status.DONE in (mention.status, story.status)
