@@ -43,7 +43,8 @@ def read_blocks(source: Source) -> list[Block]:
     skipped = front_matter_length(source.spaced)
     tokens = _parser().parse("\n" * skipped + "\n".join(source.spaced[skipped:]) + "\n")
     blocks: list[Block] = []
-    depth, opener = 0, tokens[0] if tokens else None
+    opener: Token | None = None
+    depth = 0
     for token in tokens:
         if token.level >= limits.NESTING and token.map:
             problem = f"lists or quotes are nested more than {limits.NESTING // 2} deep"
