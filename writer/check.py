@@ -1,5 +1,6 @@
 """The writer's own proof: the new text must read back as the draft says."""
 
+import shlex
 from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -14,12 +15,13 @@ from writer.sheet import Place
 class Mismatch(NamedTuple):
     subject: StoryDraft | EpicDraft | None
     problem: str
+    hint: str = "make this change by hand; `backlogc explain` shows how the file is read"
 
 
 def mismatches(draft: Draft, after: Compilation, places: Mapping[Hashable, Place]) -> Iterator[Mismatch]:
     yield from _in_stories(draft, after, places)
     for epic in draft.epics:
-        yield from (Mismatch(epic, problem) for problem in _in_epic(epic, after))
+        yield from _in_epic(epic, after)
     if draft.new_order:
         wanted = [epic.id for epic in draft.new_order if epic.origin and epic.origin.stories]
         if [group.id for group in after.stated_order if group.stories] != wanted:
@@ -41,15 +43,16 @@ def _in_stories(draft: Draft, after: Compilation, places: Mapping[Hashable, Plac
         yield Mismatch(None, f'"{entry.title}" would be read as a story')
 
 
-def _in_epic(epic: EpicDraft, after: Compilation) -> Iterator[str]:
+def _in_epic(epic: EpicDraft, after: Compilation) -> Iterator[Mismatch]:
     group = after.epics.with_id(epic.id)
     if group is None:
         if not epic.origin:
-            yield f"epic {epic.id} would not be read as an epic; in this file it needs a story"
+            hint = f"backlogc add-epic {shlex.quote(epic.title)} --story TITLE"
+            yield Mismatch(epic, "in this file, an epic needs a story to be read as one", hint)
     elif not epic.origin and group.sections and group.title != epic.title:
-        yield f'the title of epic {epic.id} would be read as "{group.title}"'
+        yield Mismatch(epic, f'the title of epic {epic.id} would be read as "{group.title}"')
     elif epic.notes and sorted(note.text for note in group.notes) != sorted(epic.notes):
-        yield f"the notes of epic {epic.id} would be read differently"
+        yield Mismatch(epic, f"the notes of epic {epic.id} would be read differently")
 
 
 def values_of(entry: Entry) -> tuple[object, ...]:
@@ -94,16 +97,12 @@ def _differences(draft: StoryDraft, found: Entry | None, after: Compilation) -> 
 def _left_to_the_headings(draft: StoryDraft, found: Entry) -> Iterator[str]:
     """What a new or moved story does not say itself, it takes from where it lands."""
     origin, story = draft.origin, draft.story
-    if draft.has_moved or (origin and origin.status is not story.status):
-        was_inherited = origin is not None and "priority" not in origin.slots and origin.priority == story.priority
-        if story.priority is None or was_inherited:
-            yield "priority"
-    if (
-        draft.has_moved
-        and origin
-        and origin.status is story.status is Status.PARKED
-        and found.status in (None, Status.TODO)
-    ):
+    was_ranked = origin is not None and "priority" not in origin.slots and origin.priority == story.priority
+    may_have_moved = draft.has_moved or (origin is not None and origin.status is not story.status)
+    if may_have_moved and (story.priority is None or was_ranked):
+        yield "priority"
+    was_parked = origin is not None and origin.status is story.status is Status.PARKED
+    if draft.has_moved and was_parked and found.status in (None, Status.TODO):
         yield "status"
     if not origin and story.epic is None:
         yield "epic"

@@ -1,7 +1,8 @@
 """The model as a patch leaves it, each story still tied to the one that it came from."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,8 +12,11 @@ from compiler.emit import emit_story
 from compiler.entries import Entry
 from compiler.epics import Group
 from grammar.errors import RefusedError, did_you_mean
-from grammar.ids import IdIssuer, id_key
+from grammar.ids import id_key
 from grammar.model import Story
+from writer.naming import Naming
+
+_MOST_SUGGESTED = 5000
 
 
 @dataclass(eq=False)
@@ -26,6 +30,11 @@ class EpicDraft:
     after: "EpicDraft | None" = None
     depends_on: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+    op: int | None = None
+    nearest_existing: Group | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.nearest_existing = self.origin or (self.after.nearest_existing if self.after else None)
 
     @property
     def reference(self) -> str:
@@ -64,8 +73,12 @@ class StoryDraft:
 
 
 class Draft:
+    """`op` is the number of the operation that is being applied, and `touched` the stories changed so far."""
+
     def __init__(self, backlog: Compilation) -> None:
         self.backlog = backlog
+        self.naming = Naming(backlog)
+        self.ids = self.naming.stories
         self.op = 0
         self.touched: dict[StoryDraft, None] = {}
         self.appended: list[Spot] = []
@@ -73,17 +86,22 @@ class Draft:
         self.new_field: str | None = None
         self.new_order: list[EpicDraft] = []
         self.of_entry: dict[Entry, StoryDraft] = {}
-        self.epics = [
-            EpicDraft(g.id, g.title, g, g.priority, None, g.depends_on, [n.text for n in g.notes])
-            for g in backlog.epics.all
-        ]
-        self._epics = {backlog.lexicon.epic_key(epic.id): epic for epic in self.epics}
-        self.priorities = [name for name, _ in Counter(s.priority for s in backlog.stories.all).most_common(20) if name]
-        self._renamed: dict[str, list[StoryDraft]] = defaultdict(list)
+        self.epics: list[EpicDraft] = []
+        self._epics_by_id: dict[str, EpicDraft] = {}
+        self._epics_by_title: dict[str, EpicDraft] = {}
+        self._renamed: dict[str, dict[StoryDraft, None]] = defaultdict(dict)
+        self._waiting: dict[str, dict[StoryDraft | EpicDraft, None]] = defaultdict(dict)
         self._titled: dict[str, list[Entry]] = defaultdict(list)
-        self.ids = IdIssuer([*(story.id for story in backlog.stories.all if story.id), *backlog.retired])
         for entry in backlog.stories.all:
             self._titled[entry.title.casefold()].append(entry)
+        for group in backlog.epics.all:
+            notes = [note.text for note in group.notes]
+            self.add_epic(EpicDraft(group.id, group.title, group, group.priority, None, group.depends_on, notes))
+
+    def blame(self, subject: StoryDraft | EpicDraft | None) -> None:
+        """Have a refusal point at the operation that last changed this story or epic."""
+        if subject and subject.op is not None:
+            self.op = subject.op
 
     def drafted(self, entry: Entry) -> StoryDraft:
         if entry not in self.of_entry:
@@ -103,7 +121,8 @@ class Draft:
         draft.op = self.op
         self.touched[draft] = None
         for key in {id_key(draft.story.name), draft.story.title.casefold()}:
-            self._renamed[key].append(draft)
+            self._renamed[key][draft] = None
+        self._note_needs(draft, draft.story.depends_on)
 
     def place(self, draft: StoryDraft, after: StoryDraft | None = None) -> None:
         """Put a story right after another, or at the end of its epic."""
@@ -126,30 +145,26 @@ class Draft:
 
     def story(self, name: str, line: int | None = None) -> StoryDraft:
         """The one story that `name` means."""
-        found = self.with_id(name) or self.with_title(name)
-        found = [draft for draft in found if line in (None, draft.story.line)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            places = " and ".join(
-                f'"{draft.story.title}" ({draft.story.file}:{draft.story.line})' for draft in found[:3]
-            )
-            hint = f"name it by its title, or give one a new id: backlogc renumber {name} --line {found[-1].story.line}"
-            raise RefusedError(f"{name} is ambiguous: it is {places}", hint=hint)
+        named = self.with_id(name) or self.with_title(name)
+        found = [draft for draft in named if line in (None, draft.story.line)]
+        if len(found) != 1:
+            raise _ambiguous(name, [draft.story for draft in found]) if found else self._absent(name, line)
+        return found[0]
+
+    def _absent(self, name: str, line: int | None) -> RefusedError:
+        hint = "see the stories with: backlogc list"
         if self.is_retired(name):
-            raise RefusedError(f"{name} was removed, split or renumbered", hint="see the stories with: backlogc list")
-        names = (story.name for story in self.backlog.stories.all[:5000])
-        raise RefusedError(
-            f"there is no story {name}" + f" on line {line}" * bool(line),
-            hint=did_you_mean(name, names, "see the stories with: backlogc list"),
-        )
+            return RefusedError(f"{name} was removed, split or renumbered", hint=hint)
+        if line:
+            return RefusedError(f"there is no story {name} on line {line}", hint=hint)
+        names = (story.name for story in self.backlog.stories.all[:_MOST_SUGGESTED])
+        return RefusedError(f"there is no story {name}", hint=did_you_mean(name, names, hint))
 
     def is_retired(self, name: str) -> bool:
         return not self.with_id(name) and self.ids.is_taken(name)
 
     def find_epic(self, name: str) -> EpicDraft | None:
-        by_id = self._epics.get(self.backlog.lexicon.epic_key(name))
-        return by_id or next((epic for epic in self.epics if id_key(epic.title) == id_key(name)), None)
+        return self._epics_by_id.get(self.backlog.lexicon.epic_key(name)) or self._epics_by_title.get(id_key(name))
 
     def epic(self, name: str) -> EpicDraft:
         if found := self.find_epic(name):
@@ -159,7 +174,9 @@ class Draft:
 
     def add_epic(self, epic: EpicDraft) -> None:
         self.epics.append(epic)
-        self._epics[self.backlog.lexicon.epic_key(epic.id)] = epic
+        self._epics_by_id[self.backlog.lexicon.epic_key(epic.id)] = epic
+        self._epics_by_title.setdefault(id_key(epic.title), epic)
+        self._note_needs(epic, epic.depends_on)
 
     def replace_references(self, old: str, new: list[str]) -> None:
         """Whatever waits for `old` waits for `new` instead."""
@@ -167,12 +184,24 @@ class Draft:
         def replaced(names: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(dict.fromkeys(each for name in names for each in (new if name == old else [name])))
 
-        owners = [self.drafted(owner) for owner in self.backlog.waiting_for.get(old, []) if isinstance(owner, Entry)]
-        for draft in [*owners, *(draft for draft in self.touched if old in draft.story.depends_on)]:
-            self.change(draft, depends_on=replaced(draft.story.depends_on))
-        for epic in (epic for epic in self.epics if old in epic.depends_on):
-            epic.depends_on = replaced(epic.depends_on)
+        entries = (owner for owner in self.backlog.waiting_for.get(old, []) if isinstance(owner, Entry))
+        for owner in [*map(self.drafted, entries), *self._waiting.pop(old, ())]:
+            if isinstance(owner, StoryDraft):
+                self.change(owner, depends_on=replaced(owner.story.depends_on))
+            else:
+                owner.depends_on = replaced(owner.depends_on)
+                self._note_needs(owner, new)
+
+    def _note_needs(self, owner: StoryDraft | EpicDraft, names: Iterable[str]) -> None:
+        for name in names:
+            self._waiting[name][owner] = None
 
     def _live(self, entries: list[Entry], key: str) -> list[StoryDraft]:
         drafts = dict.fromkeys([*map(self.drafted, entries), *self._renamed.get(key, [])])
         return [draft for draft in drafts if draft.spot]
+
+
+def _ambiguous(name: str, stories: list[Story]) -> RefusedError:
+    places = " and ".join(f'"{story.title}" ({story.file}:{story.line})' for story in stories[:3])
+    hint = f"give one a new id: backlogc renumber {shlex.quote(name)} --line {stories[-1].line}"
+    return RefusedError(f"{name} is ambiguous: it is {places}", hint=hint)

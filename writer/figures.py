@@ -1,14 +1,14 @@
 """Keeping the derived figures right: one that was right stays right, under the same reading."""
 
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 
 from compiler.compilation import Compilation, compile_files
 from compiler.figures.tallies import Reading, Tally
 from grammar.model import Number
-from writer.pen import Pen
+from writer.pen import Pen, by_line
 from writer.sheet import Place, Sheet
+from writer.units import agreeing
 
 
 def finish(pen: Pen) -> tuple[Compilation, dict[Hashable, Place]]:
@@ -20,8 +20,8 @@ def finish(pen: Pen) -> tuple[Compilation, dict[Hashable, Place]]:
     edited = compile_files(files, before.settings)
     if not before.tallies and not pen.fresh:
         return edited, places
-    sheet, now = Sheet(edited), _by_line(edited.tallies)
-    for place, tallies in _by_line(before.tallies).items():
+    sheet, now = Sheet(edited), by_line(edited.tallies)
+    for place, tallies in by_line(before.tallies).items():
         successors = now.get(places.get(place, place)) if place in places else None
         for old, new in zip(tallies, successors or [], strict=False):
             if old.holds_as and not old.claim.quantity.approximate and old.stated == new.stated:
@@ -42,18 +42,17 @@ def _keep_right(tally: Tally, held: list[Reading], sheet: Sheet) -> None:
 
 
 def put_figure(tally: Tally, value: Number, sheet: Sheet) -> None:
-    """Write the value with the separators of the number that it replaces."""
-    old = sheet.raw(*tally.span[:2])[tally.span.start : tally.span.end]
+    span, line = tally.span, sheet.raw(tally.span.file, tally.span.line)
+    if (text := _written_like(line[span.start : span.end], value)) != line[span.start : span.end]:
+        sheet.replace(span, text)
+    # In "1 of 3 stories" the unit goes with the 3, and in "0/1 stories" with neither.
+    after = re.split(r"[\d|]", line[span.end :])[0]
+    if (value == 1) != (tally.stated == 1) and not line[: span.start].rstrip().endswith("/"):
+        sheet.replace(span._replace(start=span.end, end=span.end + len(after)), agreeing(after, value))
+
+
+def _written_like(old: str, value: Number) -> str:
+    """With the separators of the number that it replaces."""
     if grouping := re.fullmatch(r"\d{1,3}(\D)\d{3}(?:\1\d{3})*", old):
-        text = f"{value:,}".replace(",", grouping[1]) if isinstance(value, int) else str(value)
-    else:
-        text = str(value).replace(".", "," if "," in old else ".")
-    if text != old:
-        sheet.replace(tally.span, text)
-
-
-def _by_line(tallies: Iterable[Tally]) -> dict[Place, list[Tally]]:
-    lines = defaultdict(list)
-    for tally in tallies:
-        lines[Place(*tally.span[:2])].append(tally)
-    return lines
+        return f"{value:,}".replace(",", grouping[1]) if isinstance(value, int) else str(value)
+    return str(value).replace(".", "," if "," in old else ".")

@@ -21,11 +21,11 @@ def fix(backlog: Compilation) -> Rewrite:
         found = findings(current)
         if not any(finding.fix for _, finding in found) or any(rule.name == "conflict-marker" for rule, _ in found):
             break
-        pen = Pen.for_backlog(current)
+        pen = Pen(current)
         above = dict(zip(current.stated_order[1:], current.stated_order, strict=False))
         for _, finding in found:
             if isinstance(finding.fix, Group):
-                add_summary_row(finding.fix.id, finding.fix.title, finding.fix.priority, above.get(finding.fix), pen)
+                add_summary_row(finding.fix, above.get(finding.fix), pen)
             elif finding.fix:
                 put_figure(finding.fix, finding.fix.actual, pen.sheet)
         outcomes += [Outcome(changed=True, says=finding.message) for _, finding in found if finding.fix]

@@ -1,13 +1,14 @@
 """What each operation does to the model. No text is touched here."""
 
-import re
+import shlex
 from functools import singledispatch
 
 from grammar import patch
 from grammar.errors import RefusedError
-from grammar.ids import IdIssuer, id_key
-from grammar.model import Frozen, Status, Story
+from grammar.ids import id_key
+from grammar.model import SET_ASIDE, Frozen, Status, Story
 from writer.draft import Draft, EpicDraft, StoryDraft
+from writer.naming import FIRST_ID
 
 
 class Outcome(Frozen):
@@ -42,7 +43,7 @@ def set_points(op: patch.SetPoints, draft: Draft) -> Outcome:
 
 @apply.register
 def set_priority(op: patch.SetPriority, draft: Draft) -> Outcome:
-    return _set(op, draft, "priority", _own_priority(op.priority, draft))
+    return _set(op, draft, "priority", draft.naming.priority(op.priority))
 
 
 @apply.register
@@ -104,73 +105,82 @@ def remove_dependency(op: patch.RemoveDependency, draft: Draft) -> Outcome:
 def add_epic(op: patch.AddEpic, draft: Draft) -> Outcome:
     if known := draft.find_epic(op.id or op.title):
         if id_key(op.title) not in (id_key(known.title), id_key(known.id)) and known.title != known.id:
-            raise RefusedError(
-                f'epic {known.id} exists, and is "{known.title}"', hint="choose another id, or leave it out"
-            )
+            hint = "choose another id, or leave it out"
+            raise RefusedError(f'epic {known.id} exists, and is "{known.title}"', hint=hint)
         return Outcome(changed=False, says=f"epic {known.id}: {known.title}", id=known.id)
-    after = draft.epic(op.after) if op.after else draft.epics[-1] if draft.epics else None
-    numbered = [epic.id for epic in draft.epics if epic.id != epic.title and re.search(r"\d", epic.id)]
-    numbered += [epic.id for epic in draft.epics if draft.backlog.lexicon.is_epic_id(epic.id)]
-    identifier = op.id or (IdIssuer(numbered).after(numbered[-1]) if numbered else op.title if draft.epics else "E1")
-    priority = op.priority and _own_priority(op.priority, draft)
-    draft.add_epic(EpicDraft(identifier, op.title, priority=priority, after=after))
+    after = draft.epic(op.after) if op.after else _last_epic(draft)
+    identifier, priority = draft.naming.epic_id(op.id, op.title), op.priority and draft.naming.priority(op.priority)
+    draft.add_epic(EpicDraft(identifier, op.title, priority=priority, after=after, op=draft.op))
     return Outcome(changed=True, says=f"epic {identifier}: {op.title}", id=identifier)
+
+
+def _last_epic(draft: Draft) -> EpicDraft | None:
+    if draft.epics and not draft.epics[-1].origin:
+        return draft.epics[-1]
+    group = draft.naming.last_open_epic
+    return draft.epic(group.id) if group else None
 
 
 @apply.register
 def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
     epic = draft.epic(op.epic) if op.epic else None
-    same = (
-        draft.with_id(op.id)
-        if op.id
-        else [d for d in draft.with_title(op.title) if not epic or d.story.epic == epic.id]
-    )
-    if same and same[0].story.title.casefold() == op.title.casefold():
-        return Outcome(changed=False, says=f"{same[0].story.name}: {op.title}", id=same[0].story.name)
-    epic = epic or _last_open_epic(draft)
-    new = _new_story(op, epic, op.id or _next_id(epic, draft), draft)
-    draft.place(new)
-    return Outcome(changed=True, says=f"{new.story.id}: {op.title}" if new.story.id else op.title, id=new.story.name)
+    for same in (each.story for each in draft.with_title(op.title)):
+        if id_key(same.id or "") == id_key(op.id) if op.id else not epic or same.epic == epic.id:
+            return Outcome(changed=False, says=_id_and_title(same), id=same.name)
+    epic = epic or _default_epic(draft)
+    near = epic.nearest_existing if epic else None
+    identifier = _claim(op.id, draft) if op.id else draft.naming.story_id(epic.id if epic else None, near)
+    story = _new_story(op, epic.id if epic else None, identifier, draft)
+    draft.place(StoryDraft(story))
+    return Outcome(changed=True, says=_id_and_title(story), id=story.name)
+
+
+def _id_and_title(story: Story) -> str:
+    return f"{story.id}: {story.title}" if story.id else story.title
+
+
+def _default_epic(draft: Draft) -> EpicDraft | None:
+    """That of the last story, unless epics are the values of a column: there, no value is guessed."""
+    if not (last := draft.naming.last_open_story):
+        return _last_epic(draft)
+    return draft.epic(last.epic.id) if last.epic and last.epic.sections else None
 
 
 @apply.register
 def split(op: patch.Split, draft: Draft) -> Outcome:
-    is_gone = not draft.with_id(op.story) and not draft.with_title(op.story)
-    if is_gone and all(draft.with_title(part.title) for part in op.into):
+    """The whole becomes the first part, and so keeps all that was written under it."""
+    titles = [part.title for part in op.into]
+    is_gone = not draft.with_id(op.story) and (op.story in titles or not draft.with_title(op.story))
+    if is_gone and all(map(draft.with_title, titles)):
         return Outcome(changed=False, says=f"{op.story} is split", id=op.story)
     whole = last = draft.story(op.story, op.line)
     was = whole.story
-    names: list[str] = []
-    for part in op.into:
-        new = _new_story(
-            part,
-            draft.find_epic(was.epic) if was.epic else None,
-            part.id or (was.id and draft.ids.part_of(was.id)),
-            draft,
-        )
-        # The first part takes over what was written about the whole, so that nothing is lost.
-        inherited = (
-            {}
-            if names
-            else {
-                "description": part.description or was.description,
-                "criteria": part.criteria or was.criteria,
-                "notes": was.notes + part.notes,
-            }
-        )
-        new.story = new.story.model_copy(
-            update=inherited
-            | {
-                "priority": new.story.priority or was.priority,
-                "status": part.status or (was.status if was.status is not Status.UNKNOWN else Status.TODO),
-                "depends_on": tuple(dict.fromkeys(was.depends_on + new.story.depends_on)),
-                "fields": was.fields | part.fields,
-            }
-        )
-        draft.place(new, after=last)
-        names.append((last := new).story.name)
-    _retire(whole, names, draft)
+    first, *others = parts = [_part(was, part, draft) for part in op.into]
+    draft.change(
+        whole,
+        **first.model_dump(include={"id", "title", "points", "priority", "status", "depends_on", "fields"}),
+        description=first.description or was.description,
+        criteria=tuple(dict.fromkeys(was.criteria + first.criteria)),
+        notes=was.notes + first.notes,
+    )
+    for part in others:
+        draft.place(following := StoryDraft(part), after=last)
+        last = following
+    names = [part.name for part in parts]
+    _hand_over(was, names, draft)
     return Outcome(changed=True, says=f"{was.name} is split into {', '.join(names)}", id=was.name)
+
+
+def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
+    identifier = _claim(part.id, draft) if part.id else whole.id and draft.ids.part_of(whole.id)
+    own = _new_story(part, whole.epic, identifier, draft)
+    inherited = {
+        "priority": own.priority or whole.priority,
+        "status": part.status or (Status.TODO if whole.status is Status.UNKNOWN else whole.status),
+        "depends_on": tuple(dict.fromkeys(whole.depends_on + own.depends_on)),
+        "fields": whole.fields | own.fields,
+    }
+    return own.model_copy(update=inherited)
 
 
 @apply.register
@@ -182,6 +192,8 @@ def move(op: patch.Move, draft: Draft) -> Outcome:
     epic = draft.epic(op.epic).id if op.epic else after and after.story.epic
     if after and after.story.epic != epic:
         raise RefusedError(f"{after.story.name} is not in epic {epic}", hint="give either `epic` or `after`")
+    if after:
+        _refuse_other_column(target, after)
     changed = draft.change(target, epic=epic) or bool(after and not _directly_follows(target, after, draft))
     if changed:
         draft.place(target, after)
@@ -196,11 +208,9 @@ def renumber(op: patch.Renumber, draft: Draft) -> Outcome:
         return Outcome(changed=False, says=f"{op.story} is renumbered", id=op.id)
     target = draft.story(op.story, op.line)
     old = target.story
-    new = _claim(op.id, draft) if op.id else draft.ids.after(old.id or "S-0")
+    new = _claim(op.id, draft) if op.id else draft.ids.after(old.id or FIRST_ID)
     draft.change(target, id=new)
-    if not (old.id and draft.with_id(old.id)):
-        draft.replace_references(old.name, [new])
-        draft.retired += [old.id] if old.id else []
+    _hand_over(old, [new], draft)
     return Outcome(changed=True, says=f"{old.name} is now {new}", id=new)
 
 
@@ -209,7 +219,9 @@ def remove(op: patch.Remove, draft: Draft) -> Outcome:
     if draft.is_retired(op.story):
         return Outcome(changed=False, says=f"{op.story} is removed", id=op.story)
     target = draft.story(op.story, op.line)
-    _retire(target, [], draft)
+    target.spot = None
+    draft.touch(target)
+    _hand_over(target.story, [], draft)
     return Outcome(changed=True, says=f"{target.story.name} is removed", id=target.story.name)
 
 
@@ -226,17 +238,16 @@ def add_field(op: patch.AddField, draft: Draft) -> Outcome:
     lacking = [entry for entry in draft.backlog.stories.all if not entry.has_place_for(op.field)]
     draft.new_field = op.field if lacking else None
     for entry in lacking if op.field == "status" else ():
-        settled = entry.epic.status if entry.epic and entry.epic.status is not Status.UNKNOWN else None
-        draft.change(
-            draft.drafted(entry), status=entry.status or (settled if settled is not Status.WIP else None) or Status.TODO
-        )
+        of_epic = entry.epic.status if entry.epic else None
+        implied = of_epic if of_epic not in (Status.WIP, Status.UNKNOWN) else None
+        draft.change(draft.drafted(entry), status=entry.status or implied or Status.TODO)
     return Outcome(changed=bool(lacking), says=f"every story has a place for its {op.field.replace('_', ' ')}")
 
 
 @apply.register
 def assign_ids(op: patch.AssignIds, draft: Draft) -> Outcome:
     stories = draft.backlog.stories.all
-    sample = f"{op.prefix.rstrip('-')}-000" if op.prefix else next((s.id for s in reversed(stories) if s.id), "S-000")
+    sample = f"{op.prefix.rstrip('-')}-000" if op.prefix else next((s.id for s in reversed(stories) if s.id), FIRST_ID)
     lacking = [draft.drafted(entry) for entry in stories if not entry.id]
     for target in lacking:
         draft.change(target, id=(new := draft.ids.after(sample)))
@@ -246,15 +257,15 @@ def assign_ids(op: patch.AssignIds, draft: Draft) -> Outcome:
     return Outcome(changed=bool(lacking), says="every story has an id")
 
 
-def _new_story(new: patch.NewStory, epic: EpicDraft | None, identifier: str | None, draft: Draft) -> StoryDraft:
-    story = Story(
-        id=_claim(new.id, draft) if new.id else identifier,
+def _new_story(new: patch.NewStory, epic: str | None, identifier: str | None, draft: Draft) -> Story:
+    return Story(
+        id=identifier,
         title=new.title,
         file="",
         line=0,
-        epic=epic.id if epic else None,
+        epic=epic,
         points=new.points,
-        priority=new.priority and _own_priority(new.priority, draft),
+        priority=new.priority and draft.naming.priority(new.priority),
         status=new.status or Status.TODO,
         depends_on=tuple(dict.fromkeys(_reference(name, draft) for name in new.depends_on)),
         description=new.description or None,
@@ -262,7 +273,6 @@ def _new_story(new: patch.NewStory, epic: EpicDraft | None, identifier: str | No
         notes=new.notes,
         fields=new.fields,
     )
-    return StoryDraft(story)
 
 
 def _claim(identifier: str, draft: Draft) -> str:
@@ -273,63 +283,28 @@ def _claim(identifier: str, draft: Draft) -> str:
     return identifier
 
 
-def _next_id(epic: EpicDraft | None, draft: Draft) -> str | None:
-    """The next id in the series of the epic's stories. In `3.1`, the 3 may be the epic's number."""
-    own = epic.origin.stories if epic and epic.origin else []
-    above = epic.after.origin.stories if epic and epic.after and epic.after.origin else []
-    sample = next((s for stories in (own, above, draft.backlog.stories.all) for s in reversed(stories) if s.id), None)
-    if sample is None or sample.id is None:
-        return None if draft.backlog.stories.all else draft.ids.after(next(reversed(draft.backlog.retired), "S-000"))
-    identifier = sample.id
-    if epic and sample.epic and sample.epic is not epic.origin:
-        theirs, ours = (re.search(r"[1-9]\d*[a-z]?$", each) for each in (sample.epic.id, epic.id))
-        if theirs and ours:
-            identifier = re.sub(rf"^(\D*0*){theirs[0]}(?=[.-]\D*\d)", lambda found: found[1] + ours[0], identifier)
-    return draft.ids.after(identifier)
-
-
-def _last_open_epic(draft: Draft) -> EpicDraft | None:
-    """Where a story goes that names no epic: after the last one that is not set aside."""
-    stories = draft.backlog.stories.all
-    last = next((s for s in reversed(stories) if s.status not in (Status.PARKED, Status.DROPPED)), None)
-    if last and last.epic and not last.epic.sections:
-        return None
-    return (
-        draft.find_epic(last.epic.id) if last and last.epic else draft.epics[-1] if draft.epics and not last else None
-    )
-
-
-def _own_priority(priority: str, draft: Draft) -> str:
-    """The file's spelling of a priority: `M` for "must"."""
-    words = draft.backlog.lexicon.words
-    used = draft.priorities
-    level = words.exact(priority, "priority")
-    alike = (
-        each
-        for each in used
-        if each.casefold() == priority.casefold() or (level and words.exact(each, "priority") == level)
-    )
-    return priority if priority in used else next(alike, priority)
-
-
 def _reference(name: str, draft: Draft) -> str:
     is_story = draft.with_id(name) or draft.with_title(name)
     epic = None if is_story else draft.find_epic(name)
     return epic.reference if epic else draft.story(name).story.name
 
 
-def _retire(target: StoryDraft, successors: list[str], draft: Draft) -> None:
-    target.spot = None
-    draft.touch(target)
-    if not (target.story.id and draft.with_id(target.story.id)):
-        draft.replace_references(target.story.name, successors)
-        draft.retired += [target.story.id] if target.story.id else []
+def _hand_over(old: Story, successors: list[str], draft: Draft) -> None:
+    """Retire a story's name, unless another story has it too."""
+    if not (old.id and draft.with_id(old.id)):
+        draft.replace_references(old.name, successors)
+        draft.retired += [old.id] if old.id else []
+
+
+def _refuse_other_column(target: StoryDraft, after: StoryDraft) -> None:
+    column = after.origin.section.nearest("status") if after.origin else None
+    if column and column.status not in SET_ASIDE and column.status is not target.story.status:
+        hint = f"backlogc set {shlex.quote(target.story.name)} --status {column.status}"
+        raise RefusedError(f'{after.story.name} stands under "{column.text}", which is a status', hint=hint)
 
 
 def _directly_follows(target: StoryDraft, after: StoryDraft, draft: Draft) -> bool:
     if target.has_moved or after.has_moved or not (target.origin and after.origin and after.spot):
         return False
-    return (
-        not after.spot.followers
-        and draft.backlog.stories.position[target.origin] == draft.backlog.stories.position[after.origin] + 1
-    )
+    position = draft.backlog.stories.position
+    return not after.spot.followers and position[target.origin] == position[after.origin] + 1

@@ -1,6 +1,5 @@
 """How a table pads its cells, so that a new or changed cell lines up with the others."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,6 +44,8 @@ class Padding:
         style = self._columns[column]
         if not text and ((column == 0 and not self.opens) or (column == self.table.width - 1 and not self.closes)):
             text = "-"  # Without an outer pipe, an empty cell would be no cell.
+        if not text and not style.width and self._has_narrow_blanks:
+            return " "
         spare = max(style.width - display_width(style.left + text + style.right), 0)
         lead = int(spare * style.lead)
         padded = style.left + " " * lead + text + " " * (spare - lead) + (style.right or " " * text.endswith("\\"))
@@ -61,16 +62,16 @@ class Padding:
         regions = [self._region(row, column) for row in self._rows]
         header = self._region(self.table.header, column)
         filled = [region for region in regions if region.strip()] or [header]
-        left = " " * (2 * sum(region.startswith(" ") for region in filled) >= len(filled))
-        right = " " * (2 * sum(region.endswith(" ") for region in filled) >= len(filled))
-        width, count = Counter(map(display_width, regions)).most_common(1)[0]
-        is_padded = any(len(region) - len(region.strip()) > 2 for region in (header, *regions) if region.strip())
-        width = display_width(header) if self._lines_up else width
-        if not self._lines_up and not (is_padded and 2 * count > len(regions) and width == display_width(header)):
-            return _Column(left, right)
-        leads = {(r.startswith("  "), r.endswith("  ")) for r in (*filled, header)}
-        lead = 0.5 if (True, True) in leads else 1 if (True, False) in leads and (False, True) not in leads else 0
-        return _Column(left, right, width, lead)
+        left = " " if 2 * sum(region.startswith(" ") for region in filled) >= len(filled) else ""
+        right = " " if 2 * sum(region.endswith(" ") for region in filled) >= len(filled) else ""
+        if self._lines_up or _lines_up_alone(header, regions):
+            return _Column(left, right, display_width(header), _lead([*filled, header]))
+        return _Column(left, right)
+
+    @cached_property
+    def _has_narrow_blanks(self) -> bool:
+        """Whether an empty cell is written `| |` and not `|  |`."""
+        return any(self._region(row, column) == " " for row in self._rows for column in range(self.table.width))
 
     @cached_property
     def _lines_up(self) -> bool:
@@ -88,3 +89,16 @@ class Padding:
 
     def _region(self, row: Row, column: int) -> str:
         return self.table.source.spaced[row.line - 1][row.edges[column] + 1 : row.edges[column + 1]]
+
+
+def _lines_up_alone(header: str, regions: list[str]) -> bool:
+    """Whether one column is padded to the width of its header, in a table where others are not."""
+    is_padded = any(len(region) - len(region.strip()) > 2 for region in (header, *regions) if region.strip())
+    return is_padded and 2 * sum(display_width(region) == display_width(header) for region in regions) > len(regions)
+
+
+def _lead(regions: list[str]) -> float:
+    spare_room = {(region.startswith("  "), region.endswith("  ")) for region in regions}
+    if (True, True) in spare_room:
+        return 0.5
+    return 1 if (True, False) in spare_room and (False, True) not in spare_room else 0

@@ -1,20 +1,23 @@
 """Writing the longer texts of a story: its description, criteria and notes."""
 
 import re
+from collections.abc import Sequence
 
 from compiler.entries import Entry
 from compiler.slots import Passage, Slot
 from grammar.model import Story
-from writer.headlines import child_indent, line_prefix, new_criteria, new_note, next_marker, own_fields
+from writer.headlines import start_of_remark
+from writer.labels import labelled, own_fields
+from writer.markers import blanked, child_bullet, child_indent, counted_on, line_prefix, restarted, underline, unticked
 from writer.pen import Pen, no_place
 from writer.sheet import GAP, Line, Rank
 
 
 def end_of_headline(entry: Entry) -> int:
     """The last line of a heading with its underline, or of an item's wrapped text."""
-    source, line = entry.section.source, entry.span.line
+    line = entry.span.line
     if entry.form == "heading":
-        return line + (line < entry.end and bool(re.fullmatch(r"=+|-+", source.lines[line].strip())))
+        return line + 1 if underline(entry) else line
     wrapped = {passage.span.line for passage in entry.description if not passage.is_item}
     while line + 1 in wrapped:
         line += 1
@@ -22,37 +25,35 @@ def end_of_headline(entry: Entry) -> int:
 
 
 def edit_description(entry: Entry, now: Story, pen: Pen) -> None:
-    lines, file = (now.description or "").splitlines(), entry.span.file
+    lines = (now.description or "").splitlines()
     if entry.form == "table":
         if "description" not in entry.slots:
-            raise no_place(entry.name, "description", file)
+            raise no_place(entry.name, "description", entry.span.file)
         pen.put(entry.slots["description"], "<br>".join(map(pen.inline, lines)))
         return
-    kept = entry.description[0] if entry.description and lines else None
-    for passage in (passage for passage in entry.description if passage is not kept):
+    for passage in entry.description[1:] if lines else entry.description:
         _delete(passage, entry, pen)
-    if kept:
-        pen.sheet.replace(kept.span, pen.line(lines.pop(0)))
-        is_own_line = kept.span.line > entry.span.line
-        prefix = (
-            re.sub(r"[^>\s]", " ", line_prefix(pen.sheet.raw(file, kept.span.line)))
-            if is_own_line
-            else child_indent(entry)
-        )
-        pen.sheet.insert(file, kept.span.line, [prefix + pen.line(line) for line in lines])
+    if lines and entry.description:
+        _overwrite(entry.description[0], lines, entry, pen)
     elif lines and entry.form == "heading":
-        pen.sheet.insert(
-            file, _end_of_leading_fields(entry), [GAP, *(Line(pen.line(line)) for line in lines), GAP], Rank.FIRST
-        )
+        paragraph = [GAP, *(Line(pen.line(line)) for line in lines), GAP]
+        pen.sheet.insert(entry.span.file, _end_of_leading_fields(entry), paragraph, Rank.FIRST)
     else:
-        pen.sheet.insert(file, entry.span.line, [child_indent(entry) + pen.line(line) for line in lines], Rank.FIRST)
+        wrapped = [child_indent(entry) + pen.line(line) for line in lines]
+        pen.sheet.insert(entry.span.file, entry.span.line, wrapped, Rank.FIRST)
+
+
+def _overwrite(passage: Passage, lines: list[str], entry: Entry, pen: Pen) -> None:
+    span = passage.span
+    indent = child_indent(entry) if span.line == entry.span.line else blanked(line_prefix(pen.line_at(span)))
+    pen.sheet.replace(span, pen.line(lines[0]))
+    pen.sheet.insert(span.file, span.line, [indent + pen.line(line) for line in lines[1:]], Rank.FIRST)
 
 
 def _delete(passage: Passage, entry: Entry, pen: Pen) -> None:
     span = passage.span
     if span.line == entry.span.line:
-        start = len(pen.sheet.raw(span.file, span.line)[: span.start].rstrip(" :-–—"))
-        pen.sheet.replace(span._replace(start=start), "")
+        pen.sheet.replace(span._replace(start=start_of_remark(pen.line_at(span), span)), "")
     else:
         pen.sheet.delete(span.file, span.line)
 
@@ -65,76 +66,107 @@ def _end_of_leading_fields(entry: Entry) -> int:
     return line
 
 
-def add_criteria(entry: Entry, now: Story, criteria: list[str], pen: Pen) -> None:
-    if not criteria:
-        return
-    last, slot = entry.criteria[-1] if entry.criteria else None, entry.slots.get("criteria")
-    if last and (last.is_item or (entry.form != "table" and slot and last.span.line > slot.span.line)):
-        raw = pen.sheet.raw(last.span.file, last.span.line)
-        marker = re.sub(r"\[.\]", "[ ]", raw[: last.span.start])
-        lines = [Line(next_marker(marker + pen.line(text), n)) for n, text in enumerate(criteria, 1)]
-        pen.sheet.insert(
-            last.span.file, last.end, lines if last.is_item else [each for line in lines for each in (GAP, line)]
-        )
-    elif entry.form == "table" and slot:
-        _append_to_cell(slot, [pen.line(text) for text in criteria], pen)
+def add_criteria(entry: Entry, now: Story, criteria: Sequence[str], pen: Pen) -> None:
+    label, last = entry.slots.get("criteria"), next(reversed(entry.criteria), None)
+    if last and _stands_on_its_own_line(last, entry):
+        _continue_list(last, criteria, pen)
+    elif entry.form == "table" and label:
+        _append_to_cell(label, [pen.line(text) for text in criteria], pen)
     elif entry.form == "table":
-        add_annex(entry, "criteria", now, criteria, pen)
-    elif slot:
-        after = last.end if last else slot.span.line
-        pen.sheet.insert(
-            entry.span.file,
-            after,
-            [*new_criteria(criteria, entry, pen, with_label=False), *[GAP] * (entry.form == "heading")],
-        )
+        _add_annex(entry, "criteria", now, criteria, pen)
+    elif label:
+        items = _criteria_items(criteria, entry, pen)
+        lines = [*items, GAP] if entry.form == "heading" else items
+        pen.sheet.insert(entry.span.file, last.end if last else label.span.line, lines)
     else:
-        lines = new_criteria(criteria, entry, pen)
-        if (
-            entry.form == "checklist"
-            and entry.end > end_of_headline(entry)
-            and not (entry.description or own_fields(entry) or entry.notes)
-        ):
-            pen.sheet.insert(entry.span.file, end_of_headline(entry), lines)
-        else:
-            pen.sheet.insert(entry.span.file, entry.end, lines)
+        pen.sheet.insert(entry.span.file, _place_of_first_criteria(entry), new_criteria(criteria, entry, pen))
 
 
-def add_notes(entry: Entry, now: Story, notes: list[str], pen: Pen) -> None:
-    if not notes:
-        return
+def _stands_on_its_own_line(criterion: Passage, entry: Entry) -> bool:
+    label = entry.slots.get("criteria")
+    is_below_label = entry.form != "table" and label is not None and criterion.span.line > label.span.line
+    return criterion.is_item or is_below_label
+
+
+def _continue_list(last: Passage, criteria: Sequence[str], pen: Pen) -> None:
+    marker = unticked(pen.line_at(last.span)[: last.span.start])
+    for steps, text in enumerate(criteria, 1):
+        line = Line(counted_on(marker, steps) + pen.line(text))
+        pen.sheet.insert(last.span.file, last.end, [line] if last.is_item else [GAP, line])
+
+
+def _place_of_first_criteria(entry: Entry) -> int:
+    """After the story's description and fields, and before its notes and sub-tasks."""
+    if entry.form == "checklist":
+        told = [*(passage.end for passage in entry.description), *(slot.span.line for slot in own_fields(entry))]
+        return max([entry.span.line, *told])
+    return entry.end
+
+
+def new_criteria(criteria: Sequence[str], entry: Entry, pen: Pen) -> list[Line]:
+    """A first list of criteria. Under a heading it has the label that the other stories use."""
+    items = _criteria_items(criteria, entry, pen)
+    if entry.form == "checklist":
+        return items
+    sample = pen.style.sample_with_criteria(entry.form)
+    label = pen.line_at(sample.slots["criteria"].span) if sample and "criteria" in sample.slots else ""
+    if not re.fullmatch(r"[#*]\D*", label):
+        label = labelled(pen.style.word("field.criteria"), "", entry, pen).rstrip()
+    return [GAP, Line(label), *items]
+
+
+def _criteria_items(criteria: Sequence[str], entry: Entry, pen: Pen) -> list[Line]:
+    sample = pen.style.sample_with_criteria(entry.form)
+    if entry.form == "checklist":
+        # Without a label above it, only its box makes an item a criterion.
+        return [Line(f"{child_bullet(entry)}[ ] {pen.line(text)}") for text in criteria]
+    marker, is_tight = "- [ ] ", False
+    if sample:
+        first = sample.criteria[0].span
+        marker = restarted(unticked(pen.line_at(first)[: first.start].lstrip()))
+        is_tight = "criteria" in sample.slots and not pen.is_blank_below(sample.slots["criteria"].span)
+    items = [Line(counted_on(marker, steps) + pen.line(text)) for steps, text in enumerate(criteria)]
+    return items if is_tight else [GAP, *items]
+
+
+def add_notes(entry: Entry, now: Story, notes: Sequence[str], pen: Pen) -> None:
     if entry.form != "table":
-        pen.sheet.insert(
-            entry.span.file, entry.end, [line for note in notes for line in new_note(note, entry, pen)], Rank.LAST
-        )
+        lines = [line for note in notes for line in new_note(note, entry, pen)]
+        pen.sheet.insert(entry.span.file, entry.end, lines, Rank.LAST)
     elif "note" in entry.slots:
         _append_to_cell(entry.slots["note"], [pen.inline(note) for note in notes], pen)
     else:
-        add_annex(entry, "note", now, notes, pen)
+        _add_annex(entry, "note", now, notes, pen)
+
+
+def new_note(note: str, entry: Entry, pen: Pen) -> list[Line]:
+    text = labelled(pen.style.word("field.note"), pen.inline(note), entry, pen)
+    return [Line(child_bullet(entry) + text)] if entry.form == "checklist" else [GAP, Line(text)]
 
 
 def _append_to_cell(slot: Slot, texts: list[str], pen: Pen) -> None:
-    if slot.text.strip(" -–—"):
-        end = (slot.outer or slot.span).end
-        bullet = "• " * slot.text.startswith("•")
-        pen.put(
-            Slot("cell", slot.span._replace(start=end, end=end), ""), "".join(f"<br>{bullet}{text}" for text in texts)
-        )
-    else:
+    if not slot.text.strip(" -–—"):
         pen.put(slot, "<br>".join(texts))
+        return
+    bullet = "• " if slot.text.startswith("•") else ""
+    whole = slot.outer or slot.span
+    pen.put(Slot("cell", whole._replace(start=whole.end), ""), "".join(f"<br>{bullet}{text}" for text in texts))
 
 
-def add_annex(entry: Entry, role: str, story: Story, texts: list[str], pen: Pen) -> None:
-    """A row has no room for a list, so it goes under the table, with the story's id in its label."""
+def _add_annex(entry: Entry, role: str, story: Story, texts: Sequence[str], pen: Pen) -> None:
     assert entry.columns
-    table = entry.columns.table
-    after = max([table.rows[-1].line, *(annex.end for annex in entry.annexes if annex.span.file == entry.span.file)])
-    pen.sheet.insert(entry.span.file, after, annex_lines(role, story, texts, entry.span.file, pen), Rank.BELOW)
+    file, end_of_table = entry.span.file, entry.columns.table.rows[-1].line
+    after = max([end_of_table, *(annex.end for annex in entry.annexes if annex.span.file == file)])
+    pen.sheet.insert(file, after, annex_lines(role, story, texts, file, pen), Rank.BELOW)
 
 
-def annex_lines(role: str, story: Story, texts: list[str], file: str, pen: Pen) -> list[Line]:
-    if texts and not story.id:
+def annex_lines(role: str, story: Story, texts: Sequence[str], file: str, pen: Pen) -> list[Line]:
+    """A row has no room for a list, so it goes under the table, with the story's id in its label."""
+    if not texts:
+        return []
+    if not story.id:
         raise no_place(story.name, "id", file)
     label = f"**{pen.style.word(f'field.{role}')} ({story.id}):**"
     if role == "note":
         return [line for text in texts for line in (GAP, Line(f"{label} {pen.inline(text)}"), GAP)]
-    return [GAP, Line(label), GAP, *(Line(f"- {pen.line(text)}") for text in texts), GAP] if texts else []
+    return [GAP, Line(label), GAP, *(Line(f"- {pen.line(text)}") for text in texts), GAP]

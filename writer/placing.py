@@ -1,45 +1,34 @@
 """The lines of new and moved stories, in the form of the site that they go to."""
 
 import re
+from dataclasses import replace
 
 from compiler.entries import Entry
 from grammar.errors import RefusedError
 from grammar.model import Status, Story
 from writer import escape
 from writer.draft import StoryDraft
-from writer.headlines import line_prefix, new_headed_story
+from writer.headed import new_headed_story
+from writer.markers import blanked, counted_on, first_line, line_prefix, restarted
 from writer.passages import annex_lines
 from writer.pen import Pen, no_place
-from writer.rows import new_row
+from writer.rows import moved_row, new_row
 from writer.sheet import GAP, Line
 from writer.sites import Site
 
-_DEFAULT_COLUMNS = ("id", "story", "points", "priority", "status", "depends_on")
+_FIRST_COLUMNS = ("id", "story", "points", "priority", "status", "depends_on")
 
 
 def lift(entry: Entry, pen: Pen) -> list[Line]:
-    """Take a story out of the file, with the rule that sets it off from the one before."""
-    if rule := separator(entry, pen):
-        before = next(
-            line for line in range(entry.span.line - 1, -1, -1) if line < 1 or not entry.section.source.is_blank(line)
-        )
-        after = next(
-            (line for line in range(entry.end + 1, entry.end + 4) if not entry.section.source.is_blank(line)), 0
-        )
-        for line in [line for line in (before, after) if line and pen.sheet.raw(entry.span.file, line) == rule][:1]:
-            pen.sheet.delete(entry.span.file, line)
+    """Take a story out of the file, with the rule that sets it off from its neighbour."""
+    if len(entry.section.stories) > 1 and (rule := pen.style.rule_between(entry)):
+        source = entry.section.source
+        is_first = entry is entry.section.stories[0]
+        beside = range(entry.end + 1, len(source.lines) + 1) if is_first else range(entry.span.line - 1, 0, -1)
+        nearest = next((line for line in beside if not source.is_blank(line)), None)
+        if nearest and source.lines[nearest - 1] == rule:
+            pen.sheet.delete(source.name, nearest)
     return pen.sheet.take(entry.span.file, entry.span.line, entry.end)
-
-
-def separator(entry: Entry, pen: Pen) -> str | None:
-    """The `---` between heading stories, if this section has them."""
-    siblings = (
-        [story for story in entry.section.stories[:3] if story.form == "heading"] if entry.form == "heading" else []
-    )
-    if len(siblings) < 2:
-        return None
-    between = entry.section.source.lines[siblings[0].end : siblings[1].span.line - 1]
-    return next((line for line in between if re.fullmatch(r"\s*([-*_])(\s*\1){2,}\s*", line)), None)
 
 
 def container(site: Site, pen: Pen) -> list[Line]:
@@ -49,104 +38,133 @@ def container(site: Site, pen: Pen) -> list[Line]:
         return [GAP, *(Line(pen.sheet.raw(table.source.name, row.line)) for row in (table.header, table.ruler))]
     if site.template:
         return [GAP]
-    names = [pen.style.word(f"field.{role}") for role in _DEFAULT_COLUMNS]
+    names = [pen.style.word(f"field.{role}") for role in _FIRST_COLUMNS]
     return [GAP, Line(f"| {' | '.join(names)} |"), Line("|---" * len(names) + "|")]
 
 
-def story_lines(
-    draft: StoryDraft, lifted: list[Line] | None, site: Site, number: int, pen: Pen
-) -> tuple[list[Line], list[Line]]:
-    """The story's own lines, and those that go below its table."""
-    story, origin, template = draft.story, draft.origin, site.template
-    if lifted and origin and _keeps_its_text(origin, site):
-        lines = _refitted(lifted, origin, site, pen)
-    elif origin and origin.end > origin.span.line:
-        problem = f"{story.name} is a {origin.form} with text under it, and would go among stories of another form"
-        raise RefusedError(problem, hint="move it by hand")
-    elif site.columns:
-        _check_room(story, site, pen)
-        lines = [Line(new_row(story, site.columns, template, pen))]
-    elif template:
-        lines = _refitted(new_headed_story(story, template, number, pen), template, site, pen)
-    else:
-        values = [pen.value("title" if role == "story" else role, story) or "" for role in _DEFAULT_COLUMNS]
-        lines = [Line(f"| {' | '.join(map(escape.cell, values))} |")]
-    lines[0] = Line(lines[0].text, draft)
-    if template and not site.columns and template.form == "heading":
-        rule = separator(template, pen) if number > 1 or not site.is_new else None
-        return [GAP, *([Line(rule), GAP] if rule else []), *lines, GAP], []
-    if template and not site.columns:
-        return [*[GAP] * _is_loose(template), *lines], []
-    return lines, _annexes(draft, site, pen)
+def story_lines(draft: StoryDraft, lifted: list[Line] | None, site: Site, number: int, pen: Pen) -> list[Line]:
+    """`lifted` are the lines of a moved story, and `number` counts the arrivals at this site from 1."""
+    if site.template and not site.columns:
+        lines = _headed(draft, lifted, site.template, site, number, pen)
+        lines[0] = replace(lines[0], origin=draft)
+        return _set_off(lines, site.template, site.is_new and number == 1, pen)
+    return [Line(_row(draft, lifted, site, pen), draft)]
 
 
-def _annexes(draft: StoryDraft, site: Site, pen: Pen) -> list[Line]:
-    """A moved row keeps the annexes that it has, wherever they are."""
+def annexes(draft: StoryDraft, site: Site, pen: Pen) -> list[Line]:
+    """What a row has no column for goes below its table. A moved row's annexes stay where they are."""
+    if site.template and not site.columns:
+        return []
     story, has = draft.story, site.columns.of if site.columns else {}
-    texts = {"criteria": story.criteria, "note": story.notes}
-    wanted = [role for role in texts if role not in has and (not draft.origin or role in draft.origin.slots)]
-    return [line for role in wanted for line in annex_lines(role, story, list(texts[role]), site.file, pen)]
+    lines = []
+    for role, texts in (("criteria", story.criteria), ("note", story.notes)):
+        if role not in has and (not draft.origin or role in draft.origin.slots):
+            lines += annex_lines(role, story, texts, site.file, pen)
+    return lines
 
 
-def _check_room(story: Story, site: Site, pen: Pen) -> None:
+def _row(draft: StoryDraft, lifted: list[Line] | None, site: Site, pen: Pen) -> str:
+    story, origin = draft.story, draft.origin
+    _refuse_change_of_form(draft, "table")
+    if not site.columns:
+        values = [pen.value("title" if role == "story" else role, story) or "" for role in _FIRST_COLUMNS]
+        return f"| {' | '.join(map(escape.cell, values))} |"
+    if lifted and origin and origin.columns is site.columns:
+        return lifted[0].text
+    _refuse_lack_of_room(story, site)
+    if lifted and origin and origin.columns:
+        return moved_row(lifted[0].text, story, origin.columns, site.columns, site.template, pen)
+    return new_row(story, site.columns, site.template, pen)
+
+
+def _headed(
+    draft: StoryDraft, lifted: list[Line] | None, template: Entry, site: Site, number: int, pen: Pen
+) -> list[Line]:
+    _refuse_change_of_form(draft, template.form)
+    if lifted and draft.origin and draft.origin.form == template.form:
+        lines = lifted
+    else:
+        lines = new_headed_story(draft.story, template, pen)
+    if template.form == "heading":
+        return _at_level(
+            lines, max(_level(first_line(template)), min(site.level, 6)) if _level(first_line(template)) else 0
+        )
+    prefix = line_prefix(first_line(template))
+    if site.is_new:
+        return _with_prefix(lines, counted_on(restarted(prefix), number - 1))
+    return _with_prefix(lines, counted_on(prefix, number if _counts_up(template) else 0))
+
+
+def _refuse_change_of_form(draft: StoryDraft, form: str) -> None:
+    origin = draft.origin
+    if origin and origin.form != form and origin.end > origin.span.line:
+        problem = f"{draft.story.name} has text under it, and would go among stories of another form"
+        raise RefusedError(problem, hint="move it by hand")
+
+
+def _refuse_lack_of_room(story: Story, site: Site) -> None:
     has = site.columns.of if site.columns else {}
     above = list(site.section.lineage()) if site.section else []
     implied = next((section.status for section in above if section.status), Status.TODO)
-    if story.status not in (None, implied, Status.PARKED) and not {"status", "tick"} & has.keys():
-        raise no_place(story.name, "status", site.file)
-    if story.priority and "priority" not in has and story.priority not in [section.priority for section in above]:
-        raise no_place(story.name, "priority", site.file)
+    needs = {
+        "points": story.points is not None,
+        "status": story.status not in (None, implied, Status.PARKED) and "tick" not in has,
+        "priority": story.priority and story.priority not in [section.priority for section in above],
+        "depends_on": story.depends_on,
+        "description": story.description,
+    }
+    for role, is_needed in needs.items():
+        if is_needed and role not in has:
+            raise no_place(story.name, role, site.file)
 
 
-def _keeps_its_text(origin: Entry, site: Site) -> bool:
-    if origin.columns and site.columns:
-        return origin.columns.table is site.columns.table or (
-            origin.columns.names == site.columns.names and not _is_padded(site)
-        )
-    return not site.columns and site.template is not None and site.template.form == origin.form
+def _set_off(lines: list[Line], template: Entry, is_first: bool, pen: Pen) -> list[Line]:
+    """With the blank lines and the rule that part the template from its neighbours."""
+    if template.form == "checklist":
+        return [GAP, *lines] if _is_loose(template) else lines
+    rule = None if is_first else pen.style.rule_between(template)
+    return [GAP, Line(rule), GAP, *lines, GAP] if rule else [GAP, *lines, GAP]
 
 
-def _is_padded(site: Site) -> bool:
-    return (
-        site.columns is not None and "  " in site.columns.table.source.lines[site.columns.table.header.line - 1].strip()
-    )
+def _level(line: str) -> int:
+    found = re.match(r"#{1,6}(?= )", line)
+    return len(found[0]) if found else 0
 
 
-def _refitted(lines: list[Line], origin: Entry, site: Site, pen: Pen) -> list[Line]:
-    """Headings at the level of the site, and items with its indent and bullet."""
-    if origin.form == "table" or not site.template:
+def _at_level(lines: list[Line], level: int) -> list[Line]:
+    """A story's heading at this level, and its subheadings as far below it as they were."""
+    own = _level(lines[0].text)
+    if not own or level in (0, own):
         return lines
-    theirs, ours = (pen.sheet.raw(entry.span.file, entry.span.line) for entry in (origin, site.template))
-    if origin.form == "heading":
-        level = len(theirs) - len(theirs.lstrip("#"))
-        shift = (
-            max(len(ours) - len(ours.lstrip("#")), min(site.level, 6)) - level if level and ours.startswith("#") else 0
-        )
-        return (
-            [
-                _with_text(line, "#" * shift + line.text[max(-shift, 0) :])
-                if line.text.startswith("#" * level + " ") or line.text.startswith("#" * (level + 1))
-                else line
-                for line in lines
-            ]
-            if shift
-            else lines
-        )
-    old, new = line_prefix(theirs), line_prefix(ours)
-    if old == new:
-        return lines
-    children = [
-        _with_text(line, " " * len(new) + line.text[len(old) :]) if line.text.startswith(" " * len(old)) else line
+    shifted, is_fenced = [], False
+    for line in lines:
+        is_fenced ^= line.text.lstrip().startswith(("```", "~~~"))
+        old = 0 if is_fenced else _level(line.text)
+        shifted.append(replace(line, text="#" * min(old + level - own, 6) + line.text[old:]) if old else line)
+    return shifted
+
+
+def _with_prefix(lines: list[Line], prefix: str) -> list[Line]:
+    """An item with another indent and bullet, and its children indented to match."""
+    old = line_prefix(lines[0].text)
+    indent = blanked(old)
+    children = (
+        replace(line, text=blanked(prefix) + line.text[len(indent) :]) if line.text.startswith(indent) else line
         for line in lines[1:]
-    ]
-    return [_with_text(lines[0], new + lines[0].text[len(old) :]), *children]
+    )
+    return [replace(lines[0], text=prefix + lines[0].text[len(old) :]), *children]
 
 
-def _with_text(line: Line, text: str) -> Line:
-    return Line(text, line.origin, line.end)
+def _first_items(template: Entry) -> list[Entry]:
+    return [story for story in template.section.stories[:3] if story.batch is template.batch]
+
+
+def _counts_up(template: Entry) -> bool:
+    """Some lists number every item 1."""
+    prefixes = [line_prefix(first_line(item)) for item in _first_items(template)]
+    return len(prefixes) < 2 or prefixes[0] != prefixes[1]
 
 
 def _is_loose(template: Entry) -> bool:
-    """Whether blank lines part the items of the template's list."""
-    siblings = [story for story in template.section.stories[:3] if story.batch is template.batch]
-    return len(siblings) > 1 and siblings[1].span.line > siblings[0].end + 1
+    items = _first_items(template)
+    return len(items) > 1 and items[1].span.line > items[0].end + 1

@@ -2,11 +2,14 @@
 
 import re
 
+from compiler.dependencies import Link
 from compiler.entries import Entry
 from compiler.epics import Group
 from compiler.slots import Slot
 from writer.pen import Pen
-from writer.sheet import splice
+from writer.sheet import Edit, splice
+
+Successors = dict[str, list[str]]
 
 _SEPARATOR_AFTER = re.compile(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
 _SEPARATOR_BEFORE = re.compile(r"\s*[,;/&+]\s*$")
@@ -14,54 +17,62 @@ _SEPARATOR_BEFORE = re.compile(r"\s*[,;/&+]\s*$")
 
 def edit_references(owner: Entry | Group, wanted: tuple[str, ...], pen: Pen) -> bool:
     """False if the owner has no slot for its dependencies."""
-    slots = owner.waits or ([owner.slots["depends_on"]] if "depends_on" in owner.slots else [])
-    if not slots:
-        return False
+    slots = owner.waits or [slot for role, slot in owner.slots.items() if role == "depends_on"]
     gone = [name for name in owner.depends_on if name not in wanted]
     come = [name for name in wanted if name not in owner.depends_on]
-    # A new name takes the place of an old one, as after a split or a change of id.
-    successors = {name: come[n : n + 1 if n + 1 < len(gone) else None] for n, name in enumerate(gone)}
+    successors = _successors(gone, come)
     for slot in slots:
-        text = _rewritten(owner, slot, successors, come if slot is slots[-1] and not gone else [], pen)
-        if text == slot.text:
-            continue
-        if (
-            not text
-            and slot.kind == "tag"
-            and slot.outer
-            and pen.backlog.lexicon.role(
-                re.sub(r"[\d\W]+$", "", pen.sheet.raw(*slot.span[:2])[slot.outer.start : slot.span.start])
-            )
-            and slot.outer.end - slot.span.end < 3
-        ):
-            pen.sheet.replace(slot.outer, "")
-        else:
-            pen.put(slot, text or pen.style.blank("depends_on", "" if slot.kind == "cell" else "-"))
-    return True
+        added = come if slot is slots[-1] and not gone else []
+        text = _rewritten(slot, _links_in(slot, owner, pen), successors, added, pen)
+        if text != slot.text:
+            _put(slot, text, pen)
+    return bool(slots)
 
 
-def _rewritten(owner: Entry | Group, slot: Slot, successors: dict[str, list[str]], added: list[str], pen: Pen) -> str:
-    links = [
-        link
-        for link in pen.backlog.links_of.get(owner, [])
-        if link.span[:2] == slot.span[:2] and slot.span.start <= link.span.start <= slot.span.end
-    ]
-    names = [*(each for link in links for each in successors.get(link.name, [link.name])), *added]
-    is_range = len({link.span for link in links}) < len(links) or any(link.span == slot.span for link in links)
+def _successors(gone: list[str], come: list[str]) -> Successors:
+    """A new name takes the place of an old one, as after a split or a change of id. The last takes the rest."""
+    return {name: come[n : n + 1] if name != gone[-1] else come[n:] for n, name in enumerate(gone)}
+
+
+def _links_in(slot: Slot, owner: Entry | Group, pen: Pen) -> list[Link]:
+    links = (link for link in pen.backlog.links_of.get(owner, []) if link.span[:2] == slot.span[:2])
+    return [link for link in links if slot.span.start <= link.span.start <= slot.span.end]
+
+
+def _rewritten(slot: Slot, links: list[Link], successors: Successors, added: list[str], pen: Pen) -> str:
     changed = [link for link in links if link.name in successors]
-    if not names and not changed:
+    if not (changed or added):
         return slot.text
-    if (
-        not names
-        or (is_range and (changed or len(links) == 1))
-        or (not links and pen.backlog.lexicon.is_nothing(slot.text))
-    ):
+    names = [name for link in links for name in successors.get(link.name, [link.name])] + added
+    is_by_title = any(not re.search(r"\d", name) for name in names)
+    if not names or is_by_title or (changed and _is_range(slot, links)) or pen.backlog.lexicon.is_nothing(slot.text):
         return pen.references(list(dict.fromkeys(names)))
-    edits = []
-    for link in changed:
-        start, end = link.span.start - slot.span.start, link.span.end - slot.span.start
-        if not successors[link.name] and (after := _SEPARATOR_AFTER.match(slot.text, end)):
-            start, end = len(slot.text[:start].rstrip("*`_[")), after.end()
-        edits.append((start, end, pen.references(successors[link.name])))
-    text = _SEPARATOR_BEFORE.sub("", splice(slot.text, edits)).strip()
-    return ", ".join([text, pen.references(added)]) if added else text
+    edits = [_replacement(link, slot, successors[link.name], pen) for link in changed]
+    text = _SEPARATOR_BEFORE.sub("", splice(slot.text, edits)).strip().replace("\\|", "|")
+    return f"{text}, {pen.references(added)}" if added else text
+
+
+def _is_range(slot: Slot, links: list[Link]) -> bool:
+    """The ids inside `US-1..US-4` have no place of their own."""
+    return any(link.span == slot.span for link in links)
+
+
+def _replacement(link: Link, slot: Slot, names: list[str], pen: Pen) -> Edit:
+    start, end = link.span.start - slot.span.start, link.span.end - slot.span.start
+    if not names and (separator := _SEPARATOR_AFTER.match(slot.text, end)):
+        return len(slot.text[:start].rstrip("*`_[")), separator.end(), ""
+    return start, end, pen.references(names)
+
+
+def _put(slot: Slot, text: str, pen: Pen) -> None:
+    if not text and slot.outer and _fills_its_bracket(slot, pen):
+        pen.sheet.replace(slot.outer, "")
+    else:
+        pen.put(slot, text or pen.style.blank("depends_on", "" if slot.kind == "cell" else "-"))
+
+
+def _fills_its_bracket(slot: Slot, pen: Pen) -> bool:
+    if slot.kind != "tag" or not slot.outer:
+        return False
+    label = pen.line_at(slot.span)[slot.outer.start : slot.span.start]
+    return pen.backlog.lexicon.role(label) == "depends_on" and slot.outer.end - slot.span.end < 3

@@ -12,7 +12,7 @@ from writer.draft import Draft, EpicDraft, StoryDraft
 from writer.escape import Caution
 from writer.new_field import add_field
 from writer.pen import Pen
-from writer.placing import container, lift, story_lines
+from writer.placing import annexes, container, lift, story_lines
 from writer.references import edit_references
 from writer.sheet import GAP, Line, Rank
 from writer.sites import Site, Sites
@@ -22,7 +22,7 @@ from writer.values import edit_story
 
 class Renderer:
     def __init__(self, draft: Draft, cautions: Mapping[object, Caution]) -> None:
-        self.pen = Pen.for_backlog(draft.backlog)
+        self.pen = Pen(draft.backlog)
         self._draft, self._cautions = draft, cautions
         self._sites = Sites(draft.backlog)
         self._lifted: dict[StoryDraft, list[Line]] = {}
@@ -31,7 +31,7 @@ class Renderer:
     def render(self) -> None:
         draft = self._draft
         if draft.new_field:
-            add_field(draft, self.pen)
+            add_field(draft.new_field, draft, self.pen)
         existing = [(story, story.origin) for story in draft.touched if story.origin]
         for story, entry in existing:
             with self._writing(story):
@@ -55,25 +55,27 @@ class Renderer:
         try:
             yield
         except RefusedError:
-            self._draft.op = (
-                subject.op if isinstance(subject, StoryDraft) and subject.op is not None else self._draft.op
-            )
+            self._draft.blame(subject)
             raise
 
     def _edit(self, story: StoryDraft, entry: Entry) -> None:
         if story.spot is None:
             return
         was, now = emit_story(entry), story.story
-        if self._draft.new_field == "status" or (
-            self._draft.new_field == "id" and entry.columns and "id" not in entry.slots
-        ):
-            now = now.model_copy(update={self._draft.new_field: getattr(was, self._draft.new_field)})
+        if role := self._written_with_the_field(entry):
+            now = now.model_copy(update={role: getattr(was, role)})
         column = self._sites.other_column(entry.section, now.status) if now.status != was.status else None
         edit_story(entry, was, now, column is not None, self.pen)
         if column and not story.has_moved:
             self._arrivals[self._sites.into(column, entry)].append(story)
         if column or (story.has_moved and not self._stays(story, entry)):
             self._lifted[story] = []
+
+    def _written_with_the_field(self, entry: Entry) -> str | None:
+        """The role of a value that came with its new field or column, and needs no edit."""
+        role = self._draft.new_field
+        is_new_id_column = role == "id" and entry.form == "table" and "id" not in entry.slots
+        return role if role == "status" or is_new_id_column else None
 
     def _stays(self, story: StoryDraft, entry: Entry) -> bool:
         """Where epics are the values of a column, a story changes epic without leaving its row."""
@@ -100,18 +102,19 @@ class Renderer:
                     self._arrivals[site].append(story)
 
     def _place(self, site: Site, stories: list[StoryDraft], opening: list[Line], rank: Rank) -> None:
-        lines, below = [*opening, *(container(site, self.pen) if site.is_new and stories else [])], []
+        lines = opening + container(site, self.pen) if site.is_new and stories else list(opening)
+        below: list[Line] = []
         for number, story in enumerate(stories, 1):
             with self._writing(story):
-                own, annexes = story_lines(story, self._lifted.get(story), site, number, self.pen)
-            lines += own
-            below += annexes
-        self.pen.sheet.insert(site.file, site.after, [*lines, *[GAP] * site.is_new, *below * site.is_new], rank)
-        if below and site.columns and not site.is_new:
-            table = site.columns.table
-            self.pen.sheet.insert(
-                site.file, table.rows[-1].line if table.rows else site.after, below, max(rank, Rank.BELOW)
-            )
+                lines += story_lines(story, self._lifted.get(story), site, number, self.pen)
+                below += annexes(story, site, self.pen)
+        if site.is_new:
+            self.pen.sheet.insert(site.file, site.after, [*lines, GAP, *below], rank)
+            return
+        self.pen.sheet.insert(site.file, site.after, lines, rank)
+        if below:
+            rows = site.columns.table.rows if site.columns else []
+            self.pen.sheet.insert(site.file, rows[-1].line if rows else site.after, below, Rank.BELOW)
 
     def _render_epics(self) -> None:
         for epic in self._in_order():
@@ -138,14 +141,12 @@ class Renderer:
                 epics.add_epic_notes(group, notes, self.pen)
             return
         site, opening = epics.open_epic(epic, self._sites, self.pen)
-        self.pen.fresh += [epic] * bool(opening)
-        add_summary_row(epic.id, epic.title, epic.priority, epics.nearest_existing(epic), self.pen)
-        self._place(
-            site,
-            self._arrivals[epic],
-            [*opening, *epics.note_lines(epic.notes, self.pen)],
-            Rank.EPIC if opening else Rank.SIBLING,
-        )
+        if opening:
+            self.pen.fresh.append(epic)
+        add_summary_row(epic, epic.nearest_existing, self.pen)
+        is_a_section = site.is_new and bool(opening)
+        opening += epics.note_lines(epic.notes, self.pen)
+        self._place(site, self._arrivals[epic], opening, Rank.EPIC if is_a_section else Rank.GROUP)
 
     def _retire(self) -> None:
         if not self._draft.retired:

@@ -13,6 +13,8 @@ from compiler.tables import Row, Table
 from grammar.model import Span
 from writer.padding import Padding
 
+Edit = tuple[int, int, str]  # Start, end and new text, within one line.
+
 
 class Place(NamedTuple):
     file: str
@@ -39,12 +41,13 @@ class Rank(IntEnum):
     INSIDE = 1
     LAST = 2
     SIBLING = 3
-    BELOW = 4
-    EPIC = 5
-    FOOTER = 6
+    GROUP = 4
+    BELOW = 5
+    EPIC = 6
+    FOOTER = 7
 
 
-def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+def splice(text: str, edits: Iterable[Edit]) -> str:
     parts, position = [], 0
     for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
         parts += [text[position:start], new]
@@ -55,7 +58,7 @@ def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
 class Sheet:
     def __init__(self, backlog: Compilation) -> None:
         self._sources = {name: document.source for name, document in backlog.documents.items()}
-        self._edits: dict[Place, list[tuple[int, int, str]]] = defaultdict(list)
+        self._edits: dict[Place, list[Edit]] = defaultdict(list)
         self._inserts: dict[Place, list[tuple[Rank, list[Line]]]] = defaultdict(list)
         self._deleted: set[Place] = set()
         self._rows: dict[Place, tuple[Table, Row]] = {
@@ -138,28 +141,26 @@ class Sheet:
             text = splice(text, self._repadded(text, edits, *self._rows[place]) if place in self._rows else edits)
         return Line(text, place, source.ends[place.line - 1])
 
-    def _repadded(
-        self, text: str, edits: list[tuple[int, int, str]], table: Table, row: Row
-    ) -> list[tuple[int, int, str]]:
+    def _repadded(self, text: str, edits: list[Edit], table: Table, row: Row) -> list[Edit]:
         """The edits of a row, widened to whole cells wherever the padding has to follow."""
         by_column = defaultdict(list)
         for edit in edits:
             by_column[bisect_left(row.edges, edit[0]) - 1].append(edit)
         widened, padding = [], self.padding(table)
         for column, inside in by_column.items():
-            is_cell = 0 <= column < min(len(row.cells), table.width) and all(
-                end <= row.edges[column + 1] for _, end, _ in inside
-            )
-            if (
-                is_cell
-                and len(row.cells) > 1
-                and (padding.is_aligned(column) or not row.cells[column] or inside[-1][2].endswith("\\"))
-            ):
-                left, right = row.edges[column] + 1, row.edges[column + 1]
-                value = splice(text[left:right], [(start - left, end - left, new) for start, end, new in inside])
-                inside = [(left, right, padding.cell(column, value.strip()))]
-            widened += inside
+            if not _fits_in_cell(inside, row, column) or column >= table.width:
+                widened += inside
+                continue
+            left, right = row.edges[column] + 1, row.edges[column + 1]
+            value = splice(text[left:right], [(start - left, end - left, new) for start, end, new in inside]).strip()
+            is_kept = row.cells[column] and value and not value.endswith("\\") and not padding.is_aligned(column)
+            widened += inside if is_kept else [(left, right, padding.cell(column, value))]
         return widened
+
+
+def _fits_in_cell(edits: list[Edit], row: Row, column: int) -> bool:
+    is_cell = len(row.cells) > 1 and 0 <= column < len(row.cells)
+    return is_cell and all(end <= row.edges[column + 1] for _, end, _ in edits)
 
 
 def _settle_blanks(lines: list[Line]) -> list[Line]:

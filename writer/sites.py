@@ -1,7 +1,7 @@
 """Where a story goes: after which line, and like which neighbour."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from compiler.compilation import Compilation
 from compiler.entries import Entry, status_under
@@ -52,36 +52,30 @@ class Sites:
         )
 
     def into(self, section: Section, template: Entry | None) -> Site:
+        """After the section's last story, or in its empty table, or else in a new table or list."""
         if section.stories:
             return self.after(section.stories[-1])
-        document = self._backlog.documents[section.source.name]
+        file, opener = section.source.name, section.opener
+        tables = self._backlog.documents[file].columns
         for block in section.blocks:
-            if (
-                block.table
-                and "title" in (columns := document.columns[block.table]).of
-                and not columns.lists_epics
-                and len(block.table.rows) < 2
-            ):
-                return Site(
-                    section.source.name,
-                    block.end,
-                    template if template and template.columns else None,
-                    columns,
-                    section,
-                )
-        if section.opener and section.opener.table:
-            return Site(section.source.name, section.end, template, document.columns[section.opener.table], section)
-        level = section.opener.level + 1 if section.opener and section.opener.kind == "heading" else 0
-        return Site.fresh(section.source.name, end_of_own_text(section), template, section, level)
+            if block.table and _awaits_stories(columns := tables[block.table]):
+                return Site(file, block.end, template if template and template.columns else None, columns, section)
+        if opener and opener.table:
+            return Site(file, opener.end, template, tables[opener.table], section)
+        level = opener.level + 1 if opener and opener.kind == "heading" else 0
+        return Site.fresh(file, end_of_own_text(section), template, section, level)
 
     def neighbour(self, group: Group | None) -> Entry | None:
         """The story whose style a story of this epic copies: its own last, or else the nearest above."""
-        if group and group.stories:
-            return group.stories[-1]
-        stories = self._backlog.stories.all
-        grouped = [story for story in stories if story.epic]
-        above = [story for story in grouped if group and story.span[:2] < group.span[:2]]
-        return next(reversed(above or grouped or stories), None)
+        return self._last_at_or_above.get(group) or next(reversed(self._backlog.stories.all), None)
+
+    @cached_property
+    def _last_at_or_above(self) -> dict[Group | None, Entry | None]:
+        nearest: dict[Group | None, Entry | None] = {}
+        last = None
+        for group in self._backlog.epics.all:
+            nearest[group] = last = group.stories[-1] if group.stories else last
+        return nearest
 
     def _at_end(self, group: Group | None, status: Status | None, priority: str | None) -> Site:
         """After the epic's last story, among those whose headings fit the status and the priority."""
@@ -112,8 +106,11 @@ class Sites:
         return next((site for site in sites if not site.is_new), fallback)
 
 
+def _awaits_stories(columns: Columns) -> bool:
+    return "title" in columns.of and not columns.lists_epics and len(columns.table.rows) < 2
+
+
 def end_of_own_text(section: Section) -> int:
     """The last line of a section before its subsections, less a closing rule."""
-    return max(
-        [section.opener.end if section.opener else 0, *(block.end for block in section.blocks if block.kind != "rule")]
-    )
+    blocks = (block for block in (section.opener, *section.blocks) if block and block.kind != "rule")
+    return max((block.end for block in blocks), default=0)

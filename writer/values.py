@@ -1,4 +1,4 @@
-"""Changing the values of a story where it stands."""
+"""Changing the values of a story where it stands, and wherever it is mentioned."""
 
 import re
 
@@ -6,133 +6,156 @@ from compiler.entries import Entry, status_under
 from compiler.slots import Slot
 from grammar.errors import RefusedError
 from grammar.model import Span, Status, Story
-from writer import passages
-from writer.headlines import new_field, new_tag, own_fields, prefers_tag
-from writer.pen import Pen, no_place
+from writer import labels, passages
+from writer.new_value import add_field_line, add_value
+from writer.pen import Pen, no_column
 from writer.references import edit_references
-from writer.rows import tick
-from writer.sheet import GAP, Line
+from writer.units import agreeing
 
 
 def edit_story(entry: Entry, was: Story, now: Story, changes_column: bool, pen: Pen) -> None:
     """`changes_column` says that the story goes to another column of a board, which states its status."""
-    if entry.row and entry.columns and len(entry.row.cells) < entry.columns.table.width:
-        problem = f"the row of {entry.name} has fewer cells than the header"
-        raise RefusedError(problem, file=entry.span.file, line=entry.span.line, hint="give it one cell for each column")
+    _refuse_short_row(entry)
     if now.id != was.id:
         _edit_id(entry, now, pen)
     if now.title != was.title:
-        for place in (place for place in (entry, *entry.mentions) if place.title == was.title):
-            is_first = place.form == "checklist" and not place.id
-            _put_title(place, pen.line(now.title) if is_first else pen.inline(now.title), pen)
+        _edit_title(entry, now, pen)
     if now.status != was.status:
         _edit_status(entry, now, changes_column, pen)
-    for role in ("points", "priority"):
-        if getattr(now, role) != getattr(was, role):
-            _edit_value(entry, role, now, pen)
+    if now.points != was.points:
+        for slot in _slots_to_change(entry, "points", now, pen):
+            _put_points(slot, now, pen)
+    if now.priority != was.priority:
+        for slot in _slots_to_change(entry, "priority", now, pen):
+            _put_priority(slot, now, pen)
     if now.epic != was.epic:
-        for place in (place for place in (entry, *entry.mentions) if "epic" in place.slots):
-            pen.put(place.slots["epic"], pen.value("epic", now) or "")
+        _edit_epic(entry, now, pen)
     if set(now.depends_on) != set(was.depends_on) and not edit_references(entry, now.depends_on, pen):
         add_value(entry, "depends_on", now, pen)
+    _edit_texts(entry, was, now, pen)
+
+
+def _edit_texts(entry: Entry, was: Story, now: Story, pen: Pen) -> None:
+    for name, text in now.fields.items():
+        if text != was.fields.get(name):
+            _edit_field(entry, name, text, pen)
     if now.description != was.description:
         passages.edit_description(entry, now, pen)
-    passages.add_criteria(entry, now, list(now.criteria[len(was.criteria) :]), pen)
-    passages.add_notes(entry, now, list(now.notes[len(was.notes) :]), pen)
+    if criteria := now.criteria[len(was.criteria) :]:
+        passages.add_criteria(entry, now, criteria, pen)
+    if notes := now.notes[len(was.notes) :]:
+        passages.add_notes(entry, now, notes, pen)
 
 
-def add_value(entry: Entry, role: str, story: Story, pen: Pen) -> None:
-    """Write a value for which the story has no slot yet."""
-    if entry.form == "table":
-        raise no_place(entry.name, role, entry.span.file)
-    if role == "status" and entry.form == "checklist" and not pen.style.sample("checklist", "status"):
-        pen.sheet.replace(entry.span.part(0, 0), pen.style.box(story.status or Status.TODO) + " ")
-    elif prefers_tag(entry.form, role, pen):
-        pen.sheet.replace(entry.span._replace(start=entry.span.end), new_tag(role, story, entry.form, pen))
-    else:
-        line = Line(new_field(role, pen.value(role, story) or "?", entry, pen))
-        if fields := own_fields(entry):
-            pen.sheet.insert(entry.span.file, fields[-1].span.line, [line])
-        else:
-            lines = [GAP, line, GAP] if entry.form == "heading" else [line]
-            pen.sheet.insert(entry.span.file, passages.end_of_headline(entry), lines)
+def _refuse_short_row(entry: Entry) -> None:
+    if entry.row and entry.columns and len(entry.row.cells) < entry.columns.table.width:
+        problem = f"the row of {entry.name} has fewer cells than the header"
+        raise RefusedError(problem, file=entry.span.file, line=entry.span.line, hint="give it one cell for each column")
 
 
-def _put_title(entry: Entry, markdown: str, pen: Pen) -> None:
-    slot = entry.slots.get("title")
-    if slot:
-        is_bare_id = (
-            not slot.text and slot.kind == "text" and not pen.sheet.raw(*slot.span[:2])[: slot.span.start].endswith(" ")
-        )
-        pen.put(slot, ": " * is_bare_id + markdown)
+def _places(entry: Entry) -> tuple[Entry, ...]:
+    return entry, *entry.mentions
 
 
 def _edit_id(entry: Entry, now: Story, pen: Pen) -> None:
-    identifier = now.id or ""
-    if "id" in entry.slots:
-        named = [place.slots["id"].span for place in (entry, *entry.mentions) if "id" in place.slots]
-        for span in named + [annex.span for annex in entry.annexes]:
-            pen.sheet.replace(span, identifier)
+    if "id" not in entry.slots:
+        pen.sheet.replace(entry.slots["title"].span.part(0, 0), f"{now.id}: ")
+        return
+    for place in _places(entry):
+        if slot := place.slots.get("id"):
+            pen.sheet.replace(slot.span, now.id or "")
+    for annex in entry.annexes:
+        pen.sheet.replace(annex.span, now.id or "")
+
+
+def _edit_title(entry: Entry, now: Story, pen: Pen) -> None:
+    for place in _places(entry):
+        if place.title != entry.title or not (slot := place.slots.get("title")):
+            continue
+        opens_item = place.form == "checklist" and not place.id
+        follows_bare_id = slot.kind == "text" and not slot.text and pen.line_at(slot.span)[slot.span.start - 1] != " "
+        markdown = pen.line(now.title) if opens_item else pen.inline(now.title)
+        pen.put(slot, f": {markdown}" if follows_bare_id else markdown)
+
+
+def _edit_epic(entry: Entry, now: Story, pen: Pen) -> None:
+    for place in _places(entry):
+        if slot := place.slots.get("epic"):
+            pen.put(slot, pen.value("epic", now) or "")
+
+
+def _edit_field(entry: Entry, name: str, text: str, pen: Pen) -> None:
+    if slot := entry.fields.get(name):
+        pen.put(slot, pen.inline(text))
+    elif entry.columns:
+        raise no_column(entry.name, name, entry.columns)
     else:
-        title = entry.slots["title"].span
-        pen.sheet.replace(title._replace(end=title.start), f"{identifier}: ")
+        add_field_line(entry, labels.labelled(pen.inline(name), pen.inline(text), entry, pen), pen)
 
 
-def _edit_value(entry: Entry, role: str, now: Story, pen: Pen) -> None:
+def _slots_to_change(entry: Entry, role: str, now: Story, pen: Pen) -> list[Slot]:
+    """Where the old value stands. A story that has no such slot is given the new value here."""
     if role not in entry.slots:
         add_value(entry, role, now, pen)
-    for place in (entry, *entry.mentions):
-        slot = place.slots.get(role)
-        if not slot or getattr(place, role) != getattr(entry, role):
-            continue
-        at = pen.backlog.lexicon.estimate(slot.text).at if role == "points" else None
-        if at and now.points is not None:
-            pen.sheet.replace(slot.span.part(*at), pen.style.number(now.points))
-        elif role == "points":
-            pen.put(slot, pen.points(now.points, slot))
-        elif (
-            slot.kind == "tag"
-            and slot.outer
-            and not (pen.backlog.lexicon.words.exact(now.priority or "", "priority") and len(now.priority or "") > 1)
-            and ":" not in pen.sheet.raw(*slot.span[:2])[slot.outer.start : slot.span.start][-3:]
-        ):
-            pen.put(slot, f"{pen.style.word('field.priority').lower()}: {pen.value(role, now)}")
-        else:
-            pen.put(slot, pen.value(role, now) or "")
+    agreed = (place for place in _places(entry) if getattr(place, role) == getattr(entry, role))
+    return [place.slots[role] for place in agreed if role in place.slots]
+
+
+def _put_points(slot: Slot, now: Story, pen: Pen) -> None:
+    at = pen.backlog.lexicon.estimate(slot.text).at
+    if at and now.points is not None:
+        # The text is as the file has it, so its pipes are escaped already.
+        after = pen.sheet.raw(slot.span.file, slot.span.line)[slot.span.start + at[1] : slot.span.end]
+        pen.sheet.replace(
+            slot.span.part(at[0], at[1] + len(after)), pen.style.number(now.points) + agreeing(after, now.points)
+        )
+    else:
+        pen.put(slot, pen.points(now.points, slot))
+
+
+def _put_priority(slot: Slot, now: Story, pen: Pen) -> None:
+    value = pen.value("priority", now) or ""
+    is_bare_tag = slot.kind == "tag" and ":" not in pen.line_at(slot.span)[: slot.span.start][-3:]
+    needs_label = is_bare_tag and not labels.speaks_for_itself("priority", now, pen)
+    pen.put(slot, labels.with_label("priority", value, pen) if needs_label else value)
 
 
 def _edit_status(entry: Entry, now: Story, changes_column: bool, pen: Pen) -> None:
     status = now.status or Status.TODO
-    if not changes_column and status_under(entry.section, status, pen.backlog.lexicon) is not status:
+    if not changes_column:
+        _refuse_overruled(entry, status, pen)
+        if not {"status", "box", "tick"} & entry.slots.keys():
+            add_value(entry, "status", now, pen)
+    _put_status(entry, status, changes_column, pen)
+    for mention in entry.mentions:
+        # An empty box says no more than "not done".
+        is_open_box = "box" in mention.slots and mention.status is Status.TODO and entry.status is not Status.DONE
+        if mention.status is entry.status or is_open_box:
+            _put_status(mention, status, False, pen)
+
+
+def _refuse_overruled(entry: Entry, status: Status, pen: Pen) -> None:
+    if status_under(entry.section, status, pen.backlog.lexicon) is not status:
         above = next(section for section in entry.section.lineage() if section.status)
         hint = f"move it first: backlogc move {entry.name} --epic EPIC"
         raise RefusedError(f'{entry.name} stands under "{above.text}", which makes it {above.status}', hint=hint)
-    if not changes_column and not {"status", "box", "tick"} & entry.slots.keys():
-        add_value(entry, "status", now, pen)
-    for place in (entry, *entry.mentions):
-        is_empty_box = place.status is Status.TODO and "box" in place.slots and entry.status is not Status.DONE
-        if place is entry or place.status is entry.status or is_empty_box:
-            _put_status(place, status, changes_column and place is entry, pen)
 
 
 def _put_status(entry: Entry, status: Status, changes_column: bool, pen: Pen) -> None:
-    slots = entry.slots
-    if "strike" in slots and status is not Status.DROPPED:
-        for mark in re.finditer("~~", pen.sheet.raw(entry.span.file, entry.span.line)):
-            pen.sheet.replace(Span(entry.span.file, entry.span.line, *mark.span()), "")
-    worded = slots.get("status")
-    if "box" in slots:
-        is_said_elsewhere = changes_column or (
-            worded is not None and (worded.kind != "tag" or status is not Status.TODO)
-        )
-        pen.put(slots["box"], pen.style.box(Status.TODO if is_said_elsewhere and status is not Status.DONE else status))
-    if worded and worded.kind == "tag" and "box" in slots and status is Status.TODO and _is_alone(worded, entry):
+    box, worded = entry.slots.get("box"), entry.slots.get("status")
+    if "strike" in entry.slots and status is not Status.DROPPED:
+        _remove_strike(entry, pen)
+    if box:
+        is_said_elsewhere = (changes_column or worded is not None) and status is not Status.DONE
+        pen.put(box, pen.style.box(Status.TODO if is_said_elsewhere else status))
+    if worded and box and status is Status.TODO and labels.has_own_bracket(worded, entry):
         pen.sheet.replace(worded.outer or worded.span, "")
     elif worded:
         pen.put(worded, pen.style.status(status, worded.text))
-    elif "tick" in slots:
-        pen.put(slots["tick"], tick(status, pen))
+    elif tick := entry.slots.get("tick"):
+        pen.put(tick, pen.style.tick(status))
 
 
-def _is_alone(tag: Slot, entry: Entry) -> bool:
-    return entry.headline is not None and sum(slot.outer == tag.outer for _, slot in entry.headline.tags) == 1
+def _remove_strike(entry: Entry, pen: Pen) -> None:
+    for mark in re.finditer("~~", pen.line_at(entry.span)):
+        pen.sheet.replace(Span(entry.span.file, entry.span.line, *mark.span()), "")

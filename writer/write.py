@@ -12,7 +12,7 @@ from grammar.errors import RefusedError
 from grammar.patch import AddField, AnyOperation, AssignIds, Patch, Pin, Policy, ReorderEpics
 from writer.check import mismatches
 from writer.diff import unified_diff
-from writer.draft import Draft, StoryDraft
+from writer.draft import Draft
 from writer.escape import Caution
 from writer.figures import finish
 from writer.operations import Outcome, apply
@@ -112,9 +112,5 @@ def _written(draft: Draft) -> Compilation:
         if caution:
             blamed = [mismatch.subject for mismatch in wrong if mismatch.subject]
             cautions.update(dict.fromkeys(blamed or [*draft.touched, *draft.epics], caution))
-    subject = wrong[0].subject
-    draft.op = subject.op if isinstance(subject, StoryDraft) and subject.op is not None else draft.op
-    raise RefusedError(
-        f"this cannot be written safely: {wrong[0].problem}",
-        hint="make this change by hand; `backlogc explain` shows how the file is read",
-    )
+    draft.blame(wrong[0].subject)
+    raise RefusedError(f"this cannot be written safely: {wrong[0].problem}", hint=wrong[0].hint)
