@@ -23,3 +23,8 @@ printf '\n# The same review findings, written back as a patch\n'
 step 0 backlogc patch gate3.yaml -b before.md
 step 0 backlogc status after.md
 step 0 backlogc next after.md
+
+printf '\n# A test named "never collide" is green. Is the promise kept?\n'
+"$examples/collision/setup.sh" "$work/collision"
+cd "$work/collision"
+step 1 backlogc verify contract.yaml --base main

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from grammar.commands import Command, Seconds
 from grammar.values import SETTABLE, Line, OneOrMore, Version, one_of
 from grammar.vocabulary import names_of
 from grammar.yaml_input import MisspeltError, Written, snake_case
@@ -33,6 +34,8 @@ class Settings(Written):
     columns: dict[str, Annotated[str, one_of(*COLUMN_ROLES)]] = Field({}, description="What a column or field holds.")
     headings: dict[str, Annotated[str, one_of(*HEADING_ROLES)]] = Field({}, description="What a heading stands for.")
     rules: dict[str, Annotated[str, one_of("off", "warning", "error")]] = Field({}, description="A rule's severity.")
+    setup: OneOrMore[Command] = Field((), description="Commands that prepare each worktree and clean checkout.")
+    deadline: Seconds = Field(1800, description="The seconds that one command may take.")
 
     @field_validator("words")
     @classmethod

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,3 +25,19 @@ def lock_folder(folder: Path, wait: bool = True) -> Iterator[None]:
 def keep_owner(path: Path, like: os.stat_result) -> None:
     with suppress(OSError):
         os.chown(path, like.st_uid, like.st_gid)
+
+
+def session_of(pid: int) -> int | None:
+    try:
+        return os.getsid(pid)
+    except OSError:
+        return None
+
+
+def adopt_orphans() -> None:
+    """On Linux, become the parent of any descendant whose parent ends, so that a daemon can still be found."""
+    if sys.platform == "linux":
+        import ctypes
+
+        set_child_subreaper = 36
+        ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)

@@ -37,6 +37,9 @@ COMMANDS = {
         "patch": "patch.patch",
         "fmt": "patch.fmt",
     },
+    "Verify and run sprints": {
+        "verify": "verify.verify",
+    },
     "Set up and look up": {
         "init": "init.init",
         "rules": "reference.rules",

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from backlog.cli.options import Json
 from backlog.views.terminal import paint, say, say_json, table
 from compiler.rules import RULES
+from grammar.contract import Contract
 from grammar.errors import BacklogError, did_you_mean
 from grammar.model import Backlog
 from grammar.patch import Patch
@@ -19,9 +20,15 @@ class Format(StrEnum):
     PATCH = "patch"
     CONFIG = "config"
     MODEL = "model"
+    CONTRACT = "contract"
 
 
-_MODELS: dict[Format, type[BaseModel]] = {Format.PATCH: Patch, Format.CONFIG: Settings, Format.MODEL: Backlog}
+_MODELS: dict[Format, type[BaseModel]] = {
+    Format.PATCH: Patch,
+    Format.CONFIG: Settings,
+    Format.MODEL: Backlog,
+    Format.CONTRACT: Contract,
+}
 
 
 def rules(name: Annotated[str | None, typer.Argument(help="A rule to explain.")] = None, as_json: Json = False) -> None:
@@ -44,12 +51,10 @@ def rules(name: Annotated[str | None, typer.Argument(help="A rule to explain.")]
             }
         )
     elif name:
-        say(
-            f"{paint(name, 'bold')} ({chosen[0].severity}{', fixable' * chosen[0].can_fix})\n\n{chosen[0].explanation}\n"
-        )
-        say(
-            f"Switch it off with `rules: {{{name}: off}}` in backlogc.yaml,\nor at one line with `<!-- backlogc: ignore {name} -->`."
-        )
+        say(f"{paint(name, 'bold')} ({chosen[0].severity}{', fixable' * chosen[0].can_fix})\n")
+        say(f"{chosen[0].explanation}\n")
+        say(f"Switch it off with `rules: {{{name}: off}}` in backlogc.yaml,")
+        say(f"or at one line with `<!-- backlogc: ignore {name} -->`.")
     else:
         say(
             table(

@@ -1,0 +1,1 @@
+"""The execution layer: git, evidence, sprints and agents. Internal."""

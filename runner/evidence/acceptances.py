@@ -1,0 +1,37 @@
+"""What a named person accepted or waived, kept against one seal."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from runner.evidence.receipts import Acceptance
+from runner.git import Git
+from runner.store import now, save_json, store_folder, store_path
+from writer import disk
+
+
+def record(
+    git: Git, seal: str, subject: str, by: str, note: str | None = None, attachment: Path | None = None
+) -> Acceptance:
+    data = disk.read(attachment) if attachment else b""
+    folder, name = store_folder(git, "acceptances", seal), sha256(subject.encode()).hexdigest()[:16]
+    acceptance = Acceptance(subject=subject, by=by, at=now(), note=note)
+    if attachment:
+        disk.save({(copy := folder / f"{name}-{attachment.name}"): data})
+        acceptance = acceptance.model_copy(
+            update={"attachment": copy.name, "attachment_sha256": sha256(data).hexdigest()}
+        )
+    save_json(folder / f"{name}.json", acceptance)
+    return acceptance
+
+
+def recorded(git: Git, seal: str) -> dict[str, Acceptance]:
+    files = store_path(git, "acceptances", seal).glob("?" * 16 + ".json")
+    return {each.subject: each for each in (Acceptance.model_validate_json(disk.read(file)) for file in files)}
+
+
+def of_criterion(number: int, says: str) -> str:
+    return f"criterion {number}: {says}"
+
+
+def of_finding(kind: str, path: str) -> str:
+    return f"{kind}:{path}"

@@ -1,0 +1,117 @@
+"""Running a contract's commands, and saying no more of each than was seen."""
+
+import re
+
+from grammar.contract import Criterion, Deliverable
+from runner.evidence.checkout import Checkout
+from runner.evidence.receipts import Acceptance, Result, Run
+from runner.evidence.trees import Tree
+from runner.globs import matches
+from runner.store import printable
+
+SAMPLED_NOT_SEARCHED = "sampled, not searched"
+NOTHING_NEW = "proves nothing new: it passes at the base too"
+_UNIVERSAL = re.compile(r"\b(never|always|any|every)(thing|one|where)?\b", re.IGNORECASE)
+
+
+def prepare(checkout: Checkout, setup: tuple[str, ...]) -> Result | None:
+    """Run the setup commands, up to the first that fails."""
+    runs: list[Run] = []
+    for command in setup:
+        runs.append(run := checkout.run(command))
+        if run.exit_status:
+            reason = f"`{command}` {run.problem}, so no check was run"
+            return Result(kind="setup", subject="setup", verdict="fail", reason=reason, runs=tuple(runs))
+    checkout.settle()
+    return Result(kind="setup", subject="setup", verdict="pass", runs=tuple(runs)) if runs else None
+
+
+def check_command(command: str, checkout: Checkout) -> Result:
+    run = _leaving_files_alone(checkout.run(command), checkout)
+    if run.problem:
+        return Result(kind="command", subject=command, verdict="fail", reason=run.problem, runs=(run,))
+    return Result(kind="command", subject=command, verdict="pass", level="sampled", runs=(run,))
+
+
+def check_criterion(criterion: Criterion, checkout: Checkout, acceptance: Acceptance | None) -> Result:
+    result = Result(kind="criterion", subject=criterion.says, verdict="pass")
+    if criterion.run:
+        result = result.model_copy(update=_tested(criterion, run_criterion(criterion, checkout)))
+    if not criterion.review or result.verdict == "fail":
+        return result
+    if acceptance:
+        return result.model_copy(
+            update={"level": "human", "acceptance": acceptance, "reason": f"accepted by {acceptance.by}"}
+        )
+    return result.model_copy(update={"verdict": "needs_review", "level": None, "reason": criterion.review})
+
+
+def run_criterion(criterion: Criterion, checkout: Checkout) -> Run:
+    command = criterion.run or ""
+    run = _leaving_files_alone(checkout.run(command, criterion.deadline, criterion.junit), checkout)
+    if criterion.property and not run.problem and run.inputs is None:
+        run = _leaving_files_alone(checkout.run(command, criterion.deadline, criterion.junit, observe=True), checkout)
+    return run
+
+
+def _tested(criterion: Criterion, run: Run) -> dict[str, object]:
+    is_searched = (run.inputs or 0) >= criterion.inputs
+    problem = run.problem
+    if not problem and criterion.property and not is_searched:
+        seen = "no generator was seen" if run.inputs is None else f"the generator tried {run.inputs} inputs"
+        problem = f"{SAMPLED_NOT_SEARCHED}: {seen}, and a property needs {criterion.inputs}"
+    if problem:
+        found = f"; counterexample: {run.counterexample}" if run.counterexample else ""
+        return {"verdict": "fail", "reason": problem + found, "runs": (run,)}
+    # In a whole suite, the generator that was seen may belong to some other test.
+    if is_searched and (criterion.property or not run.tests or run.tests.passed == 1):
+        return {"level": "searched", "reason": f"a generator tried {run.inputs} inputs", "runs": (run,)}
+    reason = (
+        f"{run.tests.passed} passed" + f", {run.tests.skipped} skipped" * bool(run.tests.skipped) if run.tests else ""
+    )
+    return {
+        "level": "sampled",
+        "reason": reason,
+        "remarks": (SAMPLED_NOT_SEARCHED,) * bool(_UNIVERSAL.search(criterion.says)),
+        "runs": (run,),
+    }
+
+
+def check_generated(wanted: Deliverable, tree: Tree, checkout: Checkout) -> Result:
+    runs: list[Run] = []
+    if wanted.run:
+        runs.append(_regenerated(wanted, wanted.run, tree, checkout))
+    if wanted.check:
+        runs.append(_leaving_files_alone(checkout.run(wanted.check), checkout))
+    problem = next((f"`{run.command}` {run.problem}" for run in runs if run.problem), "")
+    reason = problem or ("generated anew, and the same" if wanted.run else "validated")
+    return Result(
+        kind="deliverable", subject=wanted.path, verdict="fail" if problem else "pass", reason=reason, runs=tuple(runs)
+    )
+
+
+def _regenerated(wanted: Deliverable, command: str, tree: Tree, checkout: Checkout) -> Run:
+    """The files are deleted first, so that a generator which does nothing cannot pass."""
+    shipped = tree.matching(wanted.path)
+    for path in shipped:
+        (checkout.git.top / path).unlink(missing_ok=True)
+    run = checkout.run(command)
+    missing = [path for path in shipped if not (checkout.git.top / path).exists()]
+    stale = [path for path in checkout.restore() if path in shipped]
+    untracked = checkout.git.fields("ls-files", "-z", "--others", "--exclude-standard")
+    extra = [path for path in untracked if matches(path, [wanted.path])]
+    problems = (
+        run.problem,
+        missing and f"did not write {missing[0]}",
+        stale and f"gives another {stale[0]} than the one shipped",
+        extra and f"also writes {extra[0]}, which is not shipped",
+    )
+    return run.model_copy(update={"problem": next(filter(None, problems), None)})
+
+
+def _leaving_files_alone(run: Run, checkout: Checkout) -> Run:
+    """A command that edits tracked files has tested something other than the candidate."""
+    changed = checkout.restore()
+    if changed and not run.problem:
+        return run.model_copy(update={"problem": f"changed {printable(changed[0])} as it ran, so its result is void"})
+    return run

@@ -1,0 +1,44 @@
+"""The exact state of a working tree, taken without touching its index, files or branches."""
+
+import os
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from runner.git import Git
+
+# Entries that git was told not to look at: assumed unchanged (lower case) or skipped (S).
+_UNWATCHED = re.compile(rb"\0([a-zS]) \d+ \w+ \d\t([^\0]+)")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`tree` is what would be shipped: every file that is not ignored, as it is on disk."""
+
+    head: str
+    index: str
+    tree: str
+
+    def seal(self, *terms: str) -> str:
+        """Names this candidate under these terms, such as the base and the contract."""
+        return sha256("\0".join((self.head, self.index, self.tree, *terms)).encode()).hexdigest()
+
+
+def snapshot(git: Git) -> Candidate:
+    head, index = git.head(), git.git_path("index")
+    with tempfile.TemporaryDirectory(prefix="backlogc-") as folder:
+        # The copy keeps the index's time, by which git knows which entries to check twice.
+        env = {"GIT_INDEX_FILE": str(shutil.copy2(index, folder) if index.exists() else Path(folder, "index"))}
+        staged = git.raw("ls-files", "--stage", "-v", "-z", env=env)
+        unwatched = [
+            path
+            for flag, path in _UNWATCHED.findall(b"\0" + staged)
+            if flag not in b"Ss" or os.path.lexists(git.top / os.fsdecode(path))
+        ]
+        for option in ("--no-assume-unchanged", "--no-skip-worktree") if unwatched else ():
+            git("update-index", option, "-z", "--stdin", stdin=b"\0".join(unwatched), env=env)
+        git("-c", "core.splitIndex=false", "add", "--all", env=env)
+        return Candidate(head, sha256(staged).hexdigest(), git("write-tree", env=env))

@@ -1,0 +1,23 @@
+"""Globs over repository paths. Brackets are literal, because `src/[id].tsx` is a file's name."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def is_glob(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern
+
+
+def matches(path: str, patterns: Iterable[str]) -> bool:
+    """A pattern without wildcards, or ending in a slash, also matches all that is under it."""
+    return any(_compiled(pattern).fullmatch(path) for pattern in patterns)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    parts = re.split(r"(\*\*/|\*\*|\*|\?)", re.sub(r"(\*\*/)+", "**/", re.sub(r"\*{3,}", "**", pattern.rstrip("/"))))
+    under = "/.*" if pattern.endswith("/") else "" if is_glob(pattern) else "(?:/.*)?"
+    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts) + under, re.DOTALL)

@@ -1,0 +1,32 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+class Repository:
+    """A real git repository in the current folder."""
+
+    def __init__(self, git):
+        self.git = git
+        git("init", "--quiet")
+
+    def write(self, files):
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(content if isinstance(content, str) else json.dumps(content))
+
+    def commit(self, files=None, message="Change"):
+        self.write(files or {})
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def sh(self, script):
+        subprocess.run(["sh", "-ec", script], check=True)
+
+
+@pytest.fixture
+def repo(git):
+    return Repository(git)
