@@ -17,7 +17,7 @@ _LABEL = re.compile(r"\*\*(?P<label>[^*]{2,80})\*\*:?\s*")
 def read_annexes(blocks: list[Block], story_named: Callable[[str], Entry | None], lexicon: Lexicon) -> None:
     owner: Entry | None = None
     for block in blocks:
-        if owner and block.level:
+        if owner and block.level and block.kind != "heading":
             _continue_criteria(owner, block)
             continue
         owner = None
