@@ -28,3 +28,15 @@ printf '\n# A test named "never collide" is green. Is the promise kept?\n'
 "$examples/collision/setup.sh" "$work/collision"
 cd "$work/collision"
 step 1 backlogc verify contract.yaml --base main
+
+printf '\n# A whole sprint. A script stands in for the agent, and for the person at the gates.\n'
+"$examples/sprint/setup.sh" "$work/sprint"
+cd "$work/sprint"
+step 3 backlogc run s1
+step 0 backlogc gate G1 approve
+step 3 backlogc run s1
+step 0 backlogc gate G2 approve
+step 3 backlogc run s1
+step 0 backlogc gate G3 replan
+step 0 backlogc run s1
+step 0 backlogc lint

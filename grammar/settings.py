@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from grammar.commands import Command, Seconds
+from grammar.agents import ROLES, AgentSettings, Budget
+from grammar.commands import Command, RepositoryPath, Seconds
 from grammar.values import SETTABLE, Line, OneOrMore, Version, one_of
 from grammar.vocabulary import names_of
 from grammar.yaml_input import MisspeltError, Written, snake_case
@@ -36,6 +37,28 @@ class Settings(Written):
     rules: dict[str, Annotated[str, one_of("off", "warning", "error")]] = Field({}, description="A rule's severity.")
     setup: OneOrMore[Command] = Field((), description="Commands that prepare each worktree and clean checkout.")
     deadline: Seconds = Field(1800, description="The seconds that one command may take.")
+    checks: OneOrMore[Command] = Field((), description="Commands that every task of a sprint must pass.")
+    agent: AgentSettings | None = Field(None, description="The program that does a sprint's stages.")
+    stages: dict[Annotated[str, one_of(*ROLES)], AgentSettings] = Field({}, description="What differs for one stage.")
+    attempts: int = Field(3, ge=1, description="The tries at one piece of work before a person is asked.")
+    budget: Budget = Field(default_factory=Budget, description="No agent is called once a sprint has spent this.")
+    promote: Annotated[str, one_of("merge", "branch")] = Field("merge", description="`branch` for a protected main.")
+    records: RepositoryPath = Field("docs/sprints", description="Where each sprint's documents are committed.")
+    prompts: RepositoryPath | None = Field(None, description="A folder of templates that replace the built-in ones.")
+
+    def agent_for(self, role: str) -> AgentSettings:
+        """The second reviewer is like the first, and a fix specification is written as a plan is, unless set apart."""
+        layers = [
+            self.agent,
+            self.stages.get({"second_review": "review", "fix": "plan"}.get(role, "")),
+            self.stages.get(role),
+        ]
+        agent = AgentSettings()
+        for layer in filter(None, layers):
+            # One program's model and arguments mean nothing to another.
+            inherited = agent if layer.kind in (None, agent.kind) else AgentSettings(deadline=agent.deadline)
+            agent = inherited.model_copy(update={name: getattr(layer, name) for name in layer.model_fields_set})
+        return agent
 
     @field_validator("words")
     @classmethod

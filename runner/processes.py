@@ -17,15 +17,8 @@ from grammar import limits
 from writer.posix import adopt_orphans, session_of
 
 _GRACE = 2.0
+_CLOCK_SLACK = 2.0
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-
-
-@dataclass(frozen=True)
-class Started:
-    """A process id may be used again, so a process is known by its id and its start."""
-
-    pid: int
-    created: float
 
 
 @dataclass(frozen=True)
@@ -43,10 +36,13 @@ def run_process(
     output: Path,
     errors: Path | None = None,
     stdin: Path | None = None,
-    on_start: Callable[[Started], None] | None = None,
+    pid_file: Path | None = None,
 ) -> Ended:
     """Streams go to files, not pipes, so that nothing blocks and nothing is lost if backlogc is killed."""
     adopt_orphans()
+    if pid_file:
+        # The process notes its own id, so that there is no moment at which it runs unrecorded.
+        command = ["sh", "-c", 'echo $$ >"$0" && exec "$@"', str(pid_file), *command]
     bystanders = {child.pid for child in psutil.Process().children()}
     logs, began = [output, *filter(None, [errors])], time.monotonic()
     with ExitStack() as files, _signals(_interrupt):
@@ -56,8 +52,6 @@ def run_process(
             command, cwd=folder, env=env, stdin=source, stdout=out, stderr=(err or [out])[0], start_new_session=True
         )
         try:
-            if on_start:
-                on_start(Started(process.pid, psutil.Process(process.pid).create_time()))
             cut_off = _wait(process, began + deadline, logs)
         finally:
             with _signals(signal.SIG_IGN):
@@ -72,21 +66,19 @@ def run_process(
     return Ended(status, round(time.monotonic() - began, 3), cut_off)
 
 
-def is_running(started: Started) -> bool:
-    with suppress(psutil.Error):
-        process = psutil.Process(started.pid)
-        return abs(process.create_time() - started.created) < 2 and process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
-def end_leftovers(started: Started) -> bool:
-    """End what a killed run left behind. False if nothing was left."""
-    with suppress(psutil.Error):
-        if abs(psutil.Process(started.pid).create_time() - started.created) >= 2:
-            return False
-    if started.created < psutil.boot_time() - 2:
+def end_leftovers(pid_file: Path) -> bool:
+    """End what a killed run left behind. True if the program itself was still running."""
+    noted = pid_file.read_text().strip() if pid_file.exists() else ""
+    if not noted.isdigit() or pid_file.stat().st_mtime < psutil.boot_time():
         return False
-    return _end(lambda: _with_descendants(_in_session(started.pid)))
+    was_running = False
+    with suppress(psutil.Error):
+        leader = psutil.Process(int(noted))
+        if leader.create_time() > pid_file.stat().st_mtime + _CLOCK_SLACK:
+            return False  # The id has since gone to another process.
+        was_running = bool(_living({leader}))
+    _end(lambda: _with_descendants(_in_session(int(noted))))
+    return was_running
 
 
 def tail(path: Path, size: int = limits.KEPT_OUTPUT_BYTES) -> str:
@@ -107,9 +99,9 @@ def _wait(process: "subprocess.Popen[bytes]", until: float, logs: list[Path]) ->
             return "deadline"
 
 
-def _end(find: Callable[[], set[psutil.Process]]) -> bool:
+def _end(find: Callable[[], set[psutil.Process]]) -> None:
     """Interrupt, so that programs can clean up; then kill, until none is left to start another."""
-    found = tree = _living(find())
+    tree = _living(find())
     for sent in (signal.SIGINT, signal.SIGTERM, *[signal.SIGKILL] * 20):
         for process in tree:
             with suppress(psutil.Error):
@@ -119,7 +111,6 @@ def _end(find: Callable[[], set[psutil.Process]]) -> bool:
             time.sleep(0.02)
         if not tree or not (tree := _living(tree | find())):
             break
-    return bool(found)
 
 
 def _living(processes: set[psutil.Process]) -> set[psutil.Process]:

@@ -39,6 +39,11 @@ COMMANDS = {
     },
     "Verify and run sprints": {
         "verify": "verify.verify",
+        "run": "run.run",
+        "gate": "decide.gate",
+        "resolve": "decide.resolve",
+        "submit": "decide.submit",
+        "sprint": "sprint.app",
     },
     "Set up and look up": {
         "init": "init.init",

@@ -13,6 +13,7 @@ from grammar.contract import Contract
 from grammar.errors import BacklogError, did_you_mean
 from grammar.model import Backlog
 from grammar.patch import Patch
+from grammar.reports import Plan
 from grammar.settings import Settings
 
 
@@ -21,6 +22,7 @@ class Format(StrEnum):
     CONFIG = "config"
     MODEL = "model"
     CONTRACT = "contract"
+    PLAN = "plan"
 
 
 _MODELS: dict[Format, type[BaseModel]] = {
@@ -28,6 +30,7 @@ _MODELS: dict[Format, type[BaseModel]] = {
     Format.CONFIG: Settings,
     Format.MODEL: Backlog,
     Format.CONTRACT: Contract,
+    Format.PLAN: Plan,
 }
 
 

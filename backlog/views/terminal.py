@@ -59,8 +59,12 @@ def can_show(symbols: str) -> bool:
     return symbols.encode(sys.stdout.encoding, "ignore").decode(sys.stdout.encoding) == symbols
 
 
+def uncoloured(text: str) -> str:
+    return _STYLE.sub("", text)
+
+
 def width(text: str) -> int:
-    return display_width(_STYLE.sub("", text))
+    return display_width(uncoloured(text))
 
 
 def shorten(text: str, most: int) -> str:

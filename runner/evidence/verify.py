@@ -35,12 +35,16 @@ _CHANGED_MEANWHILE = "the candidate or the contract changed while the checks ran
 
 @dataclass(frozen=True)
 class Terms:
-    """All that a verdict depends on besides the candidate. `file` is the contract's path in the repository."""
+    """All that a verdict depends on besides the candidate.
+
+    `file` is the contract's path in the repository. An `advisory` command may fail without failing the verdict.
+    """
 
     contract: Contract
     base: str
     settings: Settings
     file: str | None = None
+    advisory: frozenset[str] = frozenset()
 
     @property
     def deadline(self) -> float:
@@ -66,8 +70,21 @@ def resolve_base(git: Git, revision: str) -> str:
 
 
 def verify(git: Git, terms: Terms, progress: Progress, terms_now: Callable[[], Terms] | None = None) -> Verification:
-    """`terms_now` reads the terms again afterwards, in case they changed while the checks ran."""
-    candidate = snapshot(git)
+    """Verify the working tree. `terms_now` reads the terms again, in case they changed while the checks ran."""
+    return _verify(
+        git, terms, snapshot(git), progress, lambda: (terms_now() if terms_now else terms).seal(snapshot(git))
+    )
+
+
+def verify_tree(git: Git, terms: Terms, head: str, tree: str, progress: Progress) -> Verification:
+    """Verify a tree in git's database, which cannot change."""
+    candidate = Candidate(head, "", tree)
+    return _verify(git, terms, candidate, progress, lambda: terms.seal(candidate))
+
+
+def _verify(
+    git: Git, terms: Terms, candidate: Candidate, progress: Progress, seal_now: Callable[[], str]
+) -> Verification:
     seal = terms.seal(candidate)
     accepted = acceptances.recorded(git, seal)
     changed = differences(git, terms.base, candidate.tree)
@@ -81,9 +98,11 @@ def verify(git: Git, terms: Terms, progress: Progress, terms_now: Callable[[], T
         findings=tuple(_waived(finding, terms.contract, accepted) for finding in findings),
     )
     results = _try_at_base(list(_results(git, terms, candidate, accepted, progress)), git, terms, progress)
-    if (terms_now() if terms_now else terms).seal(snapshot(git)) != seal:
+    if seal_now() != seal:
         results.append(Result(kind="contract", subject="seal", verdict="fail", reason=_CHANGED_MEANWHILE))
-    verdict, reasons = _decide(results, tree.findings)
+    verdict, reasons = _decide(
+        [r for r in results if r.kind != "command" or r.subject not in terms.advisory], tree.findings
+    )
     folder = Path(
         tempfile.mkdtemp(prefix=f"{now()[:19].replace(':', '')}-{seal[:12]}-", dir=store_folder(git, "receipts"))
     )

@@ -1,0 +1,208 @@
+"""What a person needs to see to decide a gate or a blocker, and what to type then."""
+
+from collections.abc import Iterable
+
+from backlog.project import shown
+from backlog.views.evidence import show_findings, show_results
+from backlog.views.progress import show_stories
+from backlog.views.sprints import show_costs
+from backlog.views.terminal import coloured_diff, count, paint, table
+from grammar.model import total_points
+from grammar.reports import Task
+from runner.sprint.dispatching import call_of
+from runner.sprint.findings import Finding
+from runner.sprint.plans import items_to_cover
+from runner.sprint.sprint import Sprint
+from runner.sprint.state import Blocker, Stage
+
+_LEVELS = (None, "human", "searched", "sampled")
+_SEVERITY_COLOURS = {"Critical": "red", "Important": "yellow", "Minor": "dim"}
+
+
+def show_stop(sprint: Sprint) -> str:
+    """Why the run stopped."""
+    state = sprint.state
+    if state.waiting_for == "blocker":
+        return "\n\n".join(map(_blocker, state.open_blockers.values()))
+    if state.waiting_for == "agent" and state.open_dispatch:
+        call = call_of(sprint, state.open_dispatch)
+        return (
+            f"{paint(f'{call.stage} waits for you.', 'bold')}\n  Prompt: "
+            f"  {shown(call.prompt)}\n  Worktree: {shown(call.worktree)}"
+        )
+    views = {"G1": _gate_1, "G2": _gate_2, "G3": _gate_3}
+    return "\n\n".join(filter(None, views[state.waiting_for](sprint))) if state.waiting_for else _outcome(sprint)
+
+
+def next_commands(sprint: Sprint) -> list[str]:
+    state, resume = sprint.state, f"backlogc run {sprint.name}"
+    if state.waiting_for == "blocker":
+        blockers = state.open_blockers.values()
+        answers = [f'backlogc resolve {each.id} "your answer"' for each in blockers if each.cause != "budget"]
+        return [*answers, resume + " --budget USD" * any(each.cause == "budget" for each in blockers)]
+    if state.waiting_for == "agent":
+        return ["backlogc submit report.json", resume]
+    if state.gate and (state.waiting_for or state.stage is Stage.PARKED):
+        gate = f"backlogc gate {state.gate.gate}"
+        replans = [f"{gate} replan [--shape writeback|fix|park|fork]"] * (state.gate.gate == "G3")
+        return [f'{gate} approve [--response "..."]', *replans, f'{gate} reject --response "..."', resume]
+    if state.stage is Stage.FINISHED and state.approval and state.approval.shape == "fork":
+        return [f"backlogc run {sprint.name}b --from {sprint.name}"]
+    if state.stage is Stage.FINISHED:
+        body = shown(sprint.folder / "pull-request.md")
+        return [
+            f"git push origin {sprint.workspace.branch}",
+            f"gh pr create --head {sprint.workspace.branch} --title 'Sprint {sprint.name}' --body-file {body}",
+        ]
+    return [] if state.is_over else [resume]
+
+
+def _section(title: str, body: str | Iterable[str]) -> str:
+    text = body if isinstance(body, str) else "\n".join(f"  - {line}" for line in body)
+    return f"{paint(title, 'bold')}\n{text}" if text else ""
+
+
+def _banner(text: str) -> str:
+    return paint(f"== {text} ==", "cyan", "bold")
+
+
+def _gate_1(sprint: Sprint) -> Iterable[str]:
+    state = sprint.state
+    assert state.refinement
+    assert state.prepared
+    report = state.refinement.report
+    yield _banner(f"Gate 1 of sprint {sprint.name}: is this the right work?")
+    yield _section(
+        f"Sprint document ({shown(sprint.document_file)})",
+        "\n".join(f"  {line}".rstrip() for line in (state.document or "").splitlines()),
+    )
+    growth = (
+        f"{total_points(state.start.stories)} → {total_points(state.stories)} points, "
+        f"{len(state.start.stories)} → {len(state.stories)} stories"
+    )
+    yield _section(
+        f"After refinement: {growth}", show_stories(state.stories, "  ", with_epic=False) + f"\n  {report.summary}"
+    )
+    yield _section("Seen in the source", (f"{each.says} ({', '.join(each.cites)})" for each in report.observations))
+    yield _section("Assumptions, for you to check", report.assumptions)
+    red = (f"`{command}` {reason}" for command, reason in state.prepared.red_checks.items())
+    yield _section("Red at the base: advisory until they first pass, and mandatory at REVIEW", red)
+    yield _section("Backlog diff", coloured_diff(state.refinement.diff) if state.refinement.diff else "  none")
+
+
+def _gate_2(sprint: Sprint) -> Iterable[str]:
+    state = sprint.state
+    assert state.plan
+    items = items_to_cover(state.stories, state.amendments)
+    yield _banner(f"Gate 2 of sprint {sprint.name}: will these checks show that it is done?")
+    yield from (_task(task, items) for task in state.plan.tasks)
+    yield _section("Claimed by the planner, and not checked", state.plan.ran)
+    yield f"Approving lets the runner execute these commands. The whole plan: {shown(sprint.plan_file)}"
+
+
+def _task(task: Task, items: dict[str, str]) -> str:
+    contract = task.contract
+    rows = [
+        [each.kind, each.path + "".join(f"  $ {run}" for run in (each.run, each.check) if run)]
+        for each in contract.deliverables
+    ]
+    rows += [["may change", ", ".join(contract.scope)]] if contract.scope else []
+    for number, criterion in enumerate(contract.criteria, 1):
+        rows.append(["property" if criterion.property else "criterion", criterion.says])
+        rows.append(
+            ["", paint(f"$ {criterion.run}" if criterion.run else f"for you, at Gate 3: {criterion.review}", "dim")]
+        )
+        rows += [
+            ["", paint(f"covers {each.item}: {items.get(each.item, '')}", "dim")]
+            for each in task.covers
+            if each.criterion == number
+        ]
+    rows += [["command", f"$ {command}"] for command in contract.commands]
+    rows += [[paint("waives", "yellow"), f"{each.finding} in {each.path}: {each.reason}"] for each in contract.waivers]
+    return _section(f"{task.id}  {task.title} ({', '.join(task.stories)})", table(rows, "  "))
+
+
+def _gate_3(sprint: Sprint) -> Iterable[str]:
+    state = sprint.state
+    assert state.seal
+    assert state.gate
+    evidence = state.seal.evidence
+    yield _banner(
+        f"Gate 3 of sprint {sprint.name}: should {state.seal.commit[:12]} be merged into {state.start.target}?"
+    )
+    yield _section(
+        "Stories",
+        table(
+            [
+                [story.name, "verified" if state.is_verified(story) else paint("blocked", "red"), story.title]
+                for story in state.stories
+            ],
+            "  ",
+        ),
+    )
+    results = sorted(
+        (each for each in evidence.results if each.kind in ("criterion", "command") or each.verdict == "fail"),
+        key=lambda each: _LEVELS.index(each.level),
+    )
+    yield _section(
+        f"Evidence, by level: {evidence.verdict}",
+        "\n".join(filter(None, (show_results(results), show_findings(evidence.findings)))),
+    )
+    yield "To approve is to accept the criteria marked `review`, in your name." * (evidence.verdict == "needs_review")
+    yield _section(
+        "Changed by an agent, not declared, and left out",
+        (path for done in state.done.values() for path in done.left_out),
+    )
+    yield _section(
+        f"Review: {count(len(state.findings), 'finding')}",
+        "\n".join(map(_finding, state.findings)) or "  Neither reviewer found a fault.",
+    )
+    yield _section("Cost", show_costs(state, "  "))
+    is_replan = bool(state.gate.replan_diff)
+    title = "Writeback on replan; approve leaves out the new epic" if is_replan else "Writeback"
+    yield _section(title, coloured_diff(state.gate.replan_diff or state.gate.diff))
+    yield f"The code: git diff {state.seal.base[:12]} {state.seal.commit[:12]}"
+
+
+def _finding(finding: Finding) -> str:
+    confidence = "both reviewers: high confidence" if finding.confidence == "high" else "one reviewer: actionable"
+    place = finding.file + f":{finding.line}" * bool(finding.line)
+    lines = [
+        finding.symptom,
+        f"To reproduce: {finding.reproduction}",
+        finding.check and f"Checked on fix by: $ {finding.check}",
+        finding.also and f"Also: {finding.also}",
+    ]
+    head = (
+        f"  {finding.id}  {paint(finding.severity, _SEVERITY_COLOURS[finding.severity])} "
+        f" {finding.title}  {paint(f'({place}; {confidence})', 'dim')}"
+    )
+    return "\n".join([head, *(f"      {line}" for line in lines if line)])
+
+
+def _blocker(blocker: Blocker) -> str:
+    options = [f"  {number}. {option}" for number, option in enumerate(blocker.question.options, 1)]
+    return "\n".join(
+        [
+            _banner(f"Blocker {blocker.id}, on {blocker.work}"),
+            blocker.question.question,
+            *options,
+            f"Recommended: {blocker.question.recommendation}",
+        ]
+    )
+
+
+def _outcome(sprint: Sprint) -> str:
+    state, branch = sprint.state, sprint.workspace.branch
+    heads = {
+        Stage.MERGED: paint(f"Sprint {sprint.name} is merged into {state.start.target}.", "green", "bold"),
+        Stage.FINISHED: paint(
+            f"Sprint {sprint.name} is finished on the branch {branch}. Nothing was merged or pushed.", "bold"
+        ),
+        Stage.PARKED: f"Sprint {sprint.name} is parked on the branch {branch}. Gate 3 can be decided at any time.",
+    }
+    rows = [[story.name, state.status_of(story), story.title] for story in state.stories]
+    remarks = [paint(remark, "yellow") for remark in state.built.remarks] if state.built else []
+    return "\n".join(
+        [heads.get(state.stage, f"Sprint {sprint.name} is at {state.stage}."), table(rows, "  "), *remarks]
+    )

@@ -1,0 +1,1 @@
+"""Driving a sprint from the compiled plan to a merged branch."""

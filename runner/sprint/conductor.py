@@ -1,0 +1,117 @@
+"""The conductor. It spends no tokens and remembers nothing: each step is decided from the journal alone."""
+
+from collections.abc import Callable
+
+from runner.evidence import checks
+from runner.evidence.checkout import clean_checkout
+from runner.git import plain_environment
+from runner.processes import run_process, tail
+from runner.sprint import events
+from runner.sprint.dispatching import call_of, carry_on, queue
+from runner.sprint.executing import execute
+from runner.sprint.gates import open_gate, outside_change, refuse_uncommitted
+from runner.sprint.plans import plan_problems
+from runner.sprint.promotion import clean_up, promote
+from runner.sprint.sprint import Sprint
+from runner.sprint.state import REVIEWERS, Stage
+
+
+def conduct(sprint: Sprint) -> None:
+    """Go on until the sprint is over, or waits for a person."""
+    while not sprint.state.is_over and _step(sprint):
+        pass
+    clean_up(sprint)
+
+
+def _step(sprint: Sprint) -> bool:
+    state, workspace = sprint.state, sprint.workspace
+    if not state.prepared:
+        _prepare(sprint)
+    elif not workspace.path.exists():
+        _set_up_worktree(sprint)
+    elif dispatch := state.open_dispatch:
+        if state.waiting_for == "agent" and not call_of(sprint, dispatch).report.exists():
+            return False
+        carry_on(sprint, dispatch)
+    elif state.unsynced_from and workspace.tip == state.unsynced_from != state.head:
+        workspace.reset(state.head, sprint.litter)
+    elif change := outside_change(sprint):
+        sprint.record(change)
+    elif state.waiting_for or state.stage is Stage.PARKED:
+        return False
+    else:
+        refuse_uncommitted(sprint)
+        _STEPS[state.stage](sprint)
+    return True
+
+
+def _prepare(sprint: Sprint) -> None:
+    """Make the worktree, and find out which checks are red before any work is done."""
+    settings, base = sprint.settings, sprint.state.start.base
+    _set_up_worktree(sprint)
+    red = {}
+    if settings.checks:
+        with clean_checkout(
+            sprint.git,
+            base,
+            f"{base}^{{tree}}",
+            settings.deadline,
+            lambda step: sprint.progress(f"at the base: {step}"),
+        ) as checkout:
+            checks.prepare(checkout, settings.setup)
+            results = [checks.check_command(command, checkout) for command in settings.checks]
+        red = {result.subject: result.reason for result in results if result.verdict == "fail"}
+    sprint.record(events.Prepared(red_checks=red, litter=sprint.workspace.litter()))
+
+
+def _set_up_worktree(sprint: Sprint) -> None:
+    """Setup may fail in a project that has no code yet, so its failure is shown and not fatal."""
+    sprint.workspace.create(sprint.state.head)
+    for command in sprint.settings.setup:
+        sprint.progress(command)
+        log = sprint.folder / "setup.log"
+        if run_process(
+            ["sh", "-c", command], sprint.workspace.path, plain_environment(), sprint.settings.deadline, log
+        ).status:
+            sprint.warn(f"the setup command `{command}` failed, and no task can pass until it works:\n{tail(log, 600)}")
+            return
+
+
+def _scope(sprint: Sprint) -> None:
+    if sprint.state.document:
+        sprint.record(events.Scoped())
+    else:
+        queue(sprint, "scope", "scope")
+
+
+def _refine(sprint: Sprint) -> None:
+    if sprint.state.refinement:
+        open_gate(sprint, "G1")
+    else:
+        queue(sprint, "refine", "refine")
+
+
+def _plan(sprint: Sprint) -> None:
+    state = sprint.state
+    # A plan from before the last Gate 1 stands only if it covers what was asked for there.
+    if state.plan and not any(plan_problems(state.plan, state.stories, state.amendments, sprint.protected)):
+        open_gate(sprint, "G2")
+    else:
+        queue(sprint, "plan", "plan")
+
+
+def _review(sprint: Sprint) -> None:
+    if role := next((role for role in REVIEWERS if role not in sprint.state.reviews), None):
+        queue(sprint, role, role)
+    else:
+        open_gate(sprint, "G3")
+
+
+_STEPS: dict[Stage, Callable[[Sprint], None]] = {
+    Stage.SCOPE: _scope,
+    Stage.REFINE: _refine,
+    Stage.PLAN: _plan,
+    Stage.EXECUTE: execute,
+    Stage.REVIEW: _review,
+    Stage.PROMOTE: promote,
+}

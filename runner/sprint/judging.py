@@ -1,0 +1,116 @@
+"""The verdict on a dispatch that has ended. It rests on the report, the files and the runner's own checks."""
+
+from pydantic import BaseModel
+
+from grammar.reports import ExecuteReport, FixReport, Plan, Question, RefineReport, ReviewReport, ScopeReport
+from runner.agents.calling import BadReportError, read_report
+from runner.agents.protocol import Answer
+from runner.evidence.trees import changed_paths
+from runner.globs import matches
+from runner.sprint.briefs import last_attempt
+from runner.sprint.events import Accepted, Ended, Rejected
+from runner.sprint.plans import plan_problems
+from runner.sprint.proof import evidence_of, failing_output, verify_task
+from runner.sprint.refining import refinement_of
+from runner.sprint.sprint import Sprint
+from runner.sprint.state import Dispatch
+from runner.store import printable
+from writer import disk
+
+REPORTS: dict[str, type[BaseModel]] = {
+    "SCOPE": ScopeReport,
+    "REFINE": RefineReport,
+    "PLAN": Plan,
+    "EXECUTE": ExecuteReport,
+    "FIX": FixReport,
+    "REVIEW": ReviewReport,
+}
+
+
+def judge(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -> Accepted | Rejected:
+    if ended.stray_commits:
+        return _halt_for_strays(ended)
+    try:
+        _check_conduct(sprint, dispatch, ended)
+        report = read_report(REPORTS[dispatch.queued.stage], answer.report)
+        if isinstance(report, ExecuteReport):
+            return _judge_task(sprint, dispatch, ended, report)
+        return Accepted(dispatch=dispatch.id).model_copy(update=_product(report, sprint))
+    except BadReportError as problem:
+        return Rejected(dispatch=dispatch.id, reasons=(printable(str(problem)),), last_words=answer.last_words)
+
+
+def _halt_for_strays(ended: Ended) -> Rejected:
+    reason = f"it made a commit outside its worktree: {'; '.join(ended.stray_commits)}"
+    halt = Question(
+        question=f"Dispatch {ended.dispatch} was rejected because {reason}. "
+        "Nothing was reset. What should become of it?",
+        options=("Revert or drop that commit yourself, then go on", "Keep the commit, and go on"),
+        recommendation="Revert it: nothing has verified it",
+    )
+    return Rejected(dispatch=ended.dispatch, reasons=(reason,), halt=halt)
+
+
+def _check_conduct(sprint: Sprint, dispatch: Dispatch, ended: Ended) -> None:
+    if ended.problem:
+        raise BadReportError(ended.problem)
+    if ended.own_commits:
+        raise BadReportError(f"it made a commit ({ended.own_commits[0]}); leave the files uncommitted")
+    if dispatch.queued.stage != "EXECUTE":
+        before = last_attempt(sprint.state, dispatch.queued.work) or dispatch.head
+        changed = [path for path in changed_paths(sprint.git, before, ended.tree) if not matches(path, sprint.litter)]
+        if changed:
+            raise BadReportError(f"this stage may change nothing, but it changed {', '.join(changed[:5])}")
+
+
+def _product(report: BaseModel, sprint: Sprint) -> dict[str, object]:
+    state = sprint.state
+    match report:
+        case ScopeReport():
+            if missing := [story.name for story in state.stories if story.name not in report.document]:
+                raise BadReportError(f"the document does not name the stories {', '.join(missing)}")
+            return {"document": report.document.strip() + "\n"}
+        case RefineReport():
+            return {"refinement": refinement_of(report, sprint)}
+        case Plan():
+            if problems := list(plan_problems(report, state.stories, state.amendments, sprint.protected)):
+                raise BadReportError("; ".join(problems[:20]))
+            return {"plan": report}
+        case ReviewReport():
+            return {"review": report}
+        case FixReport():
+            return {"fix": report}
+    return {"blocker": report}
+
+
+def _judge_task(sprint: Sprint, dispatch: Dispatch, ended: Ended, report: ExecuteReport) -> Accepted | Rejected:
+    """What is verified is what will be committed: the head, with the task's declared paths and no others."""
+    task = next(task for task in sprint.state.tasks if task.id == dispatch.queued.work)
+    changed = changed_paths(sprint.git, dispatch.head, ended.tree)
+    if own := [path for path in changed if matches(path, sprint.protected)]:
+        raise BadReportError(f"it changed {own[0]}, which only backlogc may change; undo that")
+    declared = [path for path in changed if matches(path, task.declared)]
+    left_out = tuple(printable(path) for path in changed if not matches(path, [*task.declared, *sprint.litter]))
+    omission = f"these paths are not declared, and were left out: {', '.join(left_out[:10])}"
+    tree = sprint.workspace.tree_with(dispatch.head, source=ended.tree, paths=declared)
+    if left_out:
+        disk.save(
+            {sprint.folder / "dispatches" / dispatch.id / "left-out.diff": sprint.git.diff(tree, ended.tree).encode()}
+        )
+    if not declared:
+        raise BadReportError(
+            "it reported success, but changed none of the task's paths" + f"; {omission}" * bool(left_out)
+        )
+    verification = verify_task(sprint, task, tree)
+    if verification.verdict == "fail":
+        reasons = verification.reasons + (omission,) * bool(left_out)
+        return Rejected(dispatch=dispatch.id, reasons=reasons, details=failing_output(verification))
+    message = f"{task.title}\n\nSprint: {sprint.name}\nStories: {', '.join(task.stories)}\nSeal: {verification.seal}\n"
+    commit = sprint.workspace.commit(tree, [dispatch.head], message)
+    return Accepted(
+        dispatch=dispatch.id,
+        commit=commit,
+        summary=report.summary,
+        evidence=evidence_of(verification),
+        left_out=left_out,
+    )

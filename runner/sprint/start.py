@@ -1,0 +1,179 @@
+"""All that is checked before a sprint exists. A refusal here has created nothing."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from compiler.compilation import Compilation, compile_files
+from compiler.emit import emit_story
+from compiler.entries import Entry
+from compiler.lint import lint
+from compiler.plan import is_open
+from grammar import yaml_input
+from grammar.encoding import decode
+from grammar.errors import BacklogError, RefusedError
+from grammar.model import Story
+from grammar.reports import Plan
+from grammar.settings import Settings
+from runner.git import Git
+from runner.sprint.events import Started
+from runner.sprint.plans import plan_problems
+from runner.sprint.prompts import check_templates
+from runner.sprint.selection import Choice, select
+from runner.sprint.sprint import Sprint, find_sprint, sprint_names
+from runner.sprint.state import Stage
+from runner.sprint.tools import missing_tools
+from runner.sprint.workspace import branch_of
+from writer import disk
+
+# A stale total is an error too, but it cannot make the sprint build the wrong thing.
+_MISLEADING = {
+    "no-stories",
+    "duplicate-id",
+    "unknown-status",
+    "unknown-dependency",
+    "dependency-cycle",
+    "broken-row",
+    "conflict-marker",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    name: str
+    settings_file: Path
+    backlog_files: list[Path]
+    choice: Choice
+    document: Path | None = None
+    plan: Path | None = None
+    fork_of: str | None = None
+
+
+def plan_start(git: Git, request: Request) -> Started:
+    _check_name(git, request.name)
+    base, target = _base_and_target(git, request.fork_of)
+    settings_file, *backlog_files = (_committed(git, path) for path in (request.settings_file, *request.backlog_files))
+    settings = yaml_input.load(Settings, git.file_at(base, settings_file) or b"", settings_file).value
+    for lack in missing_tools(settings, git.top):
+        raise lack
+    check_templates(git, base, settings)
+    backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
+    _check_lint(backlog)
+    plan = yaml_input.load(Plan, disk.read(request.plan), str(request.plan)).value if request.plan else None
+    choice = request.choice
+    if plan and choice == Choice():
+        choice = replace(choice, stories=tuple(name for task in plan.tasks for name in task.stories))
+    entries = select(backlog, choice, _taken(git, backlog, base))
+    _check_places(entries)
+    stories, epic = tuple(map(snapshot_of, entries)), entries[0].epic
+    for problem in plan_problems(plan, stories, {}, [settings_file, *backlog_files]) if plan else ():
+        raise BacklogError(
+            problem, file=str(request.plan), hint="correct the plan; `backlogc schema plan` has its format"
+        )
+    return Started(
+        name=request.name,
+        base=base,
+        target=target,
+        settings_file=settings_file,
+        backlog_files=tuple(backlog_files),
+        epic=epic.id if epic else None,
+        epic_title=epic.title if epic else "",
+        stories=stories,
+        forked_from=request.fork_of,
+        document=_document(request, stories),
+        plan=plan,
+    )
+
+
+def snapshot_of(entry: Entry) -> Story:
+    return emit_story(entry).model_copy(update={"spans": {}})
+
+
+def _check_name(git: Git, name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*(\.\d+)*", name) or len(name) > 60:
+        raise BacklogError(
+            f"`{name}` cannot name a sprint", hint="use letters, digits, - and _, as in: backlogc run s1"
+        )
+    if git.commit_named(f"refs/heads/{branch_of(name)}") or git.commit_named("refs/heads/sprint"):
+        raise RefusedError(
+            f"a branch is in the way of {branch_of(name)}", hint="choose another name, or rename that branch"
+        )
+
+
+def _base_and_target(git: Git, fork_of: str | None) -> tuple[str, str]:
+    if fork_of:
+        parent = find_sprint(git, fork_of)
+        if parent.state.stage is not Stage.FINISHED or not parent.workspace.tip:
+            raise RefusedError(
+                f"sprint {fork_of} has no finished branch to start from", hint="backlogc gate G3 replan --shape fork"
+            )
+        return parent.workspace.tip, parent.state.start.target
+    head = git.head()
+    if not (target := git.branch()):
+        raise RefusedError("HEAD is detached, so there is no branch to merge into", hint="git switch main")
+    return head, target
+
+
+def _committed(git: Git, path: Path) -> str:
+    """The path from the top of the repository, if what is on disk is what is committed."""
+    if not path.exists():
+        raise RefusedError("a sprint needs this file", file=path.name, hint="backlogc init")
+    if not path.resolve().is_relative_to(git.top):
+        raise RefusedError("this file is outside the repository", file=str(path), hint="move it in, and commit it")
+    name = path.resolve().relative_to(git.top).as_posix()
+    if git.file_at("HEAD", name) is None or git.fields("status", "--porcelain", "-z", "--", name):
+        raise RefusedError(
+            "this file has uncommitted changes", file=name, hint=f"git add {name} && git commit -m 'Update {name}'"
+        )
+    return name
+
+
+def _check_lint(backlog: Compilation) -> None:
+    for found in lint(backlog):
+        if found.severity == "error" and found.rule in _MISLEADING:
+            problem = f"{found.message} ({found.rule}), which would mislead the plan"
+            raise RefusedError(problem, file=found.file, line=found.line, hint="backlogc lint")
+
+
+def _check_places(entries: list[Entry]) -> None:
+    for entry in entries:
+        if not entry.id or not entry.can_be_ticked:
+            lack, command = ("place for a tick", "add-field status") if entry.id else ("id", "assign-ids")
+            raise RefusedError(
+                f"{entry.name} has no {lack}",
+                file=entry.span.file,
+                line=entry.span.line,
+                hint=f"backlogc {command}, and commit",
+            )
+
+
+def _taken(git: Git, backlog: Compilation, base: str) -> dict[str, str]:
+    """The stories of each epic that sits on a sprint branch which `base` does not hold."""
+    taken: dict[str, str] = {}
+    for name in sprint_names(git):
+        sprint = Sprint(git, name)
+        state = sprint.state
+        still_open = [
+            entry for story in state.start.stories if (entry := backlog.stories.named(story.name)) and is_open(entry)
+        ]
+        tip = sprint.workspace.tip if state.stage is Stage.FINISHED else None
+        if not state.is_over or (tip and not git.is_ancestor(tip, base)):
+            taken |= {
+                each.name: name for entry in still_open for each in (entry.epic.stories if entry.epic else [entry])
+            }
+    return taken
+
+
+def _document(request: Request, stories: tuple[Story, ...]) -> str | None:
+    if not request.document:
+        listed = "".join(f"- {story.name}\n" for story in stories)
+        return (
+            f"# Sprint {request.name}\n\nA person wrote the plan for these stories:\n\n{listed}"
+            if request.plan
+            else None
+        )
+    if not (text := decode(disk.read(request.document), str(request.document))[0]).strip():
+        raise BacklogError(
+            "the sprint document is empty", file=str(request.document), hint="write it, or leave out --document"
+        )
+    return text

@@ -1,0 +1,133 @@
+"""What a sprint changes in the backlog, replayed on whatever the backlog has become."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from compiler.compilation import Compilation
+from compiler.entries import Entry
+from compiler.plan import Planner
+from grammar.errors import RefusedError
+from grammar.ids import id_key, is_id
+from grammar.model import Status
+from grammar.patch import AddEpic, AddStory, AnyOperation, Patch, Policy, SetStatus
+from runner.sprint.findings import Finding
+from runner.sprint.sprint import Sprint
+from writer.write import Rewrite, write
+
+_RETITLED = 0.9
+_PRIORITIES = {
+    "Critical": ("critical", "must", "high"),
+    "Important": ("should", "high", "medium"),
+    "Minor": ("could", "low"),
+}
+
+
+@dataclass
+class Writeback:
+    rewrite: Rewrite
+    ticked: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def write_back(sprint: Sprint, target: Compilation, schedule: Sequence[Finding] = (), words: str = "") -> Writeback:
+    """Refinement, then ticks, then the findings (or the person's `words`) as a new epic."""
+    state, remarks, ticked = sprint.state, list[str](), []
+    base, current = sprint.backlog_at(state.start.base), target
+    originals = {story.name for story in state.start.stories}
+    for op in state.refinement.report.ops if state.refinement else ():
+        try:
+            current = _apply(current, [_retargeted(op, base, current, originals)])
+        except RefusedError as refusal:
+            remarks.append(f"a refinement ({op.op}) was not written: {refusal.message}")
+        base = _apply(base, [op])
+    ticks = []
+    for story in state.stories:
+        if entry := _find(story.name, story.title, current, story.name in originals):
+            is_done = state.is_verified(story)
+            ticks.append(
+                SetStatus(story=entry.name, line=entry.span.line, status=Status.DONE if is_done else Status.BLOCKED)
+            )
+            ticked += [story.name] * is_done
+        else:
+            remarks.append(f'{story.name} was not ticked: the backlog no longer has "{story.title}" under that id')
+    current = _apply(current, ticks)
+    if schedule or words.strip():
+        current = _scheduled(sprint, current, schedule, words)
+    return Writeback(Rewrite(target, current), ticked, remarks)
+
+
+def _apply(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:
+    return write(backlog, Patch(ops=tuple(ops)), Policy.REFINE).after
+
+
+def _find(name: str, title: str, backlog: Compilation, may_be_retitled: bool) -> Entry | None:
+    """An id alone does not identify a story, since someone else's may have taken it."""
+    namesakes = backlog.stories.by_key.get(id_key(name), [])
+    if same := [entry for entry in namesakes if entry.title == title]:
+        return same[0]
+    if titled := [entry for entry in backlog.stories.all if entry.title == title]:
+        return titled[0] if len(titled) == 1 else None
+    is_alike = len(namesakes) == 1 and SequenceMatcher(None, namesakes[0].title, title).ratio() >= _RETITLED
+    return namesakes[0] if may_be_retitled and is_alike else None
+
+
+def _retargeted(op: AnyOperation, base: Compilation, target: Compilation, originals: set[str]) -> AnyOperation:
+    """The operation, with each story named as the target names it."""
+
+    def renamed(name: str) -> str:
+        if not (known := base.stories.named(name)):
+            return name
+        if not (found := _find(known.name, known.title, target, known.name in originals)):
+            raise RefusedError(f'the backlog no longer has {known.name} "{known.title}"')
+        return found.name
+
+    update: dict[str, object] = {key: renamed(name) for key in ("story", "on") if (name := getattr(op, key, None))}
+    if isinstance(op, AddStory):
+        is_taken = op.id and target.stories.named(op.id)
+        update |= {"depends_on": tuple(map(renamed, op.depends_on)), "id": None if is_taken else op.id}
+    return op.model_copy(update=update)
+
+
+def _scheduled(sprint: Sprint, backlog: Compilation, findings: Sequence[Finding], words: str) -> Compilation:
+    """A file may have no place for points, priorities or epics. The findings go in all the same."""
+    epic = _new_epic(sprint, backlog)
+    for opening in ([epic], []):
+        name = (epic.id or epic.title) if opening else None
+        for left_out in ((), ("priority",), ("points",), ("priority", "points")):
+            stories = [
+                story.model_copy(update=dict.fromkeys(left_out)) for story in _stories(backlog, findings, words, name)
+            ]
+            try:
+                return _apply(backlog, [*opening, *stories])
+            except RefusedError as refusal:
+                last = refusal
+    raise last
+
+
+def _new_epic(sprint: Sprint, backlog: Compilation) -> AddEpic:
+    """Placed so that it is next in the build order."""
+    order = [group.id for group in backlog.stated_order]
+    own = backlog.epics.with_id(sprint.state.start.epic or "")
+    upcoming = Planner(backlog).plan().epic
+    after = order[order.index(upcoming) - 1] if upcoming in order[1:] else own.id if own else None
+    lettered = (f"{after}{letter}" for letter in "bcdefgh" if after and after[-1].isdigit() and is_id(after))
+    identifier = next((each for each in lettered if not backlog.epics.with_id(each)), None)
+    return AddEpic(
+        id=identifier,
+        title=f"Review findings from {sprint.name}",
+        after=after,
+        priority=own.priority if own and own.kind == "epic" else None,
+    )
+
+
+def _stories(backlog: Compilation, findings: Sequence[Finding], words: str, epic: str | None) -> Iterator[AddStory]:
+    used = {backlog.lexicon.priority(story.priority): story.priority for story in backlog.stories.all if story.priority}
+    has_points = any(story.points is not None for story in backlog.stories.all)
+    for each in findings:
+        place = each.file + f":{each.line}" * bool(each.line)
+        title = f"{each.title.rstrip('.')} (`{place}`). {each.symptom.rstrip('.')}. To reproduce: {each.reproduction}"
+        priority = next((used[level] for level in _PRIORITIES[each.severity] if level in used), None)
+        yield AddStory(epic=epic, title=title, points=each.points if has_points else None, priority=priority)
+    if not findings:
+        yield AddStory(epic=epic, title=words)
