@@ -66,7 +66,7 @@ class Book:
         lines = ["---", "owner: team", "---", "", "# Café backlog", "", PROSE[0], "", PROSE[1], ""]
         if self.layout.has_summary:
             rows = [[epic, title, f"{self.points(epic):g}"] for epic, title in self.epics.items()]
-            lines += ["## Summary", "", *_table(["#", "Epic", "Points"], rows, self.layout), ""]
+            lines += ["Epics, in build order:", "", *_table(["#", "Epic", "Points"], rows, self.layout), ""]
         lines += [f"**Total: {self.points():g} pts.**", "", PROSE[2]]
         for epic, title in self.epics.items():
             cards = [card for card in self.cards if card.epic == epic]

@@ -26,11 +26,17 @@ def finish(pen: Pen) -> tuple[Compilation, dict[Hashable, Place]]:
         for old, new in zip(tallies, successors or [], strict=False):
             if old.holds_as and not old.claim.quantity.approximate and old.stated == new.stated:
                 _keep_right(new, old.readings_that_hold, sheet)
-    for token in pen.fresh:
-        for tally in now.get(places[token], []):
-            put_figure(tally, tally.value(tally.rivals[0]), sheet)
+    for token, title in pen.fresh.items():
+        _fill_in(now.get(places[token], []), title, sheet)
     final = sheet.render()[0]
     return edited if final == files else compile_files(final, before.settings), places
+
+
+def _fill_in(tallies: list[Tally], title: str, sheet: Sheet) -> None:
+    for tally in tallies:
+        before, own, _ = sheet.raw(tally.span.file, tally.span.line).partition(title)
+        if not (len(before) <= tally.span.start < len(before + own)) or title.isdigit():
+            put_figure(tally, tally.value(tally.rivals[0]), sheet)
 
 
 def _keep_right(tally: Tally, held: list[Reading], sheet: Sheet) -> None:

@@ -24,14 +24,17 @@ _AROUND_NUMBER = re.compile(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
 
 
 class Pen:
-    """`caution` applies to the story that is being written. `fresh` are new lines whose figures need values."""
+    """`caution` applies to the story that is being written.
+
+    `fresh` has the new lines whose figures need values, each with the title in it, which is no figure.
+    """
 
     def __init__(self, backlog: Compilation) -> None:
         self.backlog = backlog
         self.sheet = Sheet(backlog)
         self.style = Style(backlog)
         self.caution = Caution.STRUCTURE
-        self.fresh: list[Hashable] = []
+        self.fresh: dict[Hashable, str] = {}
 
     def inline(self, text: str) -> str:
         return escape.inline(text, self.caution)

@@ -142,7 +142,7 @@ class Renderer:
             return
         site, opening = epics.open_epic(epic, self._sites, self.pen)
         if opening:
-            self.pen.fresh.append(epic)
+            self.pen.fresh[epic] = self.pen.inline(epic.title)
         add_summary_row(epic, epic.nearest_existing, self.pen)
         is_a_section = site.is_new and bool(opening)
         opening += epics.note_lines(epic.notes, self.pen)

@@ -23,7 +23,7 @@ def add_summary_row(epic: EpicDraft | Group, above: Group | None, pen: Pen) -> N
     copy = _RowCopy(summary, leader or next(iter(rows)), epic, pen)
     cells = [escape.cell(copy.cell(column)) for column in range(table.width)]
     line = Line(pen.sheet.padding(table).row(cells), origin=object())
-    pen.fresh.append(line.origin)
+    pen.fresh[line.origin] = escape.cell(pen.inline(epic.title))
     pen.sheet.insert(table.source.name, rows[leader].line if leader else table.ruler.line, [line], Rank.SIBLING)
 
 

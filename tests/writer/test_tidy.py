@@ -1,0 +1,30 @@
+"""Formatting never loses text."""
+
+import pytest
+from hypothesis import given, settings
+
+from grammar.errors import RefusedError
+from tests.strategies import books
+from tests.writer.helpers import NAME, compiled
+from writer.tidy import tidy
+
+
+def formatted(data):
+    return tidy(compiled(data)).after.files[NAME]
+
+
+@settings(max_examples=20)
+@given(books())
+def test_formatting_keeps_the_stories_and_is_done_in_one_pass(book):
+    once = formatted(book.data)
+    assert formatted(once) == once
+    assert once.decode(book.layout.encoding).splitlines()[:3] == book.lines[:3]
+    assert [(s.id, s.title, s.points, s.status) for s in compiled(once).model.stories] == [
+        (card.id, card.title, card.points, card.status) for card in book.cards
+    ]
+
+
+def test_a_cell_that_the_formatter_would_drop_is_a_refusal():
+    with pytest.raises(RefusedError, match="formatting would lose") as refusal:
+        formatted("| ID | Story | Status |\n|---|---|---|\n| A-1 | Read `a | b` | Done |\n")
+    assert refusal.value.line == 3
