@@ -33,14 +33,13 @@ class Change(Frozen):
 
 
 def change(project: Project, rewriter: Rewriter, save: bool) -> Rewrite:
+    def by_path(files: dict[str, bytes]) -> dict[Path, bytes]:
+        return {project.files[name]: data for name, data in files.items()}
+
     with disk.locked(project.files.values()) if save else nullcontext():
         rewrite = rewriter(project.compile())
-        if save and (changed := rewrite.changed_files):
-            paths = project.files
-            disk.save(
-                {paths[name]: data for name, data in changed.items()},
-                {paths[n]: d for n, d in rewrite.before.files.items()},
-            )
+        if save and rewrite.changed_files:
+            disk.save(by_path(rewrite.changed_files), expected=by_path(rewrite.before.files))
     return rewrite
 
 

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from glob import glob
 from pathlib import Path
 
 from compiler.compilation import Compilation, compile_files
@@ -94,10 +93,10 @@ def configured_paths(root: Path, settings: Settings, strict: bool = False) -> li
     paths: list[Path] = []
     for pattern in settings.backlog:
         is_plain = (root / pattern).exists() or not re.search(r"[*?[]", pattern)
-        found = [pattern] if is_plain else sorted(glob(pattern, root_dir=root, recursive=True), key=_natural)  # noqa: PTH207
+        found = [root / pattern] if is_plain else _matches(pattern, root)
         if strict and not found:
             raise BacklogError(f"no file matches `{pattern}`", file=shown(root / FILE_NAME), hint="correct `backlog:`")
-        paths += [root / name for name in found if is_plain or (root / name).is_file()]
+        paths += found
     return list({path.resolve(): path for path in paths}.values())
 
 
@@ -105,13 +104,9 @@ def usual_files(start: Path) -> list[Path]:
     """The files with the likeliest of the usual names, in the nearest folder that has any."""
     in_repository = any((folder / ".git").exists() for folder in upwards(start))
     for top in upwards(start) if in_repository else [start]:
-        files = [
-            path for folder in _USUAL_FOLDERS if (top / folder).is_dir() for path in sorted((top / folder).iterdir())
-        ]
+        files = [path for folder in _USUAL_FOLDERS for path in sorted((top / folder).glob("*.[mM][dD]"))]
         for name in _USUAL_NAMES:
-            if found := [
-                path for path in files if re.fullmatch(rf"({name})\.md", path.name.lower()) and path.is_file()
-            ]:
+            if found := [path for path in files if re.fullmatch(name, path.stem.lower()) and path.is_file()]:
                 return found
     return []
 
@@ -126,6 +121,13 @@ def _by_usual_name() -> Path:
     return found[0]
 
 
-def _natural(name: str) -> list[str]:
+def _matches(pattern: str, root: Path) -> list[Path]:
+    anchor = Path(pattern).anchor
+    # pathlib takes `**` only as a whole folder name.
+    found = (root / anchor).glob(re.sub(r"\*\*+(?!/)|(?<=[^/])\*\*+", "*", pattern.removeprefix(anchor)))
+    return sorted(filter(Path.is_file, found), key=_natural)
+
+
+def _natural(path: Path) -> list[str]:
     """Sorts `epic-2.md` before `epic-10.md`."""
-    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", str(path))]

@@ -5,23 +5,31 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator
 
+from grammar.encoding import decode
 from grammar.ids import is_id
 from grammar.model import Number, Status, tidy_number
 from grammar.vocabulary import Vocabulary
 from grammar.yaml_input import MisspeltError, snake_case
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 SETTABLE = [status.value for status in Status if status is not Status.UNKNOWN]
 
 
+def _printable(text: str) -> str:
+    """Without control characters. Bytes of an argument that the locale could not decode are read as a file's are."""
+    text = _UNDECODED.sub(lambda run: decode(run[0].encode(errors="surrogateescape"), "an argument")[0], text)
+    return _CONTROL.sub("", text)
+
+
 def one_line(text: str) -> str:
-    if not (line := " ".join(_CONTROL.sub("", text).split())):
+    if not (line := " ".join(_printable(text).split())):
         raise ValueError("must not be empty")
     return line
 
 
 def _lines(text: str) -> str:
-    return "\n".join(" ".join(words) for line in _CONTROL.sub("", text).splitlines() if (words := line.split()))
+    return "\n".join(" ".join(words) for line in _printable(text).splitlines() if (words := line.split()))
 
 
 def _identifier(text: str) -> str:

@@ -157,18 +157,20 @@ def _plain(node: Any, file: str, allowance: Iterator[int]) -> object:
 
 
 def _line_of(text: str, file: str, path: KeyPath) -> int:
+    """The line of the deepest part of the path that the text has."""
     try:
-        node = _compose(text, file)
+        marked = node = _compose(text, file)
     except BacklogError:
         return 1
-    line = node.start_mark.line if node else 0
     for step in path if node else ():
         if node.id == "sequence" and isinstance(step, int) and step < len(node.value):
-            node = node.value[step]
-            line = node.start_mark.line
+            marked = node = node.value[step]
         elif node.id == "mapping":
-            for key, value in node.value:
-                if snake_case(key.value) == snake_case(step):
-                    node, line = value, key.start_mark.line
-                    break
-    return int(line) + 1
+            marked, node = _entry(node, step) or (marked, node)
+    return int(marked.start_mark.line) + 1 if marked else 1
+
+
+def _entry(mapping: Any, name: str | int) -> tuple[Any, Any] | None:
+    """Key and value, looked for one level down as well: a validator may blame a key inside its field."""
+    inner = [entry for _, value in mapping.value if value.id == "mapping" for entry in value.value]
+    return next((entry for entry in (*mapping.value, *inner) if snake_case(entry[0].value) == snake_case(name)), None)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import zip_longest
 
 from compiler.blocks import front_matter_length
 from compiler.compilation import Compilation, compile_files
@@ -17,17 +18,11 @@ def tidy(backlog: Compilation) -> Rewrite:
     after = compile_files(files, backlog.settings)
     for name, document in backlog.documents.items():
         _refuse_lost_words(document.source, after.documents[name].source)
-    for old, new in zip([*backlog.stories.all, None], [*after.stories.all, None], strict=False):
-        if (old and _meaning(old)) != (new and _meaning(new)):
+    for old, new in zip_longest(backlog.stories.all, after.stories.all):
+        if not (old and new and _meaning(old) == _meaning(new)):
             story = old or new
-            assert story
-            problem = f"formatting would change how {story.name} is read"
-            raise RefusedError(
-                problem,
-                file=story.span.file,
-                line=old.span.line if old else None,
-                hint="mend what `backlogc lint` reports there",
-            )
+            problem, hint = f"formatting would change how {story.name} is read", "mend what `backlogc lint` reports"
+            raise RefusedError(problem, file=story.span.file, line=old.span.line if old else None, hint=hint)
     return Rewrite(backlog, after)
 
 

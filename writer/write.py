@@ -50,29 +50,25 @@ class Rewrite:
 
     @property
     def pin(self) -> Pin:
-        before, after = (
-            tuple(sha256(data).hexdigest() for data in side.files.values()) for side in (self.before, self.after)
-        )
-        return Pin(before=before, after=after)
+        return Pin(before=_digests(self.before), after=_digests(self.after))
 
 
 def write(
     backlog: Compilation, patch: Patch, policy: Policy = Policy.WRITEBACK, locate: Locator | None = None
 ) -> Rewrite:
     """Apply the whole patch, or refuse. `locate` gives the file and line of an operation, for errors."""
-    seen = Rewrite(backlog, backlog).pin.before if patch.pin else ()
-    if patch.pin and seen == patch.pin.after:
+    if patch.pin and _digests(backlog) == patch.pin.after:
         return Rewrite(backlog, backlog, (Outcome(changed=False, says="the backlog is as the preview showed"),))
-    stale = RefusedError("the backlog has changed since this patch was previewed", hint="preview it again, with --save")
-    if patch.pin and seen != patch.pin.before:
-        raise stale
+    if patch.pin and _digests(backlog) != patch.pin.before:
+        raise _out_of_date()
     for conflict in conflict_marker.check(backlog):
         raise RefusedError(conflict.message, file=conflict.span.file, line=conflict.span.line, hint=conflict.hint)
     current, outcomes = backlog, []
     for ops in _rounds(patch):
         draft = Draft(current)
         try:
-            for draft.op, op in ops:
+            for number, op in ops:
+                draft.op = number
                 _check_policy(op, policy)
                 outcomes.append(apply(op, draft))
             current = _written(draft)
@@ -80,10 +76,18 @@ def write(
             if locate and not refusal.file:
                 refusal.file, refusal.line = locate(draft.op)
             raise
-    rewrite = Rewrite(backlog, current, tuple(outcomes))
-    if patch.pin and rewrite.pin != patch.pin:
-        raise stale
-    return rewrite
+    if patch.pin and _digests(current) != patch.pin.after:
+        raise _out_of_date()
+    return Rewrite(backlog, current, tuple(outcomes))
+
+
+def _digests(backlog: Compilation) -> tuple[str, ...]:
+    return tuple(sha256(data).hexdigest() for data in backlog.files.values())
+
+
+def _out_of_date() -> RefusedError:
+    hint = "preview the original patch again, with --save"
+    return RefusedError("the backlog has changed since this patch was previewed", hint=hint)
 
 
 def _rounds(patch: Patch) -> Iterator[list[tuple[int, AnyOperation]]]:

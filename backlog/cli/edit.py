@@ -172,15 +172,11 @@ def add_epic(
 
     Example: `backlogc add-epic "Billing" --after E2`
     """
-    first: list[dict[str, object]] = [
-        {"op": "add_story", "epic": identifier or title, "title": each} for each in stories or ()
+    ops: list[dict[str, object]] = [
+        {"op": "add_epic", "title": title, "id": identifier, "after": after, "priority": priority}
     ]
-    edit(
-        [{"op": "add_epic", "title": title, "id": identifier, "after": after, "priority": priority}, *first],
-        file,
-        dry_run,
-        as_json,
-    )
+    ops += [{"op": "add_story", "epic": identifier or title, "title": each} for each in stories or ()]
+    edit(ops, file, dry_run, as_json)
 
 
 def add_field(

@@ -1,9 +1,11 @@
-"""`init`."""
+"""`init`: from a folder to a backlog that the other commands find."""
 
 import os
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -21,6 +23,8 @@ from grammar.settings import FILE_NAME
 from grammar.yaml_output import yaml_text
 from writer import disk
 
+_MOST_TRIED = 200
+_FEWEST_STORIES = 3
 _FORMS = {"table": "table rows", "heading": "headings", "checklist": "list items"}
 _STARTER = """\
 # Backlog
@@ -30,8 +34,9 @@ _STARTER = """\
 | # | Epic | Points |
 |---|---|---|
 | E1 | First steps | 3 |
+| E2 | First release | 3 |
 
-**Total: 3 pts.**
+**Total: 6 pts.**
 
 ## E1 — First steps (3 pts)
 
@@ -39,7 +44,21 @@ _STARTER = """\
 |---|---|---|---|---|---|
 | S-001 | Say in the README what this project is for. | 1 | Must | To do | - |
 | S-002 | One command runs the tests. | 2 | Must | To do | S-001 |
+
+## E2 — First release (3 pts)
+
+| ID | Story | Points | Priority | Status | Depends on |
+|---|---|---|---|---|---|
+| S-003 | A newcomer can install it. | 3 | Should | To do | S-002 |
 """
+
+
+class Offer(NamedTuple):
+    """Something that a sprint will need and the file lacks."""
+
+    lack: str
+    command: str
+    op: dict[str, object]
 
 
 def init(
@@ -55,63 +74,50 @@ def init(
     """
     root, settings = find_settings(Path.cwd())
     path = file or next(iter(configured_paths(root, settings)), None) or _likeliest() or Path("backlog.md")
-    created = [] if path.exists() else [shown(path)]
-    if created:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        disk.save({path: _STARTER.encode()})
+    created = _create(path, _STARTER)
     backlog = Project.find(path).compile()
-    if not (root / FILE_NAME).exists():
-        disk.save(
-            {
-                root / FILE_NAME: yaml_text(
-                    {"version": 1, "backlog": Path(os.path.relpath(path, root)).as_posix()}
-                ).encode()
-            }
-        )
-        created.append(shown(root / FILE_NAME))
-    offers = _offers(backlog)
+    config = yaml_text({"version": 1, "backlog": Path(os.path.relpath(path, root)).as_posix()})
+    created += _create(root / FILE_NAME, config)
     if not as_json:
         say("".join(f"Wrote {name}.\n" for name in created) + _understood(backlog))
-    for command, (lack, op) in list(offers.items()):
-        if yes or (can_ask() and not as_json and typer.confirm(f"{lack} Add it now?", default=False, err=True)):
-            edit([op], path, quiet=as_json)
-            del offers[command]
-        elif not as_json:
-            say(f"{lack} To add it: {command}")
+    declined = []
+    for offer in _offers(backlog):
+        if yes or (can_ask() and not as_json and typer.confirm(f"{offer.lack} Add it now?", err=True)):
+            edit([offer.op], path, quiet=as_json)
+            continue
+        declined.append(offer.command)
+        if not as_json:
+            say(f"{offer.lack} To add it: {offer.command}")
     if as_json:
-        say_json(
-            {
-                "backlog": list(backlog.documents),
-                "created": created,
-                "stories": len(backlog.stories.all),
-                "offers": list(offers),
-            }
-        )
+        files, stories = list(backlog.documents), len(backlog.stories.all)
+        say_json({"backlog": files, "created": created, "stories": stories, "offers": declined})
+
+
+def _create(path: Path, text: str) -> list[str]:
+    """The file's name, if it had to be written."""
+    if path.exists():
+        return []
+    path.parent.mkdir(parents=True, exist_ok=True)
+    disk.save({path: text.encode()})
+    return [shown(path)]
 
 
 def _likeliest() -> Path | None:
     """A file with a usual name; else the Markdown file nearby with the most stories that have ids or points."""
-    nearby = [
-        path
-        for pattern in ("*.md", "*/*.md", "*/*/*.md")
-        for path in sorted(Path().glob(pattern))
-        if path.parts[0] != "node_modules"
-    ]
-    usual = usual_files(Path.cwd())
-    sizes = {
-        path: _size(path) for path in usual or [path for path in nearby if not path.parts[0].startswith(".")][:200]
-    }
-    best = max(sizes, key=sizes.__getitem__, default=None)
-    return best if best and (usual or sizes[best] > 2) else None
+    if usual := usual_files(Path.cwd()):
+        return max(usual, key=_size)
+    nearby = (path for pattern in ("*.md", "*/*.md", "*/*/*.md") for path in sorted(Path().glob(pattern)))
+    own = (path for path in nearby if not path.parts[0].startswith((".", "node_modules")))
+    best = max(islice(own, _MOST_TRIED), key=_size, default=None)
+    return best if best and _size(best) >= _FEWEST_STORIES else None
 
 
 def _size(path: Path) -> int:
     try:
-        return sum(
-            story.id is not None or story.points is not None for story in Project.find(path).compile().stories.all
-        )
+        stories = Project.find(path).compile().stories.all
     except BacklogError:
         return 0
+    return sum(story.id is not None or story.points is not None for story in stories)
 
 
 def _understood(backlog: Compilation) -> str:
@@ -126,15 +132,10 @@ def _understood(backlog: Compilation) -> str:
     return "\n".join([*lines, "If that is not right, `backlogc explain` shows how each line was read."])
 
 
-def _offers(backlog: Compilation) -> dict[str, tuple[str, dict[str, object]]]:
-    """What a sprint will need and the file lacks, by the command that adds it."""
-    offers: dict[str, tuple[str, dict[str, object]]] = {}
-    stories = [story for story in backlog.stories.all if is_open(story)]
-    if any(not story.id for story in stories):
-        offers["backlogc assign-ids"] = "A sprint needs an id for every story.", {"op": "assign_ids"}
-    if any(not story.can_be_ticked for story in stories):
-        offers["backlogc add-field status"] = (
-            "A sprint needs a place to tick every story.",
-            {"op": "add_field", "field": "status"},
-        )
-    return offers
+def _offers(backlog: Compilation) -> Iterator[Offer]:
+    stories = list(filter(is_open, backlog.stories.all))
+    if not all(story.id for story in stories):
+        yield Offer("A sprint needs an id for every story.", "backlogc assign-ids", {"op": "assign_ids"})
+    if not all(story.can_be_ticked for story in stories):
+        op: dict[str, object] = {"op": "add_field", "field": "status"}
+        yield Offer("A sprint needs a place to tick every story.", "backlogc add-field status", op)

@@ -26,10 +26,11 @@ def lint(
     """
     found = [Project.find(file) for file in files] if files else [Project.find()]
     projects = {tuple(project.files): project for project in found}.values()
-    backlogs = [project.compile() for project in projects]
     diffs: list[str] = []
     if fix or diff:
         backlogs = [_fixed(project, diffs if as_json else None, show_only=diff) for project in projects]
+    else:
+        backlogs = [project.compile() for project in projects]
     named = {shown(file) for file in files or ()}
     diagnostics = [each for backlog in backlogs for each in run_rules(backlog) if not named or each.file in named]
     if as_json:
@@ -40,6 +41,7 @@ def lint(
 
 
 def _fixed(project: Project, diffs: list[str] | None, show_only: bool) -> Compilation:
+    """The backlog that is left to lint. With `diffs`, the diff goes there and is not printed."""
     from backlog.changes import change
     from backlog.views.change import print_diff
     from writer.fix import fix

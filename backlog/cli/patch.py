@@ -1,5 +1,6 @@
 """`patch` and `fmt`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -41,13 +42,16 @@ def patch(
     rewrite = change(project, patching(loaded, policy), save=write)
     if pinned:
         disk.save({pinned: patch_text(loaded.value.model_copy(update={"pin": rewrite.pin})).encode()})
-    options = f" -b {file}" * bool(file) + f" --policy {policy}" * (policy is not Policy.WRITEBACK)
-    report_change(
-        rewrite,
-        write,
-        as_json,
-        f"To save exactly this: backlogc patch {pinned}{options} --write" if pinned else "Add --write to save.",
-    )
+    report_change(rewrite, write, as_json, _how_to_save(pinned, file, policy))
+
+
+def _how_to_save(pinned: Path | None, file: Path | None, policy: Policy) -> str:
+    if not pinned:
+        return "Add --write to save."
+    command = ["backlogc", "patch", str(pinned)]
+    command += ["-b", str(file)] if file else []
+    command += ["--policy", policy] if policy is not Policy.WRITEBACK else []
+    return f"To save exactly this: {shlex.join(command)} --write"
 
 
 def fmt(

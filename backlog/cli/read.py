@@ -119,26 +119,15 @@ def explain(
     at = re.fullmatch(r"(.*?):(\d+)(?::\d+)?", place or "")
     path = Path(name) if (name := at[1] if at else place) else file
     backlog = Project.find(path).compile()
-    found = [
-        each
-        for each in explain_lines(backlog)
-        if (not path or each.file == shown(path)) and (not at or each.line <= int(at[2]) <= each.end_line)
-    ]
+    found = [each for each in explain_lines(backlog) if not path or each.file == shown(path)]
+    if at:
+        found = [each for each in found if each.line <= int(at[2]) <= each.end_line]
     if as_json:
         say_json({"explanations": found})
     elif found:
-        several = len({each.file for each in found}) > 1
-        say(
-            table(
-                [
-                    [
-                        paint(f"{each.file}:" * several + str(each.line), "blue"),
-                        paint(shorten(each.read_as, 32), "bold"),
-                        each.why,
-                    ]
-                    for each in found
-                ]
-            )
-        )
+        has_several = len({each.file for each in found}) > 1
+        places = [f"{each.file}:{each.line}" if has_several else each.line for each in found]
+        rows = zip(places, found, strict=True)
+        say(table([[paint(at, "blue"), paint(shorten(each.read_as, 32), "bold"), each.why] for at, each in rows]))
     else:
         say("Read as prose: no story, epic or figure is there.")

@@ -78,26 +78,24 @@ def _row(progress: Progress) -> list[str]:
 
 
 def show_plan(plan: Plan, backlog: Compilation) -> str:
-    by_name = {
-        story.name: story for story in reversed(backlog.stories.all) if (story.epic and story.epic.id) == plan.epic
-    }
-    parts = []
-    if plan.stories:
-        title = next((epic.title for epic in backlog.epics.all if epic.id == plan.epic != epic.title), "")
-        size = count(len(plan.stories), "story", "stories") + f", {plan.points} pts" * bool(plan.points)
-        parts += [
-            paint(" ".join(filter(None, ("Next:", plan.epic, title, f"({size})"))), "bold"),
-            show_stories([emit_story(by_name[name]) for name in plan.stories], "  ", False),
-        ]
-    elif not plan.blocked:
+    if not (plan.stories or plan.blocked):
         return "Nothing is left to build." if backlog.stories.all else "The backlog has no stories."
+    lines = _ready(plan, backlog) if plan.stories else []
     if plan.blocked:
-        parts.append(paint("Not ready:" if plan.stories else "Nothing is ready:", "bold"))
-        parts += [f"  {waiting.story} {waiting.reason}" for waiting in plan.blocked[:_MOST_BLOCKED]]
-        parts += [f"  and {len(plan.blocked) - _MOST_BLOCKED} more; --json lists all"] * (
-            len(plan.blocked) > _MOST_BLOCKED
-        )
-    return "\n".join(parts)
+        lines.append(paint("Not ready:" if plan.stories else "Nothing is ready:", "bold"))
+        lines += [f"  {waiting.story} {waiting.reason}" for waiting in plan.blocked[:_MOST_BLOCKED]]
+    if len(plan.blocked) > _MOST_BLOCKED:
+        lines.append(f"  and {len(plan.blocked) - _MOST_BLOCKED} more; --json lists all")
+    return "\n".join(lines)
+
+
+def _ready(plan: Plan, backlog: Compilation) -> list[str]:
+    group = backlog.epics.with_id(plan.epic) if plan.epic else None
+    by_name = {story.name: story for story in reversed(group.stories if group else backlog.stories.all)}
+    name = dict.fromkeys((group.id, group.title)) if group else {}
+    size = count(len(plan.stories), "story", "stories") + (f", {count(plan.points, 'pt')}" if plan.points else "")
+    stories = [emit_story(by_name[each]) for each in plan.stories]
+    return [paint(" ".join(["Next:", *name, f"({size})"]), "bold"), show_stories(stories, "  ", with_epic=False)]
 
 
 def show_stories(stories: Sequence[Story], indent: str = "", with_epic: bool = True) -> str:
@@ -105,7 +103,7 @@ def show_stories(stories: Sequence[Story], indent: str = "", with_epic: bool = T
         [
             paint(story.id or "", "bold"),
             paint(story.status or "", STATUS_COLOURS.get(story.status or "", "")),
-            "" if story.points is None else f"{story.points} pts",
+            "" if story.points is None else count(story.points, "pt"),
             shorten(story.priority or "", 12),
             shorten(story.epic or "", 16) * with_epic,
             shorten(story.title, 90),

@@ -62,7 +62,7 @@ def test_lint_shows_a_fix_before_it_makes_it():
 def test_init_writes_a_starter_that_is_clean_and_can_be_edited():
     assert run("init", "--json").json["created"] == ["backlog.md", "backlogc.yaml"]
     run("add", "Ship it", "--points", "2")
-    assert list(stories()) == ["S-001", "S-002", "S-003"]
+    assert list(stories()) == ["S-001", "S-002", "S-003", "S-004"]
     assert "No problems" in run("lint").out
 
 
