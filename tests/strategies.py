@@ -237,7 +237,10 @@ def _arguments(kind, story, others, epics, number, text):
         "set_priority": {"story": this, "priority": priority},
         "set_title": {"story": this, "title": text},
         "set_description": {"story": this, "description": text},
-        "split": {"story": this, "into": st.lists(part, min_size=2, max_size=3)},
+        "split": {
+            "story": this,
+            "into": st.lists(part, min_size=2, max_size=3, unique_by=lambda part: part["title"].strip()),
+        },
         "renumber": {"story": this},
         "remove": {"story": this},
         "move": {"story": this, "epic": epic},

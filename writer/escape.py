@@ -7,7 +7,8 @@ from compiler.inline import PUNCTUATION, pieces, unescape
 
 _HARMFUL = re.compile(rf"\\(?={PUNCTUATION}|$)|<(?=[A-Za-z/!?])|&(?=#\d)")
 _OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>|=+-]|\*[\s*]*$|\* |_[\s_]*$|~~~|\[.?\](?:\s|$)))")
-_WORDLESS = re.compile(r"^[^\\&]|[^\w\s!-~]")
+# What a reader goes by: the first letter of a word such as "Total", any mark, and a dash before a tag.
+_TELLING = re.compile(r"^[^\\&]|[^\w\s!-~]|\\-$")
 
 
 class Caution(IntEnum):
@@ -25,7 +26,7 @@ def inline(text: str, caution: Caution) -> str:
         if unescape(escaped) == text:
             return escaped
     escaped = re.sub(PUNCTUATION, r"\\\g<0>", text)
-    return _WORDLESS.sub(lambda found: f"&#{ord(found[0])};", escaped) if caution is Caution.EVERYTHING else escaped
+    return _TELLING.sub(lambda found: f"&#{ord(found[0][-1])};", escaped) if caution is Caution.EVERYTHING else escaped
 
 
 def line(text: str, caution: Caution) -> str:

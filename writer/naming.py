@@ -9,6 +9,7 @@ from compiler.entries import Entry, status_under
 from compiler.epics import Group
 from grammar.ids import IdIssuer, is_id
 from grammar.model import SET_ASIDE
+from writer.sites import in_commonest_form
 from writer.units import in_case_of
 
 FIRST_ID = "S-000"
@@ -57,7 +58,7 @@ class Naming:
     @cached_property
     def last_open_story(self) -> Entry | None:
         """A story that names no epic goes where this one is."""
-        return next((story for story in reversed(self._backlog.stories.all) if story.status not in SET_ASIDE), None)
+        return next((story for story in reversed(self._typical) if story.status not in SET_ASIDE), None)
 
     @cached_property
     def last_open_epic(self) -> Group | None:
@@ -72,8 +73,12 @@ class Naming:
     @cached_property
     def _last_with_id(self) -> dict[Group | None, Entry]:
         """Of each epic, and under `None` of the whole backlog."""
-        stories = [story for story in self._backlog.stories.all if story.id]
+        stories = [story for story in (*self._backlog.stories.all, *self._typical) if story.id]
         return {group: story for story in stories for group in (story.epic, None)}
+
+    @cached_property
+    def _typical(self) -> list[Entry]:
+        return in_commonest_form(self._backlog.stories.all)
 
     @cached_property
     def _priorities(self) -> dict[str, str | None]:

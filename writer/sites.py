@@ -1,5 +1,6 @@
 """Where a story goes: after which line, and like which neighbour."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -84,7 +85,7 @@ class Sites:
             return self.into(group.home, self.neighbour(group))
         if not (stories := stories or self._backlog.stories.all):
             return self._in_empty_backlog()
-        last = {story.section: story for story in stories}
+        last = {story.section: story for story in in_commonest_form(stories)}
         anchor = max(reversed(last.values()), key=lambda story: self._fit(story.section, status, priority))
         column = self.other_column(anchor.section, status)
         return self.into(column, anchor) if column else self.after(anchor)
@@ -104,6 +105,13 @@ class Sites:
         sites = (self.into(section, None) for section in document.root.walk() if section.role != "aside")
         fallback = Site(document.source.name, len(document.source.lines), None, is_new=True)
         return next((site for site in sites if not site.is_new), fallback)
+
+
+def in_commonest_form(stories: list[Entry]) -> list[Entry]:
+    """In a mixed file, the odd story out is a poor model for a new one."""
+    forms = Counter(story.form for story in reversed(stories))
+    commonest = max(forms, key=forms.__getitem__, default=None)
+    return [story for story in stories if story.form == commonest]
 
 
 def _awaits_stories(columns: Columns) -> bool:

@@ -12,7 +12,6 @@ _PLURALS = {
     "item": "items",
     "task": "tasks",
     "ticket": "tickets",
-    "feature": "features",
     "punto": "puntos",
     "ponto": "pontos",
     "historia": "historias",
