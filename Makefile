@@ -1,14 +1,23 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+AGENTS := $(abspath .agent-programs)
+# The versions that the adapters are tested against. Try newer ones with `make test-agents CLAUDE=latest`.
+CLAUDE ?= 2.1.358
+CODEX ?= 0.177.3
+GPTME ?= 0.35.1
 
-.PHONY: demo test lint
+.PHONY: demo test test-agents lint
 
 demo: $(VENV)/.product
 	@PATH="$(BIN):$$PATH" sh examples/demo.sh
 
 test: lint
 	$(BIN)/pytest -n auto
+
+# The real agent programs against a mock model. Needs Node, and no account.
+test-agents: $(VENV)/.tools $(AGENTS)/.claude-$(CLAUDE)-codex-$(CODEX) $(AGENTS)/.gptme-$(GPTME)
+	AGENT_PROGRAMS="$(AGENTS)/bin" $(BIN)/pytest -m agents
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
@@ -24,3 +33,14 @@ $(VENV)/.product: pyproject.toml
 $(VENV)/.tools: $(VENV)/.product
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@
+
+$(AGENTS)/.claude-%:
+	npm install --global --prefix "$(AGENTS)" --silent --no-audit --no-fund \
+		@anthropic-ai/claude-code@$(CLAUDE) @openai/codex@$(CODEX)
+	@rm -f "$(AGENTS)"/.claude-* && touch "$@"
+
+$(AGENTS)/.gptme-%:
+	$(PYTHON) -m venv "$(AGENTS)/gptme"
+	"$(AGENTS)/gptme/bin/pip" install --quiet --disable-pip-version-check gptme==$(GPTME)
+	mkdir -p "$(AGENTS)/bin" && ln -sf ../gptme/bin/gptme "$(AGENTS)/bin/gptme"
+	@rm -f "$(AGENTS)"/.gptme-* && touch "$@"
