@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from compiler.entries import Entry
 from compiler.epics import Epics, Group
@@ -17,6 +18,7 @@ _RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|~|-(?=\d)| (?:to|through) )\s*")
 _HYPHEN_RANGE = re.compile(r"(.*\d)-(\d+)")
 _WORD_BEFORE = re.compile(r"[^\W\d]+(?=\s*$)")
 _REMARK = re.compile(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
+_FIRST_CLAUSE = re.compile(r"\s[-–—]\s|[.;]\s")
 _LONGEST_RANGE = 500
 
 
@@ -28,6 +30,18 @@ class Link:
     target: Entry | Group | None
     name: str
     span: Span
+
+
+class _Reference(NamedTuple):
+    """An id in a text. `word` stands right before it, and `gap` is all since the id before."""
+
+    name: str
+    word: str
+    gap: str
+    of_epics: bool
+    word_start: int
+    start: int
+    end: int
 
 
 class Stories:
@@ -62,11 +76,10 @@ class Stories:
 
 
 def link_dependencies(stories: Stories, epics: Epics, lexicon: Lexicon) -> list[Link]:
-    links = []
+    linker, links = _Linker(stories, epics, lexicon), []
     owners: list[Entry | Group] = [*stories.all, *epics.all]
     for owner in owners:
-        own = [link for slot in owner.waits for link in _links(owner, slot, stories, epics, lexicon)]
-        if own:
+        if own := [link for slot in owner.waits for link in linker.links(owner, slot)]:
             owner.depends_on = tuple(dict.fromkeys(link.name for link in own))
             links += own
     return links
@@ -77,99 +90,93 @@ def epic_reference(epic_id: str) -> str:
     return f"Epic {epic_id}" if epic_id[0].isdigit() or len(epic_id) == 1 else epic_id
 
 
-def _links(owner: Entry | Group, slot: Slot, stories: Stories, epics: Epics, lexicon: Lexicon) -> Iterator[Link]:
-    if lexicon.is_nothing(slot.text) or lexicon.is_nothing(re.split(r"\s[-–—]\s|[.;]\s", slot.text)[0]):
-        return
-    by_title = list(_links_by_title(owner, slot, stories, epics))
-    if by_title:
-        yield from by_title
-        return
-    text = mask(_REMARK.sub(lambda remark: " " * len(remark[0]), slot.text))
-    only_ids = not re.search(r"[^\W\d]{4}", ANY_ID.sub("", text))
-    previous: Link | None = None
-    of_epics, position = isinstance(owner, Group), 0
-    for found in _references(text, stories):
-        gap, name, position = text[position : found[0]], text[found[0] : found[1]], found[1]
-        if word := _WORD_BEFORE.search(gap[-30:]):
-            if lexicon.is_term(word[0], "phase"):
-                name, of_epics = f"{word[0]} {name}", True
-            elif len(word[0]) > 3:
-                of_epics = lexicon.is_term(word[0], "epics") or lexicon.is_term(word[0], "epic")
-        near = previous.name if previous else owner.id
-        target = _target(name, near, of_epics, stories, epics, lexicon)
-        is_meant = (lexicon.is_epic_id(name) and bool(epics.all)) or id_family(name) in stories.families
-        if previous and _RANGE.fullmatch(gap):
-            yield from (
-                Link(owner, t, _name_of(t), slot.span) for t in _between(previous.target, target, stories, epics)
+class _Linker:
+    def __init__(self, stories: Stories, epics: Epics, lexicon: Lexicon) -> None:
+        self._stories, self._epics, self._lexicon = stories, epics, lexicon
+
+    def links(self, owner: Entry | Group, slot: Slot) -> list[Link]:
+        if any(map(self._lexicon.is_nothing, (slot.text, _FIRST_CLAUSE.split(slot.text)[0]))):
+            return []
+        return self._by_title(owner, slot) or list(self._by_id(owner, slot))
+
+    def _by_title(self, owner: Entry | Group, slot: Slot) -> list[Link]:
+        """Where stories or epics have no ids, a dependency gives the title. A title may hold commas."""
+        if ANY_ID.match(slot.text) and self._stories.families:
+            return []
+        for pattern in (r"[^;\s][^;]*", r"[^;,\s][^;,]*"):
+            parts = ((self._titled(plain(part[0]), owner), part) for part in re.finditer(pattern, slot.text))
+            if links := [Link(owner, to, _name_of(to), slot.span.part(*part.span())) for to, part in parts if to]:
+                return links
+        return []
+
+    def _titled(self, title: str, owner: Entry | Group) -> Entry | Group | None:
+        if (story := self._stories.named(title)) and not story.id:
+            return story
+        group = self._epics.with_title(title) if title else None
+        return group if group and (isinstance(owner, Group) or group.id == title) else None
+
+    def _by_id(self, owner: Entry | Group, slot: Slot) -> Iterator[Link]:
+        text = mask(_REMARK.sub(lambda remark: " " * len(remark[0]), slot.text))
+        is_prose = re.search(r"[^\W\d]{4}", ANY_ID.sub("", text)) is not None
+        previous: Link | None = None
+        for reference in self._references(text, isinstance(owner, Group)):
+            target = self._target(reference, previous.name if previous else owner.id)
+            if previous and _RANGE.fullmatch(reference.gap):
+                yield from (Link(owner, to, _name_of(to), slot.span) for to in self._between(previous.target, target))
+            # "After Epic 1 has started" is a remark, and not a story that waits for itself.
+            is_remark = is_prose and isinstance(owner, Entry) and owner.epic is not None and target is owner.epic
+            if (target and not is_remark) or (not target and self._is_meant(reference, is_prose)):
+                has_word = isinstance(target, Group) and reference.name[0].isdigit()
+                span = slot.span.part(reference.word_start if has_word else reference.start, reference.end)
+                yield (previous := Link(owner, target, _name_of(target) if target else reference.name, span))
+
+    def _references(self, text: str, of_epics: bool) -> Iterator[_Reference]:
+        """A word such as "Epics" or "Stories" holds for the ids that follow it."""
+        position = 0
+        for start, end in self._ids(text):
+            name, before = text[start:end], _WORD_BEFORE.search(text, max(position, start - 30), start)
+            word = before[0] if before else ""
+            if self._lexicon.is_term(word, "phase"):
+                name, of_epics = f"{word} {name}", True
+            elif len(word) > 3:
+                of_epics = self._lexicon.is_term(word, "epics") or self._lexicon.is_term(word, "epic")
+            yield _Reference(
+                name, word, text[position:start], of_epics, before.start() if before else start, start, end
             )
-        if (
-            target
-            or is_meant
-            or (only_ids and not name.isdigit() and not lexicon.is_term(id_family(name), "requirements"))
-            or (of_epics and word and lexicon.is_term(word[0], "epic"))
-        ):
-            start = (
-                found[0] - len(gap) + gap.rfind(word[0])
-                if word and isinstance(target, Group) and name[0].isdigit()
-                else found[0]
-            )
-            yield (
-                previous := Link(owner, target, _name_of(target) if target else name, slot.span.part(start, found[1]))
-            )
+            position = end
 
+    def _ids(self, text: str) -> Iterator[tuple[int, int]]:
+        """`US-1-4` is two ids, if there is a `US-1`."""
+        for found in ANY_ID.finditer(text):
+            ranged = _HYPHEN_RANGE.fullmatch(found[0])
+            if ranged and not self._stories.named(found[0]) and self._stories.named(ranged[1]):
+                yield found.start(), found.start() + ranged.end(1)
+                yield found.start() + ranged.start(2), found.end()
+            else:
+                yield found.span()
 
-def _references(text: str, stories: Stories) -> Iterator[tuple[int, int]]:
-    for found in ANY_ID.finditer(text):
-        ranged = _HYPHEN_RANGE.fullmatch(found[0])
-        if ranged and not stories.named(found[0]) and stories.named(ranged[1]):
-            yield found.start(), found.start() + ranged.end(1)
-            yield found.start() + ranged.start(2), found.end()
-        else:
-            yield found.span()
+    def _target(self, reference: _Reference, near: str | None) -> Entry | Group | None:
+        name, of_epics = reference.name, reference.of_epics
+        story, group = self._stories.named(name), self._epics.with_id(name)
+        if of_epics:
+            return group or (None if name.isdigit() else story)
+        if story or (group and not name.lstrip("#")[0].isdigit()):
+            return story or group
+        return None if self._lexicon.is_epic_id(name) else self._stories.referred_to(name, near)
 
+    def _is_meant(self, reference: _Reference, is_prose: bool) -> bool:
+        """Whether an id that nothing has was meant as one of this backlog, unlike `OAuth2` or `FR-3`."""
+        name, family = reference.name, id_family(reference.name)
+        if family in self._stories.families or (self._epics.all and self._lexicon.is_epic_id(name)):
+            return True
+        if reference.of_epics and self._lexicon.is_term(reference.word, "epic"):
+            return True
+        return not (is_prose or name.isdigit() or self._lexicon.is_term(family, "requirements"))
 
-def _links_by_title(owner: Entry | Group, slot: Slot, stories: Stories, epics: Epics) -> Iterator[Link]:
-    """Where stories or epics have no ids, a dependency gives the title."""
-    if ANY_ID.match(slot.text) and stories.families:
-        return
-    links = []
-    for pattern in (r"[^;]+", r"[^;,]+"):
-        for part in re.finditer(pattern, slot.text):
-            name = plain(part[0])
-            story, group = stories.named(name), epics.with_title(name)
-            target = (
-                story
-                if story and not story.id
-                else group
-                if group and (isinstance(owner, Group) or group.id == name)
-                else None
-            )
-            if name and target:
-                start = part.end() - len(part[0].lstrip())
-                links.append(Link(owner, target, _name_of(target), slot.span.part(start, part.end())))
-        if links:
-            yield from links
-            return
-
-
-def _target(
-    name: str, near: str | None, of_epics: bool, stories: Stories, epics: Epics, lexicon: Lexicon
-) -> Entry | Group | None:
-    if of_epics and (group := epics.with_id(name)):
-        return group
-    if story := stories.named(name):
-        return None if of_epics and name.isdigit() else story
-    if not name.lstrip("#")[0].isdigit() and (group := epics.with_id(name)):
-        return group
-    return None if of_epics or lexicon.is_epic_id(name) else stories.referred_to(name, near)
-
-
-def _between(first: object, last: object, stories: Stories, epics: Epics) -> list[Entry] | list[Group]:
-    if isinstance(first, Entry) and isinstance(last, Entry):
-        return stories.between(first, last)
-    if isinstance(first, Group) and isinstance(last, Group):
-        return epics.all[epics.all.index(first) + 1 : epics.all.index(last)]
-    return []
+    def _between(self, first: object, last: object) -> list[Entry] | list[Group]:
+        if isinstance(first, Entry) and isinstance(last, Entry):
+            return self._stories.between(first, last)
+        return self._epics.between(first, last) if isinstance(first, Group) and isinstance(last, Group) else []
 
 
 def _name_of(target: Entry | Group) -> str:

@@ -127,7 +127,7 @@ def status_under(section: Section, own: Status | None, lexicon: Lexicon) -> Stat
         return own
     for above in section.lineage():
         if above.status in SET_ASIDE:
-            is_weak = own and lexicon.has_term(above.text, "later") and above.role != "status"
+            is_weak = own and lexicon.opens_with(above.headline.title, "later") and above.role != "status"
             return own if is_weak else above.status
         if above.status:
             # An empty box under "Done" is not done.

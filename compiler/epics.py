@@ -6,8 +6,10 @@ groups that it does have serve: sprints, then other named headings, then priorit
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
+from compiler.blocks import Block
 from compiler.document import Document
 from compiler.entries import Entry
 from compiler.headline import Headline, read_name
@@ -66,8 +68,14 @@ class Epics:
         headline = read_name(text, self._lexicon)
         by_id = self.with_id(headline.id) if headline.id else None
         by_title = self.with_title(plain(headline.title)) if headline.title else None
-        is_ordinal = headline.id and headline.id[0].isdigit() and not headline.word
-        return (by_title or by_id if is_ordinal else by_id or by_title) or self.with_id(plain(text))
+        return (by_title or by_id if headline.is_ordinal else by_id or by_title) or self.with_id(plain(text))
+
+    def between(self, first: Group, last: Group) -> list[Group]:
+        return self.all[self._positions[first] + 1 : self._positions[last]]
+
+    @cached_property
+    def _positions(self) -> dict[Group, int]:
+        return {group: number for number, group in enumerate(self.all)}
 
     def add(self, headline: Headline, span: Span, kind: Literal["epic", "group"]) -> Group:
         title = plain(headline.title) if kind == "group" or not headline.id else headline.title
@@ -156,12 +164,15 @@ def _fallback_groups(sections: list[Section], declared: int, lexicon: Lexicon) -
 
 
 def _groupings(section: Section) -> Iterator[Section]:
-    for roles in (("phase",), ("plain", "requirements"), ("priority",)):
-        yield from (
-            above
-            for above in section.lineage()
-            if (above.role in roles and not above.status) or above.role == "priority" in roles
-        )
+    for roles in (("phase",), ("plain", "requirements", "aside")):
+        yield from (above for above in section.lineage() if above.role in roles and not above.status)
+    yield from (above for above in section.lineage() if above.role == "priority")
+
+
+def _may_describe_epic(block: Block) -> bool:
+    if block.kind == "item":
+        return block.level == 1 and block.text.startswith("**")
+    return block.kind == "text" and not block.level
 
 
 def _describe(group: Group, lexicon: Lexicon) -> None:
@@ -172,10 +183,7 @@ def _describe(group: Group, lexicon: Lexicon) -> None:
     group.span, group.slots = home.opener.span, dict(home.headline.slots)
     group.title = home.headline.title or group.title
     for block in (block for section in group.sections for block in section.blocks):
-        is_free = (block.kind == "text" and not block.level) or (
-            block.kind == "item" and block.text.startswith("**") and block.level == 1
-        )
-        for found in read_fields(block, lexicon) if is_free else []:
+        for found in read_fields(block, lexicon) if _may_describe_epic(block) else []:
             if found.role in ("priority", "status", "depends_on"):
                 group.slots.setdefault(found.role, found.slot)
             elif found.role == "note" and found.slot.text:

@@ -10,7 +10,7 @@ from compiler.tags import BRACKETED, Tags, read_tags, trailing_tags
 from grammar.ids import ID
 from grammar.model import Span
 
-_BOX = re.compile(r"\[[^\]\d]?\](?=\s|$)")
+_BOX = re.compile(r"\[[^\]\d]?\](?=\*?(?:\s|$))")
 _SYMBOLS = re.compile(rf"(?:{SYMBOL}\s*)+")
 _OPENERS = re.compile(rf"(?:\*\*|__|~~|[*_\[`]|{SYMBOL}\s*){{0,8}}")
 _OPENER = re.compile(r"\*\*|__|~~|[*_\[`]")
@@ -21,6 +21,8 @@ _WORD_AND_COLON = re.compile(rf"({_WORD}(?: {_WORD})?)(?= ?[:：])")
 _SEPARATOR = re.compile(r"\s*(?:[:：、]|[-–—|·.)]+(?=[\s*_~]|$))")
 _LINK_END = re.compile(r"\](?:\([^()]{0,500}\))?")
 _SPACE = re.compile(r"\s*")
+_VERSION_OR_DATE = re.compile(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
+_PLAUSIBLE_SET_OFF = re.compile(r"\d.*|[A-ZА-Я][A-ZА-Я\d._-]*\d[a-z]?|[^\W\d]+[-_.]\S*\d[a-z]?|[a-z]{1,2}\d+[a-z]?")
 _PLAUSIBLE_ALONE = re.compile(
     r"#\d+|\d+[a-z]?(\.\d+[a-z]?)+|[A-ZА-Я]+(\d{2,}[a-z]?|\d+\.\d.*)|[A-ZА-Я][A-ZА-Я\d]*[-_].*\d.*|[a-z]+-?\d{3,}"
 )
@@ -37,6 +39,15 @@ class Headline:
     slots: dict[str, Slot] = field(default_factory=dict)
     tags: Tags = field(default_factory=list)
 
+    @property
+    def is_ordinal(self) -> bool:
+        """Whether the id is a bare number, which may only number the sections of the document."""
+        return self.id is not None and self.id[0].isdigit() and not self.word
+
+    @property
+    def is_prefixed(self) -> bool:
+        return self.id is not None and not self.id[0].isdigit()
+
 
 class _Reader:
     def __init__(self, text: str, span: Span, lexicon: Lexicon) -> None:
@@ -48,19 +59,18 @@ class _Reader:
     def read(self, with_id: bool) -> Headline:
         if box := _BOX.match(self.text):
             self._keep("box", *box.span())
-            self._skip_to(box.end())
+            self._skip_to(box.end() + self.text.startswith("*", box.end()))  # A star marks an optional task.
         self._leading_tags()
-        if with_id and self._name() and self.found.id and self.found.id[0].isdigit() and not self.found.word:
+        if with_id and self._name() and self.found.is_ordinal:
             self._name(after_ordinal=True)
         if not self.open:
             self._leading_tags()
         self._title()
         for role, slot in self.found.tags:
             self.found.slots.setdefault("points" if role == "estimate" else role, slot)
-        if self.text.count("~~") > 1 and "title" in self.found.slots:
-            before = self.text[: self.found.slots["title"].span.start - self.span.start]
-            if before.count("~~") % 2:
-                self._keep("strike", 0, len(self.text))
+        before_title = self.text[: self.found.slots["title"].span.start - self.span.start]
+        if self.text.count("~~") > 1 and before_title.count("~~") % 2:
+            self._keep("strike", 0, len(self.text))
         return self.found
 
     def _leading_tags(self) -> None:
@@ -96,12 +106,9 @@ class _Reader:
             self.position, firm = separator.end(), True
             self._close()
         name = self.text[id_at[0] : id_at[1]] if id_at else ""
-        ends = self.position == len(self.text) or self.text[self.position].isspace() or firm
-        if (
-            not ends
-            or not (word or self._is_plausible(name, firm))
-            or (after_ordinal and name[:1].isdigit() and not word)
-        ):
+        stands_alone = firm or not self.text[self.position : self.position + 1].strip()
+        is_name = word or (self._is_plausible(name, firm) and not (after_ordinal and name[:1].isdigit()))
+        if not (stands_alone and is_name):
             self.position, self.open = before
             return False
         self.found.word, self.found.firm = word, firm or self.position == len(self.text)
@@ -129,11 +136,9 @@ class _Reader:
 
     def _is_plausible(self, name: str, firm: bool) -> bool:
         """`US-1` and `T012` are ids wherever they stand; `S3`, `OAuth2`, `v1.2` and `P1` are words."""
-        if self.lexicon.words.exact(name, "priority") or re.fullmatch(r"[vV]\d[\d.]*|\d{4}(-\d\d)*", name):
+        if self.lexicon.words.exact(name, "priority") or _VERSION_OR_DATE.fullmatch(name):
             return False
-        set_off = firm and re.fullmatch(
-            r"\d.*|[A-ZА-Я][A-ZА-Я\d._-]*\d[a-z]?|[^\W\d]+[-_.]\S*\d[a-z]?|[a-z]{1,2}\d+[a-z]?", name
-        )
+        set_off = firm and _PLAUSIBLE_SET_OFF.fullmatch(name)
         return bool(set_off or _PLAUSIBLE_ALONE.fullmatch(name) or self.lexicon.is_epic_id(name))
 
     def _close(self) -> bool:
@@ -157,19 +162,20 @@ class _Reader:
         if end < line_end:
             inner, end = trailing_tags(self.text, start, end, self.span, self.lexicon)
             tags = inner + tags
-        if not any(role == "points" for role, _ in self.found.tags + tags):
-            for group in BRACKETED.finditer(self.text, start + 1, min(line_end, start + 600)):
-                inner = read_tags(group, self.span, self.lexicon)
-                if any(role == "points" for role, _ in inner):
-                    tags = inner + tags
-                    end, rest = (group.start(), group.end()) if group.start() < end else (end, max(rest, group.end()))
-                    break
+        if not _has_points(self.found.tags + tags) and (bracket := self._points_within(start, line_end)):
+            tags = read_tags(bracket, self.span, self.lexicon) + tags
+            end, rest = (bracket.start(), bracket.end()) if bracket.start() < end else (end, max(rest, bracket.end()))
         self.found.tags += tags
         self._keep("title", start, end)
         self.found.title = unescape(self.text[start:end])
         remark = self.text[rest:line_end].lstrip(" *_~:-–—")
         if remark:
             self._keep("description", line_end - len(remark), line_end)
+
+    def _points_within(self, start: int, end: int) -> re.Match[str] | None:
+        """Points in the middle of the line part the title from a remark."""
+        brackets = BRACKETED.finditer(self.text, start + 1, min(end, start + 600))
+        return next((each for each in brackets if _has_points(read_tags(each, self.span, self.lexicon))), None)
 
     def _inside_emphasis(self, start: int, end: int) -> tuple[int, int, int]:
         """Where the title starts and ends, and where what follows it starts."""
@@ -181,12 +187,12 @@ class _Reader:
         for _ in range(2):
             marker = self.text[start : start + 2]
             closer = self.text.find(marker, start + 2, end) if marker in ("**", "__", "~~") else -1
-            if closer > 0 and (
-                closer + 2 == end or _SEPARATOR.match(self.text, closer + 2) or self.text[closer - 1] == ":"
-            ):
-                if closer + 2 < end:
-                    return start + 2, closer - (self.text[closer - 1] == ":"), closer + 2
+            if closer < 0:
+                break
+            if closer + 2 == end:
                 start, end = start + 2, closer
+            elif (has_colon := self.text[closer - 1] == ":") or _SEPARATOR.match(self.text, closer + 2):
+                return start + 2, closer - has_colon, closer + 2
         return start, end, len(self.text)
 
     def _keep(self, role: str, start: int, end: int) -> None:
@@ -195,6 +201,10 @@ class _Reader:
     def _skip_to(self, position: int) -> None:
         space = _SPACE.match(self.text, position)
         self.position = space.end() if space else position
+
+
+def _has_points(tags: Tags) -> bool:
+    return any(role == "points" for role, _ in tags)
 
 
 def read_headline(text: str, span: Span, lexicon: Lexicon, with_id: bool = True) -> Headline:

@@ -16,6 +16,8 @@ NUMBER = r"\d{1,9}(?:[.,]\d{1,3})?"
 _AMOUNT = re.compile(rf"(?<![\w.,-]){NUMBER}(?![\d.,]\d)|½")
 _STRUCK = re.compile(r"~~[^~]*~~")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]?")
+_RUNS_ON = re.compile(r"\s*[-–/+]\s*\d|[^\W\d]")
+_RANGE_START = re.compile(r"\d\s*–\s*$")
 _SIZE = re.compile(r"(?i)(?:x{0,3}[sl]|m|\dxl|small|medium|large|low|high|tiny|huge)\b")
 _COLOURS = "🔴🟠🟡🟢🔵⚪🟨🟩🔶●○⭕📋📝📅🔧🛠🔨🏗🔒🗑👀🏃🆕"
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":construction:": "🚧", ":x:": "❌"}
@@ -84,12 +86,14 @@ class Lexicon:
     def has_term(self, text: str, name: str) -> bool:
         return f"term.{name}" in self.words.found_in(text)
 
+    def opens_with(self, text: str, name: str) -> bool:
+        return self.words.opens_with(text, f"term.{name}")
+
     def is_sentence(self, text: str) -> bool:
         """Whether `text` is a user story's "As a ..., I want ..."."""
-        opening = self.words.leading(text, "term.persona")
-        return (opening is not None or not text.isascii()) and {"term.persona", "term.wish"} <= self.words.found_in(
-            text
-        )
+        # In Korean and Japanese, the word for "as a" follows the persona.
+        has_persona = self.has_term(text, "persona") if not text.isascii() else self.opens_with(text, "persona")
+        return has_persona and self.has_term(text, "wish")
 
     def epic_key(self, name: str) -> str:
         """Equal for `Epic 1`, `E1`, `EP-001` and `1`."""
@@ -151,9 +155,8 @@ class Lexicon:
         amount, after = amounts[at], visible[amounts[at].end() :]
         if units[at] == "time":
             return Estimate(other_scale=True)
-        if (re.match(r"\s*[-–/+]\s*\d|[^\W\d]", after) and units[at] != "points") or re.search(
-            r"\d\s*[–]\s*$", visible[: amount.start()]
-        ):
+        runs_on = _RUNS_ON.match(after) and units[at] != "points"
+        if runs_on or _RANGE_START.search(visible[: amount.start()]):
             return Estimate(unreadable=True)
         return Estimate(0.5 if amount[0] == "½" else tidy_number(float(amount[0].replace(",", "."))), amount.span())
 
@@ -161,9 +164,9 @@ class Lexicon:
         ranged = re.match(rf"\s*[-–]\s*{NUMBER}", after)
         rest = after[ranged.end() :] if ranged else after
         if re.match(r"\s*[^\W\d]", rest):
-            if self.words.leading(rest, "term.points") and not ranged:
+            if self.opens_with(rest, "points") and not ranged:
                 return "points"
-            if self.words.leading(rest, "term.time"):
+            if self.opens_with(rest, "time") or self.opens_with(rest, "phase"):
                 return "time"
         return None
 

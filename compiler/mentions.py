@@ -6,6 +6,8 @@ from compiler.entries import Entry, Grade
 from grammar.ids import id_key
 from grammar.vocabulary import fold
 
+_MOST_NAMESAKES = 20
+
 
 def merge_mentions(chosen: list[Entry], entries: list[Entry]) -> list[Entry]:
     """The stories, each at the place that defines it, with its other places as `mentions`."""
@@ -21,17 +23,20 @@ def merge_mentions(chosen: list[Entry], entries: list[Entry]) -> list[Entry]:
     is_chosen = set(chosen)
     for entry in entries:
         if entry.id and entry not in is_chosen:
-            named = [story for story in by_id.get(id_key(entry.id), []) if story in stories]
-            if (
-                len(named) == 1
-                and (not entry.id.isdigit() or _alike(entry, named[0]))
-                and not (entry.columns and entry.columns.lists_epics)
-            ):
+            named = [story for story in by_id.get(id_key(entry.id), [])[:_MOST_NAMESAKES] if story in stories]
+            if len(named) == 1 and _can_name(entry, named[0]):
                 named[0].mentions.append(entry)
     for story in stories:
         if story.mentions:
             _fill_from_mentions(story)
     return [entry for entry in chosen if entry in stories]
+
+
+def _can_name(entry: Entry, story: Entry) -> bool:
+    """A row number or an epic's number may equal a story's id by chance."""
+    if entry.columns and entry.columns.lists_epics:
+        return False
+    return not entry.name.isdigit() or _alike(entry, story)
 
 
 def _recaps(chosen: list[Entry], by_id: dict[str, list[Entry]]) -> set[object]:
@@ -44,7 +49,7 @@ def _recaps(chosen: list[Entry], by_id: dict[str, list[Entry]]) -> set[object]:
 def _tell_apart(namesakes: list[Entry], recaps: set[object]) -> list[Entry]:
     stories: list[Entry] = []
     for entry in sorted(namesakes, key=_fullness, reverse=True):
-        story = next((story for story in stories[:20] if _is_mention(entry, story, recaps)), None)
+        story = next((story for story in stories[:_MOST_NAMESAKES] if _is_mention(entry, story, recaps)), None)
         (story.mentions if story else stories).append(entry)
     return stories
 
@@ -66,12 +71,12 @@ def _is_mention(entry: Entry, story: Entry, recaps: set[object]) -> bool:
     epics = entry.section.nearest("epic"), story.section.nearest("epic")
     if all(epics) and epics[0] is not epics[1] and entry.grade is story.grade:
         return False
-    same_shape = entry.form == story.form and (entry.columns and entry.columns.names) == (
-        story.columns and story.columns.names
-    )
-    return not (same_shape and _fullness(entry)[:3] == _fullness(story)[:3]) or bool(
-        {entry.batch, story.batch} & recaps
-    )
+    is_peer = _shape(entry) == _shape(story) and _fullness(entry)[:3] == _fullness(story)[:3]
+    return not is_peer or entry.batch in recaps or story.batch in recaps
+
+
+def _shape(entry: Entry) -> tuple[str, ...]:
+    return (entry.form, *(entry.columns.names if entry.columns else ()))
 
 
 def _alike(one: Entry, other: Entry) -> bool:
@@ -86,10 +91,7 @@ def _merge_by_title(chosen: list[Entry], stories: set[Entry]) -> None:
     first: dict[str, Entry] = {}
     for entry in sorted((entry for entry in chosen if entry in stories), key=lambda entry: entry.id is None):
         story = first.setdefault(id_key(entry.title), entry)
-        differs = entry.form != story.form or (entry.columns and entry.columns.names) != (
-            story.columns and story.columns.names
-        )
-        if not entry.id and differs and not entry.section.nearest("epic"):
+        if not entry.id and _shape(entry) != _shape(story) and not entry.section.nearest("epic"):
             story.mentions.append(entry)
             stories.remove(entry)
 

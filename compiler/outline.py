@@ -10,14 +10,15 @@ from compiler.headline import Headline, read_headline
 from compiler.inline import plain
 from compiler.lexicon import Lexicon, without_asides
 from compiler.source import Source
-from grammar.model import SET_ASIDE, Status
-from grammar.vocabulary import fold, language_of, spelling
+from grammar.model import Status
+from grammar.vocabulary import Phrase, fold, language_of, spelling
 
 if TYPE_CHECKING:
     from compiler.entries import Entry
 
 Role = Literal["title", "epic", "phase", "status", "priority", "aside", "requirements", "generic", "plain"]
 BOLD_LINE_LEVEL = 7
+_BOLD_SENTENCE = re.compile(r"\*\*[^*]*[^*\d]\.\*\*")
 _NEUTRAL = {"term.generic", "term.filler", "term.stories", "term.items", "field.priority", "field.status"}
 
 
@@ -93,16 +94,14 @@ def _bold_line_level(block: Block, current: Section, lexicon: Lexicon) -> int:
     if block.kind != "text" or block.level or not block.opens or not block.text.startswith("**"):
         return 0
     under = next(s for s in current.lineage() if not s.opener or s.opener.kind == "heading")
-    if (
-        under.headline.id and under.role == "plain" and not under.headline.id[0].isdigit()
-    ) or under.headline.word == "story":
+    if under.headline.word == "story" or (under.headline.is_prefixed and under.role == "plain"):
         return 0
     headline = read_headline(block.text, block.span, lexicon)
-    if not (headline.id and headline.firm and headline.title) or block.text.endswith(".**"):
+    if not (headline.id and headline.firm and headline.title) or _BOLD_SENTENCE.match(block.text):
         return 0
     if headline.word == "epic" or lexicon.is_epic_id(headline.id):
         return BOLD_LINE_LEVEL if block.text.count("**") == 2 and block.text.rstrip(":").endswith("**") else 0
-    is_story = headline.word == "story" or (not headline.word and not headline.id[0].isdigit())
+    is_story = headline.word == "story" or (not headline.word and headline.is_prefixed)
     return BOLD_LINE_LEVEL + 1 if is_story and not lexicon.is_term(fold(headline.id)[0], "aside") else 0
 
 
@@ -117,9 +116,9 @@ def _classify(section: Section, lexicon: Lexicon) -> None:
         section.status = Status(section.override) if section.role == "status" else None
     elif headline.word == "epic" or (headline.id and lexicon.is_epic_id(headline.id)):
         section.role = "epic"
-    elif headline.word == "phase" and (headline.firm or not is_aside(headline.title, lexicon)):
-        section.role = "phase"
-    elif headline.word != "story" and (headline.word or not headline.id or headline.id[0].isdigit()):
+    elif headline.word == "phase":
+        section.role = "aside" if not headline.firm and is_aside(headline.title, lexicon) else "phase"
+    elif headline.word != "story" and (headline.word or not headline.is_prefixed):
         _classify_by_words(section, lexicon)
 
 
@@ -143,9 +142,15 @@ def _classify_by_words(section: Section, lexicon: Lexicon) -> None:
         section.role = "requirements"
     if section.role == "generic" and "status" in headline.slots:
         section.role, section.status = "status", lexicon.status(headline.slots["status"].text)
-    first = lexicon.named_status(telling[0].text) if telling else None
-    if first in SET_ASIDE and not section.status and lexicon.words.leading(title, "status"):
-        section.status = first
+    section.status = section.status or _set_aside_as(title, lexicon)
+
+
+def _set_aside_as(title: str, lexicon: Lexicon) -> Status | None:
+    """The status of "Deferred to phase 2" and of "Rejected ideas", but not of "Duplicate detection"."""
+    first, *rest = lexicon.words.split(title)[:2] or [Phrase("", ())]
+    status = lexicon.named_status(first.text)
+    is_known = all(phrase.meanings for phrase in rest)
+    return status if status is Status.PARKED or (status is Status.DROPPED and is_known) else None
 
 
 def _names_priority(text: str, lexicon: Lexicon) -> bool:
@@ -165,32 +170,25 @@ def _priority_words(title: str, folded: str) -> str:
 def is_aside(title: str, lexicon: Lexicon) -> bool:
     """Whether a heading or label starts or ends with a word such as "risks" or "definition of done"."""
     phrases = [phrase for phrase in lexicon.words.split(without_asides(title)) if not phrase.text.isdigit()]
-    if (
-        len(phrases) > 1
-        and "term.aside" in phrases[0].meanings
-        and " " not in phrases[0].text
-        and not phrases[1].meanings
-    ):
-        del phrases[0]  # "Notes editor" is a feature.
-    return any("term.aside" in phrase.meanings for phrase in phrases[:1] + phrases[-1:])
+    # "Notes editor" is a feature.
+    names_a_thing = len(phrases) > 1 and " " not in phrases[0].text and not phrases[1].meanings
+    ends = phrases[-1:] if names_a_thing else phrases[:1] + phrases[-1:]
+    return any("term.aside" in phrase.meanings for phrase in ends)
 
 
 def _mark_title(root: Section, levels: dict[Section, int]) -> None:
     """A top heading that is alone, or that says "backlog", names the file and groups nothing."""
     tops = [section for section in root.children if levels[section] == 1]
-    for section in tops[:1]:
-        alone = len(tops) == 1 or not section.children or section.role in ("aside", "requirements", "generic")
-        if (
-            section.role != "epic"
-            and not section.override
-            and alone
-            and not (len(tops) > 1 and section.role == "status")
-        ):
-            section.role, section.status, section.priority = "title", None, None
+    if not tops or tops[0].role == "epic" or tops[0].override:
+        return
+    first = tops[0]
+    groups_nothing = first.role in ("aside", "requirements", "generic") or not first.children
+    if len(tops) == 1 or (groups_nothing and first.role != "status"):
+        first.role, first.status, first.priority = "title", None, None
 
 
 def _settle_board(siblings: list[Section], lexicon: Lexicon) -> None:
-    """ "Testing" and "Backlog" are statuses only among other columns of a board."""
+    """Words such as "Testing" and "Backlog" are statuses only among other columns of a board."""
     columns = [section for section in siblings if section.role == "status"]
     if not columns:
         return

@@ -20,18 +20,24 @@ def choose_stories(entries: list[Entry], lexicon: Lexicon) -> list[Entry]:
     standard = max(grades, default=Grade.NONE)
     if standard is Grade.NONE:
         return []
-    if standard is Grade.SURE and grades[Grade.SURE] < 3 and grades[Grade.LIKELY] > 3 * grades[Grade.SURE]:
-        core = [entry for entry in entries if entry.grade is Grade.SURE]
-        standard = standard if any(entry.form == "heading" or entry.points for entry in core) else Grade.LIKELY
+    if standard is Grade.SURE and _are_exceptions(entries, grades):
+        standard = Grade.LIKELY
     kin = _Kin([entry for entry in entries if entry.grade >= standard], lexicon)
     return [entry for entry in entries if entry.grade >= standard or (entry.grade and kin.includes(entry))]
+
+
+def _are_exceptions(entries: list[Entry], grades: Counter[Grade]) -> bool:
+    """One or two items that happen to have an id set no standard for a long list."""
+    if grades[Grade.SURE] >= 3 or grades[Grade.LIKELY] <= 3 * grades[Grade.SURE]:
+        return False
+    return not any(entry.form == "heading" or entry.points for entry in entries if entry.grade is Grade.SURE)
 
 
 class _Kin:
     def __init__(self, core: list[Entry], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._batches = {entry.batch for entry in core if entry.form != "heading"}
-        self._families = {id_family(entry.id) for entry in core if entry.id} - {"#"}
+        self._families = {entry.family for entry in core if entry.id} - {"#"}
         self._forms = {entry.form for entry in core}
         self._headers = {tuple(entry.columns.names) for entry in core if entry.columns}
         sections = {entry.section for entry in core}
@@ -41,26 +47,28 @@ class _Kin:
     def includes(self, entry: Entry) -> bool:
         if entry.batch in self._batches:
             return entry.grade > Grade.BARE or entry.id is not None or entry.form == "table"
-        epic = entry.section.nearest("epic")
-        fills_epic = epic is not None and epic not in self._holders
-        is_plain_item = entry.form == "checklist" and "box" not in entry.slots
-        if entry.id and id_family(entry.id) in self._families:
-            return not is_plain_item or fills_epic or self._is_parked(entry.section) or entry.points is not None
+        if entry.family in self._families:
+            return not _is_plain_item(entry) or entry.points is not None or self._is_only_listed_here(entry)
         if self._is_parked(entry.section):
             return self._is_parked_work(entry)
-        if entry.grade < Grade.LIKELY:
-            return False
-        if fills_epic or (entry.points is not None and not is_plain_item):
-            return True
+        return entry.grade >= Grade.LIKELY and (self._fills_epic(entry) or self._resembles_core(entry))
+
+    def _is_only_listed_here(self, entry: Entry) -> bool:
+        return self._fills_epic(entry) or self._is_parked(entry.section)
+
+    def _fills_epic(self, entry: Entry) -> bool:
+        epic = entry.section.nearest("epic")
+        return epic is not None and epic not in self._holders
+
+    def _resembles_core(self, entry: Entry) -> bool:
+        has_points = entry.points is not None
         if entry.columns:
-            return tuple(entry.columns.names) in self._headers or entry.columns.says_story
+            return has_points or entry.columns.says_story or tuple(entry.columns.names) in self._headers
         if entry.form == "heading":
-            return entry.id is not None and "heading" in self._forms
-        return (
-            "checklist" in self._forms
-            and not is_plain_item
-            and (entry.section.parent in self._parents or entry.section in self._holders)
-        )
+            is_named = entry.family.isalpha()
+            return (has_points or is_named) if "heading" in self._forms else (has_points and entry.id is not None)
+        stands_beside = entry.section.parent in self._parents or entry.section in self._holders
+        return not _is_plain_item(entry) and (has_points or ("checklist" in self._forms and stands_beside))
 
     def _is_parked(self, section: Section) -> bool:
         return any(
@@ -76,41 +84,39 @@ class _Kin:
         return entry.form in self._forms and entry.grade >= Grade.LIKELY
 
 
+def _is_plain_item(entry: Entry) -> bool:
+    return entry.form == "checklist" and "box" not in entry.slots
+
+
 def _demote_subtasks(entries: list[Entry]) -> None:
     """Rows that each point at a story of this backlog, from another series, are its tasks."""
     known = {id_key(entry.id) for entry in entries if entry.id and entry.grade is Grade.SURE and not entry.id.isdigit()}
     rows = [entry for entry in entries if entry.columns and entry.grade]
-    pointing = Counter(
-        entry.batch
-        for entry in rows
-        if entry.fields and entry.columns
-        for name, slot in entry.fields.items()
-        if entry.columns.roles[entry.columns.names.index(name)] == "story"
-        and id_key(slot.text) in known
-        and id_family(slot.text) != id_family(entry.id or "")
-    )
-    sizes = Counter(entry.batch for entry in rows)
-    for entry in rows:
-        if 2 * pointing[entry.batch] > sizes[entry.batch]:
-            entry.grade, entry.why = Grade.NONE, "a task of another story"
+    pointing = Counter(row.batch for row in rows if row.fields and _points_at(row, known))
+    sizes = Counter(row.batch for row in rows)
+    for row in rows:
+        if 2 * pointing[row.batch] > sizes[row.batch]:
+            row.grade, row.why = Grade.NONE, "a task of another story"
+
+
+def _points_at(row: Entry, known: set[str]) -> bool:
+    roles = dict(zip(row.columns.names, row.columns.roles, strict=True)) if row.columns else {}
+    references = (slot.text for name, slot in row.fields.items() if roles[name] == "story")
+    return any(id_key(name) in known and id_family(name) != row.family for name in references)
 
 
 def _promote_epic_index(entries: list[Entry]) -> None:
     """An index of epics that are not broken down anywhere is itself the list of work."""
-    index = [
-        e for e in entries if e.columns and e.columns.lists_epics and e.id and {"status", "points"} & e.slots.keys()
-    ]
+    rows = [entry for entry in entries if entry.id and entry.columns and entry.columns.lists_epics]
+    index = [row for row in rows if "status" in row.slots or "points" in row.slots]
     others = [entry for entry in entries if entry.grade >= Grade.LIKELY]
-    if len(index) > 2 * len(others) and not any(
-        entry.section.nearest("epic") or "epic" in entry.slots for entry in others
-    ):
-        for entry in index:
-            if not entry.title and "epic" in entry.slots:
-                entry.slots["title"] = entry.slots["epic"]
-                entry.title = entry.slots["title"].text
-            entry.slots.pop("epic", None)
-            entry.grade, entry.why = Grade.SURE, "a row of an index of epics that have no stories"
-            if entry.columns and "epic" in entry.columns.of:
-                entry.columns.of.setdefault("title", entry.columns.of.pop("epic"))
-            if entry.columns:
-                entry.columns.lists_epics = False
+    if len(index) <= 2 * len(others) or any(e.section.nearest("epic") or "epic" in e.slots for e in others):
+        return
+    for row in index:
+        row.grade, row.why = Grade.SURE, "a row of an index of epics that have no stories"
+        if (name := row.slots.pop("epic", None)) and not row.title:
+            row.slots["title"], row.title = name, name.text
+    for columns in {row.columns for row in index if row.columns}:
+        columns.lists_epics = False
+        if "epic" in columns.of:
+            columns.of.setdefault("title", columns.of.pop("epic"))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compiler.blocks import Block
 from compiler.dependencies import Stories
 from compiler.document import Document
-from compiler.entries import Grade
+from compiler.entries import Entry, Grade
 from compiler.lexicon import Lexicon
 from grammar.ids import ID, id_family, id_key
 from grammar.model import Span
@@ -29,27 +30,33 @@ def find_unread(document: Document, stories: Stories, retired: set[str], lexicon
     read = {line for story in own for line in range(story.span.line, story.end + 1)}
     read.update(m.span.line for story in stories.all for m in story.mentions if m.span.file == source.name)
     read.update(line for story in own for annex in story.annexes for line in range(annex.span.line, annex.end + 1))
-    reported = set()
-    for entry in document.entries:
-        if entry.grade >= Grade.LIKELY and entry.span.line not in read and entry.batch not in reported:
-            reported.add(entry.batch)
-            yield Unread(entry.span, f"{entry.why}, unlike the stories of this backlog", counts=False)
+    passed_over = [entry for entry in document.entries if entry.span.line not in read and _looks_like_work(entry)]
+    for entry in {entry.batch: entry for entry in reversed(passed_over)}.values():
+        yield Unread(entry.span, f"{entry.why}, unlike the stories of this backlog", counts=False)
     forms: set[str] = {story.form for story in own}
-    ignored = {
-        b
-        for s in document.root.walk()
-        if any(a.override == "ignore" for a in s.lineage())
-        for b in (s.opener, *s.blocks)
-    }
+    ignored = _ignored_blocks(document)
     for block in document.blocks:
         if block.kind == "unclosed":
             yield Unread(block.span, f"this {block.text} is never closed, so it hides the rest of the file")
         elif block.kind not in ("fence", "table") and block not in ignored:
-            for line in range(block.line, block.end + 1) if block.kind == "indented" else (block.line,):
-                if line not in read and (
-                    reason := _reason(source.readable[line - 1].strip(), block.kind, forms, stories, retired, lexicon)
-                ):
-                    yield Unread(source.span(line), reason)
+            last = block.end if block.kind == "indented" else block.line
+            for span in (source.span(line) for line in range(block.line, last + 1) if line not in read):
+                if reason := _reason(source.text(span), block.kind, forms, stories, retired, lexicon):
+                    yield Unread(span, reason)
+
+
+def _looks_like_work(entry: Entry) -> bool:
+    """Any heading of a document may have a number or a status, and any line may start with "Story 1"."""
+    if entry.grade < Grade.LIKELY:
+        return False
+    if entry.form == "table" or "box" in entry.slots:
+        return True
+    return entry.family.isalpha() or entry.points is not None or bool(entry.criteria)
+
+
+def _ignored_blocks(document: Document) -> set[Block | None]:
+    ignored = (section for section in document.root.walk() if section.override == "ignore")
+    return {block for section in ignored for part in section.walk() for block in (part.opener, *part.blocks)}
 
 
 def _reason(text: str, kind: str, forms: set[str], stories: Stories, retired: set[str], lexicon: Lexicon) -> str:

@@ -68,6 +68,9 @@ class Vocabulary:
         phrases = self._phrases_at(fold(text[:_LONGEST_LABEL]), 0)
         return next((phrase for _, phrase in phrases if phrase.name(kind)), None)
 
+    def opens_with(self, text: str, meaning: str) -> bool:
+        return any(meaning in phrase.meanings for _, phrase in self._phrases_at(fold(text[:_LONGEST_LABEL]), 0))
+
     def found_in(self, text: str) -> frozenset[str]:
         """The meanings of every phrase in `text`."""
         if text not in self._found:

@@ -9,7 +9,7 @@ from compiler.inline import plain, unescape
 from compiler.lexicon import Lexicon
 from compiler.readers.fields import Field, read_fields
 from compiler.slots import Passage, Slot
-from compiler.tables import Table
+from compiler.tables import Row, Table
 
 BOX = re.compile(r"\[[^\]\d]?\]\s+")
 _VALUES = ("id", "points", "estimate", "priority", "status", "depends_on", "epic")
@@ -53,21 +53,17 @@ class _Body:
 
     def _is_field(self, field: Field, block: Block) -> bool:
         if self.part == "criteria" and not (field.role and field.is_bold):
-            return (
-                block.kind == "text"
-                and block.opens
-                and not re.search(r"\d", field.name)
-                and (
-                    bool(field.role)
-                    or (
-                        (field.is_bold and bool(self.entry.criteria))
-                        and not self.lexicon.is_term(field.name, "scenario")
-                    )
-                )
-            )
+            return self._ends_criteria(field, block)
         if self.lexicon.is_term(field.name, "persona") or self.lexicon.is_term(field.name, "wish"):
             return False
         return bool(field.role) or field.is_bold or bool(field.slot.text and self.part == "description")
+
+    def _ends_criteria(self, field: Field, block: Block) -> bool:
+        """Among criteria, "Given:" and "AC1:" are part of the text. A new paragraph's other label is a field."""
+        if block.kind != "text" or not block.opens or re.search(r"\d", field.name):
+            return False
+        is_new_part = field.is_bold and bool(self.entry.criteria) and not self.lexicon.is_term(field.name, "scenario")
+        return bool(field.role) or is_new_part
 
     def _take(self, field: Field, block: Block) -> None:
         role, slot = field.role, field.slot
@@ -79,6 +75,8 @@ class _Body:
         elif role in _VALUES:
             self._value(role, slot)
             self.part = self.part if self.part == "description" else "other"
+        elif role == "title" and not self.entry.title:
+            self._value(role, slot)
         elif role in ("description", "story"):
             self.entry.description.append(passage)
             self.part = "description"
@@ -101,7 +99,7 @@ class _Body:
         held = self.entry.slots.get(role)
         if role == "depends_on" and slot.text:
             self.entry.waits.append(slot)
-        if not held or not held.text or (held.kind == "tag" and role != "depends_on"):
+        if not held or not held.text or _gives_way(held, role):
             self.entry.slots[role] = slot
 
     def _prose(self, block: Block) -> None:
@@ -133,22 +131,28 @@ class _Body:
             self.entry.criteria.append(passage)
 
     def _table(self, table: Table) -> None:
-        """Fields as a small table: one to a row, or one to a column."""
-        if (table.width == 2 and len(table.rows) != 1) or not any(
-            self.lexicon.role(plain(c)) in _VALUES for c in table.header.cells[1:]
-        ):
-            pairs = [(row.cells[0], row, 1) for row in (table.header, *table.rows) if len(row.cells) == 2]
-        else:
-            pairs = [
-                (name, row, n) for row in table.rows[:1] for n, name in enumerate(table.header.cells[: len(row.cells)])
-            ]
-            pairs = pairs if len(table.rows) == 1 else []
-        for name, row, column in pairs:
+        for name, row, column in self._labelled_cells(table):
             role = self.lexicon.role(plain(name).rstrip(":"))
             if role in _VALUES and not (row is table.header and self.lexicon.role(row.cells[column])):
                 self._value(role, Slot("cell", table.span(row, column), row.cells[column]))
             elif role in ("description", "story") and row is not table.header:
                 self.entry.description.append(Passage(unescape(row.cells[column]), table.span(row, column), row.line))
+
+    def _labelled_cells(self, table: Table) -> list[tuple[str, Row, int]]:
+        """Fields as a small table: one to a row, or one to a column. A table of tasks has none."""
+        roles = [self.lexicon.role(plain(cell)) for cell in table.header.cells]
+        has_header_of_fields = any(role in _VALUES for role in roles[1:])
+        if not has_header_of_fields or (table.width == 2 and len(table.rows) != 1):
+            return [(row.cells[0], row, 1) for row in (table.header, *table.rows) if len(row.cells) == 2]
+        if len(table.rows) != 1 or (roles[0] == "title" and self.entry.id):
+            return []
+        row = table.rows[0]
+        return [(name, row, column) for column, name in enumerate(table.header.cells[: len(row.cells)])]
+
+
+def _gives_way(held: Slot, role: str) -> bool:
+    """A field outranks a tag in the headline, and an id field the headline's ordinal."""
+    return held.text.isdigit() and held.kind == "text" if role == "id" else held.kind == "tag" and role != "depends_on"
 
 
 def adopt_headline(entry: Entry) -> None:

@@ -1,5 +1,6 @@
 """Stories as the items of a list."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from compiler.blocks import Block
@@ -10,7 +11,8 @@ from compiler.lexicon import Lexicon
 from compiler.outline import Section, is_aside
 from compiler.readers.body import adopt_headline, read_body
 from compiler.tags import trailing_tags
-from grammar.ids import id_family
+
+_GROUPS = ("epic", "phase", "status", "priority", "generic")
 
 
 def read_items(section: Section, lexicon: Lexicon) -> Iterator[Entry]:
@@ -30,19 +32,19 @@ def _read_level(blocks: list[Block], level: int, section: Section, lexicon: Lexi
                 entries.append(Entry("checklist", item.span, item.end, section, items[0][0], headline=headline))
                 _read_item(entries[-1], children, level, lexicon)
         _demote_lone_ids(entries, lexicon)
-        announced = plain(lead_in.text).rstrip(":") if lead_in and len(lead_in.text) < 80 else ""
-        is_set_aside = (
-            lead_in is not None and lead_in.text.rstrip("*_")[-1:] != "." and _announces_aside(announced, lexicon)
-        )
+        aside = _aside_announced_by(lead_in, lexicon)
         for entry in entries:
-            entry.grade, entry.why = (
-                (Grade.NONE, f'listed under "{announced}"') if is_set_aside else _grade(entry, lexicon)
-            )
+            entry.grade, entry.why = (Grade.NONE, f'listed under "{aside}"') if aside else _grade(entry, lexicon)
         yield from entries
 
 
-def _announces_aside(label: str, lexicon: Lexicon) -> bool:
-    return is_aside(label, lexicon) or (lexicon.words.leading(label, "field.criteria") is not None and ":" not in label)
+def _aside_announced_by(lead_in: Block | None, lexicon: Lexicon) -> str:
+    """The label above a list, such as "Risks:", if it says that the list is not work."""
+    if lead_in is None or len(lead_in.text) >= 80 or lead_in.text.rstrip("*_").endswith("."):
+        return ""
+    label = plain(lead_in.text).rstrip(":")
+    names_criteria = lexicon.words.opens_with(label, "field.criteria") and ":" not in label
+    return label if names_criteria or is_aside(label, lexicon) else ""
 
 
 def _lists(blocks: list[Block], level: int) -> Iterator[tuple[Block | None, list[tuple[Block, list[Block]]]]]:
@@ -85,15 +87,14 @@ def _read_item(entry: Entry, children: list[Block], level: int, lexicon: Lexicon
 def _demote_lone_ids(entries: list[Entry], lexicon: Lexicon) -> None:
     """Among items without ids, "UTF-8 support" has none either."""
     loose = [entry for entry in entries if entry.id and entry.headline and not entry.headline.firm]
-    if loose and 2 * sum(entry.id is None for entry in entries) >= len(entries):
-        for entry in loose:
-            if sum(id_family(other.id or "") == id_family(entry.id or "") for other in loose[:50]) < 2:
-                entry.headline = read_headline(
-                    entry.section.source.text(entry.span), entry.span, lexicon, with_id=False
-                )
-                entry.id, entry.title = None, entry.headline.title
-                entry.slots["title"] = entry.headline.slots["title"]
-                del entry.slots["id"]
+    if not loose or 2 * sum(entry.id is None for entry in entries) < len(entries):
+        return
+    families = Counter(entry.family for entry in loose)
+    for entry in [entry for entry in loose if families[entry.family] == 1]:
+        entry.headline = read_headline(entry.section.source.text(entry.span), entry.span, lexicon, with_id=False)
+        entry.id, entry.title = None, entry.headline.title
+        entry.slots["title"] = entry.headline.slots["title"]
+        del entry.slots["id"]
 
 
 def _grade(entry: Entry, lexicon: Lexicon) -> tuple[Grade, str]:
@@ -106,15 +107,20 @@ def _grade(entry: Entry, lexicon: Lexicon) -> tuple[Grade, str]:
     is_told = "box" in found or "a user-story sentence" in found
     if entry.id:
         has_fields = any(slot.kind == "field" for slot in entry.slots.values())
-        return (Grade.SURE if is_told or has_fields else Grade.LIKELY if word == "story" or found else Grade.FAINT), why
+        if is_told or has_fields:
+            return Grade.SURE, why
+        return (Grade.LIKELY if word == "story" or found else Grade.FAINT), why
     if is_told:
         return Grade.LIKELY, why
-    names_figure = entry.slots.get("points") and (
-        lexicon.has_term(entry.title, "total") or lexicon.priority(entry.title) or lexicon.named_status(entry.title)
-    )
-    if {"points", "status"} & set(found) and not names_figure:
+    if _is_figure(entry, lexicon):
+        return Grade.NONE, "a figure"
+    if "points" in found or "status" in found:
         return Grade.FAINT, why
-    is_grouped = (
-        entry.section.role in ("epic", "phase", "status", "priority", "generic") or entry.section.override == "stories"
-    )
-    return (Grade.BARE if is_grouped and not names_figure else Grade.NONE), why
+    is_grouped = entry.section.role in _GROUPS or entry.section.override == "stories"
+    return (Grade.BARE if is_grouped else Grade.NONE), why
+
+
+def _is_figure(entry: Entry, lexicon: Lexicon) -> bool:
+    """An item such as "Must have (21 pts)"."""
+    names_part = lexicon.has_term(entry.title, "total") or lexicon.priority(entry.title)
+    return "points" in entry.slots and bool(names_part or lexicon.named_status(entry.title))

@@ -11,6 +11,7 @@ from compiler.tables import Table
 from grammar.ids import ANY_ID, is_id
 
 _PLAIN_ROLES = ("priority", "status", "depends_on", "epic", "criteria", "note")
+_BEFORE_ID = ("id", "epic", "status", "tick", "priority", None)
 _TITLE_ROLES = ("title", "story", "description")
 
 
@@ -68,19 +69,20 @@ def _holds_id(cell: str) -> bool:
     return is_id(text) or bool(re.fullmatch(r"[^\W\d]{1,8} #?[\d.]+[a-z]?", text))
 
 
+def _holds_ids(columns: Columns, column: int, lexicon: Lexicon) -> bool:
+    """Whether a column that is not called "ID" holds ids, and stands where ids do: before the title."""
+    roles = columns.roles
+    if roles[column] not in (None, "story", "title") or lexicon.has_term(columns.names[column], "phase"):
+        return False
+    if column and (roles[column - 1] not in _BEFORE_ID or columns.mostly(column, str.isdigit)):
+        return False
+    has_title_after = any(role in _TITLE_ROLES or (role is None and "id" not in roles) for role in roles[column + 1 :])
+    return has_title_after and columns.mostly(column, _holds_id)
+
+
 def _find_id(columns: Columns, lexicon: Lexicon) -> None:
     named = [column for column, role in enumerate(columns.roles) if role == "id"]
-    is_one_id = {column: columns.mostly(column, _holds_id) for column in {*named, *range(min(3, len(columns.roles)))}}
-    unnamed = [
-        column
-        for column in sorted(is_one_id.keys() - named)
-        if is_one_id[column]
-        and columns.roles[column] in (None, "story", "title")
-        and (column == 0 or columns.roles[column - 1] in ("id", "epic", "status", "tick", "priority", None))
-        and any(role in _TITLE_ROLES or (role is None and not named) for role in columns.roles[column + 1 :])
-        and not lexicon.has_term(columns.names[column], "phase")
-        and (column == 0 or not columns.mostly(column, str.isdigit))
-    ]
+    unnamed = [column for column in range(min(3, len(columns.roles))) if _holds_ids(columns, column, lexicon)]
     # Beside a row number, the column with real ids is the id.
     candidates = sorted(named + unnamed, key=lambda column: columns.mostly(column, str.isdigit))
     forced = [column for column in named if lexicon.overridden(columns.names[column])]
@@ -148,16 +150,17 @@ def _find_status(columns: Columns, lexicon: Lexicon) -> None:
             return
 
 
+def _names_epic(cell: str, lexicon: Lexicon) -> bool:
+    return lexicon.is_epic_id(plain(cell)) or read_name(cell, lexicon).word == "epic"
+
+
 def _lists_epics(columns: Columns, lexicon: Lexicon) -> bool:
     of = columns.of
-    if "title" in of and (
-        columns.roles[of["title"]] == "story" or lexicon.is_term(columns.names[of["title"]], "items")
-    ):
+    title = of.get("title")
+    if title is not None and (columns.roles[title] == "story" or lexicon.is_term(columns.names[title], "items")):
         return False
     if "id" in of and columns.table.column(of["id"]):
-        if columns.mostly(
-            of["id"], lambda cell: lexicon.is_epic_id(plain(cell)) or read_name(cell, lexicon).word == "epic"
-        ):
+        if columns.mostly(of["id"], lambda cell: _names_epic(cell, lexicon)):
             return True
         if "title" in of and not columns.mostly(of["id"], lambda cell: plain(cell).isdigit()):
             return False

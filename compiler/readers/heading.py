@@ -6,18 +6,19 @@ from collections.abc import Iterator
 
 from compiler.blocks import Block
 from compiler.entries import Entry, Grade
-from compiler.inline import plain
-from compiler.lexicon import Lexicon
+from compiler.inline import plain, unescape
+from compiler.lexicon import Lexicon, without_asides
 from compiler.outline import Section
 from compiler.readers.body import adopt_headline, read_body
 from grammar.ids import ANY_ID, id_family
 
-_EVIDENCE = ("points", "status", "box", "priority", "depends_on", "epic")
+_EVIDENCE = ("points", "status", "box", "priority", "depends_on", "epic", "criteria")
+_SENTENCE = "a user-story sentence"
 
 
 def read_heading(section: Section, inside: list[Entry], lexicon: Lexicon) -> Entry | None:
     """The heading as an entry, unless it only groups the entries `inside` it."""
-    if not section.opener or not section.parent or not _may_be_story(section):
+    if not section.opener or not section.parent or not _may_be_story(section, lexicon):
         return None
     if section.override != "story" and _holds_stories(section, inside, lexicon):
         return None
@@ -27,43 +28,52 @@ def read_heading(section: Section, inside: list[Entry], lexicon: Lexicon) -> Ent
     blocks = list(_own_blocks(section, lexicon))
     entry.end = max([entry.end, *(block.end for block in blocks if block.kind != "rule")])
     read_body(entry, blocks, 0, lexicon)
-    if (
-        (slot := entry.slots.get("id"))
-        and (not entry.id or slot.kind != "text")
-        and (found := ANY_ID.search(slot.text))
-    ):
-        entry.id = found[0]
+    _adopt_named_fields(entry)
     entry.grade, entry.why = _grade(entry, section, inside, lexicon)
     return entry
 
 
+def _adopt_named_fields(entry: Entry) -> None:
+    """A heading that is only "Story 1" leaves the id and the title to its fields."""
+    slot = entry.slots.get("id")
+    if slot and (not entry.id or slot.kind != "text") and (found := ANY_ID.search(slot.text)):
+        entry.id = found[0]
+    if not entry.title and "title" in entry.slots:
+        entry.title = unescape(entry.slots["title"].text)
+
+
 def raise_siblings(entries: list[Entry]) -> None:
     """Among headings that are mostly stories, the one that says nothing about itself is one too."""
-    kinds = Counter(_kind(entry) for entry in entries)
+    kinds = Counter(entry.family for entry in entries)
     graded = [entry for entry in entries if entry.grade >= Grade.LIKELY]
-    stories = Counter(_kind(entry) for entry in graded)
-    best = {_kind(entry): entry.grade for entry in sorted(graded, key=lambda entry: entry.grade)}
+    stories = Counter(entry.family for entry in graded)
+    best = {entry.family: entry.grade for entry in sorted(graded, key=lambda entry: entry.grade)}
     for entry in entries:
-        kind = _kind(entry)
-        share = 3 if entry.id else 1.5
-        if kind in best and entry.grade < best[kind] and share * stories[kind] >= kinds[kind]:
-            entry.grade, entry.why = best[kind], "a heading like the stories beside it"
+        are_enough = (3 if entry.id else 1.5) * stories[entry.family] >= kinds[entry.family]
+        if are_enough and entry.grade < best[entry.family]:
+            entry.grade, entry.why = best[entry.family], "a heading like the stories beside it"
 
 
-def _kind(entry: Entry) -> str:
-    return id_family(entry.id) if entry.id else ""
-
-
-def _may_be_story(section: Section) -> bool:
+def _may_be_story(section: Section, lexicon: Lexicon) -> bool:
     if section.override:
         return section.override == "story"
-    numbered = section.headline.id is not None and section.role not in ("title", "epic", "phase")
-    return section.role == "plain" or numbered or _stands_out(section)
+    if section.role in ("title", "epic") or any(child.role == "epic" for child in section.children):
+        return False
+    if "box" in section.headline.slots:
+        return True
+    if section.role == "phase" or section.headline.word == "phase":
+        return False
+    if section.headline.id and not section.headline.is_ordinal:
+        return True
+    return (section.role == "plain" or section.headline.is_ordinal) and not _is_overview(section, lexicon)
 
 
-def _stands_out(section: Section) -> bool:
-    """A title such as "Release notes" is still a story's if it has a box."""
-    return section.role not in ("title", "epic") and "box" in section.headline.slots
+def _is_overview(section: Section, lexicon: Lexicon) -> bool:
+    """A heading such as "Progress overview" has points and a status below it, but they are the backlog's."""
+    phrases = lexicon.words.split(without_asides(section.headline.title))
+    is_lone_word = len(phrases) == 1 and section.headline.id is not None
+    is_all_known = all(phrase.meanings or phrase.text.isdigit() for phrase in phrases)
+    return is_all_known and not is_lone_word and lexicon.has_term(section.headline.title, "summary")
 
 
 def _is_named_story(section: Section, lexicon: Lexicon) -> bool:
@@ -72,26 +82,23 @@ def _is_named_story(section: Section, lexicon: Lexicon) -> bool:
 
 
 def _holds_stories(section: Section, inside: list[Entry], lexicon: Lexicon) -> bool:
-    named = _is_named_story(section, lexicon)
-    for entry in inside:
-        if entry.grade < Grade.LIKELY:
-            continue
-        says_story = entry.columns.says_story if entry.columns else entry.headline and entry.headline.word == "story"
-        if named:
-            # Tasks under a story are its parts, whatever ids they have.
-            own_series = entry.id and section.headline.id and id_family(entry.id) == id_family(section.headline.id)
-            if (entry.form == "table" and says_story) or (
-                entry.form == "heading" and own_series and entry.grade is Grade.SURE
-            ):
-                return True
-        elif (
-            entry.form == "heading"
-            or "points" in entry.slots
-            or says_story
-            or (entry.grade is Grade.SURE and not (section.headline.id and re.search(r"\D\d\d", section.headline.id)))
-        ):
-            return True
-    return False
+    test = _outranks_story if _is_named_story(section, lexicon) else _outranks_heading
+    return any(entry.grade >= Grade.LIKELY and test(entry, section) for entry in inside)
+
+
+def _outranks_story(entry: Entry, section: Section) -> bool:
+    """Tasks under a story are its parts, whatever ids they have."""
+    if entry.form == "table":
+        return entry.is_called_story
+    same_series = section.headline.id is not None and entry.family == id_family(section.headline.id)
+    return entry.form == "heading" and same_series and entry.grade is Grade.SURE
+
+
+def _outranks_heading(entry: Entry, section: Section) -> bool:
+    if entry.form == "heading" or "points" in entry.slots or entry.is_called_story:
+        return True
+    has_ticket_id = re.search(r"\D\d\d", section.headline.id or "") is not None
+    return entry.grade is Grade.SURE and not has_ticket_id
 
 
 def _own_blocks(section: Section, lexicon: Lexicon) -> Iterator[Block]:
@@ -117,38 +124,45 @@ def _is_total(block: Block, lexicon: Lexicon) -> bool:
     )
 
 
+def _evidence(entry: Entry, lexicon: Lexicon) -> list[str]:
+    opening = plain(" ".join([line.text for line in entry.description[:4]]))
+    signs = {
+        **{role: role in entry.slots for role in _EVIDENCE},
+        _SENTENCE: lexicon.is_sentence(opening) or lexicon.is_sentence(entry.title),
+        "an estimate": "Estimate" in entry.fields,
+    }
+    return [sign for sign, is_there in signs.items() if is_there]
+
+
 def _grade(entry: Entry, section: Section, inside: list[Entry], lexicon: Lexicon) -> tuple[Grade, str]:
-    found = [role for role in _EVIDENCE if role in entry.slots]
-    has_sentence = lexicon.is_sentence(
-        plain(" ".join([line.text for line in entry.description[:4]]))
-    ) or lexicon.is_sentence(entry.title)
-    found += (
-        ["a user-story sentence"] * has_sentence
-        + ["criteria"] * ("criteria" in entry.slots)
-        + ["an estimate"] * ("Estimate" in entry.fields)
-    )
+    found = _evidence(entry, lexicon)
     why = "a heading with " + ", ".join(["an id"] * bool(entry.id) + found).replace("depends_on", "dependencies")
     has_boxes = any("box" in item.slots for item in inside)
-    prefixed = entry.id is not None and not entry.id[0].isdigit()
     if section.override == "story":
         return Grade.SURE, "backlogc.yaml says so"
     if section.opener and section.opener.kind != "heading" and not found:
         return Grade.BARE, "a bold line with an id and nothing else"
-    if _is_named_story(section, lexicon) and entry.id:
+    if entry.id and _is_named_story(section, lexicon):
         return Grade.SURE, why
-    if prefixed:
-        looks_like_group = has_boxes and not re.search(r"\d\d|-", entry.id or "")
-        return (
-            Grade.SURE
-            if found and not looks_like_group
-            else Grade.NONE
-            if looks_like_group and len(found) < 2
-            else Grade.LIKELY
-        ), why
-    counted = entry.slots.get("points")
-    sums_boxes = has_boxes and counted and counted.kind == "tag" and not entry.id and len(found) == 1
-    if has_sentence or (counted and not sums_boxes) or (len(found) > 1 and ("criteria" in found or not has_boxes)):
-        return (Grade.SURE if entry.id else Grade.LIKELY), why
-    if found and not has_boxes and (found != ["status"] or entry.slots["status"].kind != "tag" or entry.id):
-        return (Grade.LIKELY if entry.id or "status" in found or "box" in found else Grade.FAINT), why
-    return Grade.NONE, "a heading without an id, points, a status or a user-story sentence"
+    if entry.id and not entry.id[0].isdigit():
+        return _grade_prefixed(entry.id, found, has_boxes), why
+    grade = _grade_unprefixed(entry, found, has_boxes)
+    return grade, why if grade else "a heading without an id, points, a status or a user-story sentence"
+
+
+def _grade_prefixed(identifier: str, found: list[str], has_boxes: bool) -> Grade:
+    """A short id such as `M1` over boxes more likely names their group."""
+    if has_boxes and not re.search(r"\d\d|-", identifier):
+        return Grade.LIKELY if len(found) > 1 else Grade.NONE
+    return Grade.SURE if found else Grade.LIKELY
+
+
+def _grade_unprefixed(entry: Entry, found: list[str], has_boxes: bool) -> Grade:
+    only_a_tag = len(found) == 1 and found[0] in entry.slots and entry.slots[found[0]].kind == "tag"
+    sums_boxes = has_boxes and only_a_tag and not entry.id
+    is_described = len(found) > 1 and ("criteria" in found or not has_boxes)
+    if _SENTENCE in found or ("points" in found and not sums_boxes) or is_described:
+        return Grade.SURE if entry.id else Grade.LIKELY
+    if not found or has_boxes or (only_a_tag and found == ["status"] and not entry.id):
+        return Grade.NONE
+    return Grade.LIKELY if entry.id or "status" in found or "box" in found else Grade.FAINT

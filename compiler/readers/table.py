@@ -52,37 +52,44 @@ def is_total_row(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
 def _grade(columns: Columns, lexicon: Lexicon) -> tuple[Grade, str]:
     of = columns.of
     facts = [role for role in ("id", "points", "status", "tick", "priority") if role in of]
-    why = "a row of a table with " + ", ".join(["a title"] * ("title" in of) + facts).replace("tick", "status")
+    why = "a row of a table with " + ", ".join(["a title", *facts]).replace("tick", "status")
     subject = next((role for column, role in enumerate(columns.roles) if column != of.get("id")), None)
     if columns.lists_epics:
         return Grade.NONE, "a row of a table of epics"
     if "title" not in of:
         return Grade.NONE, "its table has no column for a title"
-    if subject == "aside" or (
-        "id" not in of
-        and columns.roles[0] in ("points", "estimate", "status")
-        and columns.roles[of["title"]] == "description"
-    ):
+    if subject == "aside" or ("id" not in of and _is_scale(columns)):
         return Grade.NONE, f"its table is about something else ({', '.join(columns.names[:2])})"
     if "id" not in of and _is_roll_up(columns, lexicon):
         return Grade.NONE, "its table sums up groups of stories"
     has_values = len(facts) > ("id" in of) or "estimate" in columns.roles or columns.says_story or "criteria" in of
-    if ("id" in of and not columns.mostly(of["id"], str.isdigit)) or (
-        "id" in of and (columns.says_story or "points" in of or "status" in of)
-    ):
+    if _has_real_ids(columns):
         return (Grade.SURE if has_values else Grade.FAINT), why
     if columns.says_story and "points" in of:
         return Grade.SURE, why
     return (Grade.LIKELY if has_values else Grade.BARE), why
 
 
+def _has_real_ids(columns: Columns) -> bool:
+    """Any table may number its rows, so bare numbers are ids only beside what stories have."""
+    if "id" not in columns.of:
+        return False
+    has_story_values = columns.says_story or "points" in columns.of or "status" in columns.of
+    return has_story_values or not columns.mostly(columns.of["id"], str.isdigit)
+
+
+def _is_scale(columns: Columns) -> bool:
+    """A table that says what each estimate or status means."""
+    return columns.roles[0] in ("points", "estimate", "status") and columns.roles[columns.of["title"]] == "description"
+
+
 def _is_roll_up(columns: Columns, lexicon: Lexicon) -> bool:
     """Sprints, priorities and statuses each have one row in a roll-up, and many in a table of stories."""
-    first = columns.table.column(0)
+    first, title = columns.table.column(0), columns.of["title"]
+    if columns.mostly(title, lambda cell: plain(cell).isdigit()):
+        return True
     leads_with_group = columns.roles[0] in ("priority", "status") or lexicon.has_term(columns.names[0], "phase")
-    is_plural = (
-        columns.names[columns.of["title"]].lower().endswith("s") or columns.roles[columns.of["title"]] == "description"
-    )
+    is_plural = columns.names[title].lower().endswith("s") or columns.roles[title] == "description"
     return leads_with_group and is_plural and len(set(first)) == len(first)
 
 
@@ -102,9 +109,7 @@ def _group_opener(columns: Columns, row: Row, lexicon: Lexicon) -> Block | None:
         if columns.mostly(first, lambda cell: lexicon.is_epic_id(plain(cell))):
             return None
         span = span._replace(end=columns.table.span(row, filled[1]).end)
-    elif not (alone or names_epic) or (
-        headline.id and not headline.word and not names_epic and not headline.id[0].isdigit()
-    ):
+    elif not names_epic and (not alone or (headline.is_prefixed and not headline.word)):
         return None
     return Block("text", span, columns.table.source.text(span), row.line, table=columns.table)
 
@@ -126,11 +131,7 @@ def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) ->
     if table.width > len(columns.of):
         used = columns.of.values()
         entry.fields = {name: slots[column] for column, name in enumerate(columns.names) if column not in used}
-    if any(
-        cells[columns.of[role]].startswith(("~~", "**~~")) and "~~" not in entry.slots[role].text
-        for role in ("id", "title")
-        if role in columns.of
-    ):
+    if any(_is_struck(entry.slots[role], cells[columns.of[role]]) for role in ("id", "title") if role in columns.of):
         entry.slots["strike"] = Slot("text", whole, "")
     _read_name(entry, lexicon)
     for role, passages in (("description", entry.description), ("criteria", entry.criteria), ("note", entry.notes)):
@@ -139,6 +140,10 @@ def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) ->
     if "depends_on" in entry.slots:
         entry.waits.append(entry.slots["depends_on"])
     return entry
+
+
+def _is_struck(slot: Slot, cell: str) -> bool:
+    return cell.startswith(("~~", "**~~")) and "~~" not in slot.text
 
 
 def _slot(text: str, span: Span) -> Slot:
@@ -157,19 +162,15 @@ def _read_name(entry: Entry, lexicon: Lexicon) -> None:
         return
     slot = slots.get("id") or slots["title"]
     headline = read_headline(slot.text, slot.span, lexicon)
-    if headline.id and (headline.firm or "id" in slots) and ("id" in slots or headline.word in (None, "story")):
+    if headline.id and ("id" in slots or (headline.firm and headline.word in (None, "story"))):
         entry.id = headline.id
         if "id" not in slots or not entry.title:
             start = headline.slots["title"].span.start - slot.span.start
             slots["title"] = Slot("cell", slot.span.part(start, len(slot.text)), slot.text[start:], slot.outer)
             entry.title = cell_text(slot.text[start:])
         slots["id"] = Slot("cell", headline.slots["id"].span, headline.id, slot.outer)
-        if (
-            "status" in headline.slots
-            and "status" not in slots
-            and headline.slots["status"].span.start < slots["id"].span.start
-        ):
-            slots["status"] = headline.slots["status"]
+        if (mark := headline.slots.get("status")) and mark.span.start < slots["id"].span.start:
+            slots.setdefault("status", mark)
     elif "id" in slots and not lexicon.is_nothing(slot.text):
         found = ANY_ID.search(mask(slot.text))
         entry.id = found[0] if found else plain(slot.text)
