@@ -6,7 +6,7 @@ from pydantic import Field
 
 from grammar.commands import Command, RepositoryPath
 from grammar.contract import Contract
-from grammar.patch import AddCriterion, AddDependency, AddNote, AddStory, SetPoints, Split
+from grammar.patch import AddCriterion, AddDependency, AddEpic, AddNote, AddStory, SetPoints, Split
 from grammar.values import Line, OneOrMore, Points, Version, one_of
 from grammar.yaml_input import Written
 
@@ -99,3 +99,12 @@ class ReviewFinding(Written):
 class ReviewReport(Written):
     summary: Line
     findings: tuple[ReviewFinding, ...]
+
+
+class DraftedStory(AddStory):
+    source: Line = Field(description="The lines of the brief that ask for it, as name:line or name:first-last.")
+
+
+class DraftReport(Written):
+    summary: Line
+    ops: tuple[Annotated[AddEpic | DraftedStory, Field(discriminator="op")], ...] = Field(min_length=1)

@@ -17,9 +17,13 @@ def store_path(git: Git, *parts: str) -> Path:
 
 def store_folder(git: Git, *parts: str) -> Path:
     """As `store_path`, and creates it."""
-    folder = store_path(git, *parts)
+    return store_folder_in(git.main_top, *parts)
+
+
+def store_folder_in(top: Path, *parts: str) -> Path:
+    folder = top.joinpath(FOLDER, *parts)
     folder.mkdir(parents=True, exist_ok=True)
-    if not (ignore := store_path(git, ".gitignore")).exists():
+    if not (ignore := top / FOLDER / ".gitignore").exists():
         disk.save({ignore: b"*\n"})
     return folder
 

@@ -36,6 +36,7 @@ COMMANDS = {
         "assign-ids": "edit.assign_ids",
         "patch": "patch.patch",
         "fmt": "patch.fmt",
+        "draft": "draft.draft",
     },
     "Verify and run sprints": {
         "verify": "verify.verify",

@@ -13,7 +13,7 @@ from runner.git import Git
 _BUILT_IN = Path(__file__).parent / "prompts"
 
 
-def render_prompt(git: Git, base: str, settings: Settings, name: str, brief: Mapping[str, Any]) -> str:
+def render_prompt(git: Git | None, base: str, settings: Settings, name: str, brief: Mapping[str, Any]) -> str:
     from jinja2 import TemplateError
 
     try:
@@ -39,13 +39,13 @@ def fenced(text: object, language: str = "text") -> str:
     return f"{fence}{language}\n{str(text).removesuffix(chr(10))}\n{fence}"
 
 
-def _environment(git: Git, base: str, settings: Settings) -> Any:
+def _environment(git: Git | None, base: str, settings: Settings) -> Any:
     """A project's template replaces the built-in one, which it can still extend as `built-in/NAME.md`."""
     from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, PrefixLoader, StrictUndefined
     from jinja2.sandbox import SandboxedEnvironment
 
     def own(name: str) -> str | None:
-        data = git.file_at(base, f"{settings.prompts.rstrip('/')}/{name}") if settings.prompts else None
+        data = git.file_at(base, f"{settings.prompts.rstrip('/')}/{name}") if git and settings.prompts else None
         return None if data is None else data.decode("utf-8-sig", "replace")
 
     built_in = FileSystemLoader(_BUILT_IN)

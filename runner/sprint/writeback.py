@@ -13,6 +13,7 @@ from grammar.model import Status
 from grammar.patch import AddEpic, AddStory, AnyOperation, Patch, Policy, SetStatus
 from runner.sprint.findings import Finding
 from runner.sprint.sprint import Sprint
+from writer.fitting import fitted
 from writer.write import Rewrite, write
 
 _RETITLED = 0.9
@@ -92,17 +93,10 @@ def _retargeted(op: AnyOperation, base: Compilation, target: Compilation, origin
 def _scheduled(sprint: Sprint, backlog: Compilation, findings: Sequence[Finding], words: str) -> Compilation:
     """A file may have no place for points, priorities or epics. The findings go in all the same."""
     epic = _new_epic(sprint, backlog)
-    for opening in ([epic], []):
-        name = (epic.id or epic.title) if opening else None
-        for left_out in ((), ("priority",), ("points",), ("priority", "points")):
-            stories = [
-                story.model_copy(update=dict.fromkeys(left_out)) for story in _stories(backlog, findings, words, name)
-            ]
-            try:
-                return _apply(backlog, [*opening, *stories])
-            except RefusedError as refusal:
-                last = refusal
-    raise last
+    try:
+        return _apply(backlog, fitted(backlog, [epic, *_stories(backlog, findings, words, epic.id or epic.title)])[0])
+    except RefusedError:
+        return _apply(backlog, fitted(backlog, list(_stories(backlog, findings, words, None)))[0])
 
 
 def _new_epic(sprint: Sprint, backlog: Compilation) -> AddEpic:
