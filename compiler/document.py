@@ -1,7 +1,6 @@
 """One file, read: its outline, its tables, and everything in it that may be a story."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 
 from compiler.blocks import Block
@@ -30,15 +29,12 @@ class Directive:
 
 @dataclass(eq=False)
 class Document:
-    """`parts` counts, by series of ids, what stands inside stories and is no entry of its own."""
-
     source: Source
     blocks: list[Block]
     root: Section
     directives: list[Directive]
     columns: dict[Table, Columns] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
-    parts: Counter[str] = field(default_factory=Counter)
 
 
 def read_document(source: Source, blocks: list[Block], lexicon: Lexicon) -> Document:
@@ -47,7 +43,6 @@ def read_document(source: Source, blocks: list[Block], lexicon: Lexicon) -> Docu
     for entry in document.entries:
         entry.interpret(lexicon)
         _weigh_surroundings(entry, lexicon)
-    _demote_stray_parts(document)
     return document
 
 
@@ -65,19 +60,9 @@ def _entries_in(section: Section, document: Document, lexicon: Lexicon) -> list[
     for heading, inside in zip(headings, insides, strict=True):
         if heading and heading.grade >= Grade.LIKELY:
             entries += [heading, *(entry for entry in inside if entry.span.line > heading.end)]
-            document.parts.update(entry.family for entry in inside if entry.span.line <= heading.end)
         else:
             entries += [heading, *inside] if heading else inside
     return entries
-
-
-def _demote_stray_parts(document: Document) -> None:
-    """If half of a series of ids are the tasks of stories, the rest of the series are tasks too."""
-    outside = Counter(entry.family for entry in document.entries)
-    for entry in document.entries:
-        is_part = entry.family.isalpha() and document.parts[entry.family] >= outside[entry.family]
-        if is_part and entry.form != "heading" and entry.points is None and entry.section.override != "stories":
-            entry.grade, entry.why = Grade.NONE, f"ids like {entry.id} name the tasks of stories"
 
 
 def _weigh_surroundings(entry: Entry, lexicon: Lexicon) -> None:

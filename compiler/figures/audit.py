@@ -5,6 +5,7 @@ A false alarm costs more than a miss, and a wrong fix more than either.
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from compiler.dependencies import Stories
 from compiler.document import Document
@@ -15,7 +16,7 @@ from compiler.figures.scopes import Scopes
 from compiler.figures.subjects import Subjects, Trust
 from compiler.figures.tallies import Tallies, Tally
 from compiler.lexicon import Lexicon
-from grammar.model import Status
+from grammar.model import SET_ASIDE
 
 
 def audit_figures(
@@ -42,6 +43,7 @@ def audit_figures(
         doubtful = _doubtful_stories(stories, lexicon)
         for tally in wrong:
             _doubt_alone(tally, capacities, doubtful, has_unread)
+            _doubt_scope(tally, scopes)
         _doubt_percentages(found)
     return sorted(found, key=lambda tally: tally.span)
 
@@ -131,13 +133,43 @@ def _capacities(documents: list[Document], lexicon: Lexicon) -> set[str]:
 def _doubtful_stories(stories: Stories, lexicon: Lexicon) -> dict[Entry, str]:
     doubtful = {}
     for story in stories.all:
-        if story.row and story.row.fault.startswith("this row"):
+        if any(_differs(mention, story) for mention in story.mentions):
+            doubtful[story] = "a story that it covers is listed twice, with different values"
+        elif story.row and story.row.fault.startswith("this row"):
             doubtful[story] = "a row that it covers is broken"
         elif (
             story.points is None and "points" in story.slots and lexicon.estimate(story.slots["points"].text).unreadable
         ):
             doubtful[story] = "points that it covers are unreadable"
     return doubtful
+
+
+def _differs(mention: Entry, story: Entry) -> bool:
+    pairs = ((mention.points, story.points), (mention.status, story.status))
+    return any(None not in pair and pair[0] != pair[1] for pair in pairs)
+
+
+def _doubt_scope(tally: Tally, scopes: Scopes) -> None:
+    """A figure is fixed only if it can hardly be about other stories than those that it was held against."""
+    reading, stories = tally.reading, tally.stories
+    if tally.trust is not Trust.CERTAIN or reading.measure == "percent":
+        return
+    if len(stories) == len(scopes.everything.stories) and scopes.main_parts and not tally.claim.is_title:
+        others = (value for other, value in tally.values.items() if other.scope != reading.scope)
+        parts = {scope.name for scope in scopes.main_parts} & {other.scope for other in tally.values}
+        if parts and any(abs(value - tally.stated) < abs(tally.actual - tally.stated) for value in others):
+            tally.doubt_it("it may leave out some of the stories")
+    if reading.measure == "stories" and tally.stated > 1.5 * tally.actual + 5:
+        tally.doubt_it("it may count stories that stand elsewhere")
+    if reading.part and any(story.status is None for story in stories):
+        tally.doubt_it("some stories that it covers have no status")
+    is_sprint = bool(stories) and stories[0].section.nearest("phase") is not None and not _are_in_epics(stories)
+    if is_sprint and not tally.claim.section.stories and len(stories) < len(scopes.everything.stories):
+        tally.doubt_it("it may be what was planned for the sprint")
+
+
+def _are_in_epics(stories: Sequence[Entry]) -> bool:
+    return all(story.epic and story.epic.kind == "epic" for story in stories)
 
 
 def _doubt_alone(tally: Tally, capacities: set[str], doubtful: dict[Entry, str], has_unread: bool) -> None:
@@ -154,15 +186,11 @@ def _doubt_alone(tally: Tally, capacities: set[str], doubtful: dict[Entry, str],
     if has_unread:
         tally.doubt_it("something that looks like a story was not read")
     if tally.trust is Trust.CERTAIN:
+        may_be_short = reading.measure == "points" and tally.stated > tally.actual
         for story in tally.stories:
-            if story in doubtful and reading.measure != "stories":
+            if story in doubtful and (reading.measure != "stories" or reading.part):
                 tally.doubt_it(doubtful[story])
-            elif (
-                reading.measure == "points"
-                and story.points is None
-                and story.status not in (Status.PARKED, Status.DROPPED)
-                and tally.stated > tally.actual
-            ):
+            elif may_be_short and story.points is None and story.status not in SET_ASIDE:
                 tally.doubt_it("it may include stories that have no estimate")
 
 
@@ -171,10 +199,7 @@ def _doubt_percentages(tallies: list[Tally]) -> None:
     for line in _by_line(tallies):
         counts = [tally for tally in line if tally.reading.measure != "percent"]
         settled = all(tally.holds_as or tally.trust is Trust.CERTAIN for tally in counts)
-        has_basis = any(
-            not tally.holds_as or tally.claim.quantity.whole or (tally.claim.row and tally.reading.part == "done")
-            for tally in counts
-        )
+        has_basis = any(not tally.holds_as or tally.claim.quantity.whole for tally in counts)
         for tally in line:
             if tally.reading.measure == "percent" and not (settled and has_basis):
                 tally.doubt_it("it does not say what it is a share of")

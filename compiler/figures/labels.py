@@ -28,6 +28,10 @@ class Label:
     has_exception: bool = False
     unknown: list[str] = field(default_factory=list)
 
+    @property
+    def names_a_figure(self) -> bool:
+        return any((self.measure, self.status, self.is_general, self.is_total, self.is_remaining, self.is_estimate))
+
 
 def read_label(phrases: list[Phrase] | tuple[Phrase, ...], lexicon: Lexicon) -> Label:
     label = Label()

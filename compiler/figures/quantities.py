@@ -15,6 +15,8 @@ _NUMBER = re.compile(
 _STRUCK = re.compile(r"~~[^~]*~~")
 _CLAUSE_END = re.compile(r"[|·•;。]|(?<=[^\W\d]{2}|\d[)%])[.!?]\s|(?<=\d)\.\s|,\s(?=[^\d,:]{2,30}:)")
 _WORDS_AFTER = re.compile(r"\+?[ ]*((?:[^\W\d]|[ '’])*)")
+_NUMBERED_THINGS = {"term.epic", "term.epics", "term.phase", "term.story", "field.priority"}
+_QUALIFIERS = {"term.total", "term.remaining", "term.filler"}
 _LONGEST_LINE = 600
 
 
@@ -98,24 +100,15 @@ def _read_words(quantity: Quantity, before: str, after: str, lexicon: Lexicon, a
     joined = _WORDS_AFTER.match(after)
     phrases = lexicon.words.split(joined[1]) if joined else []
     rest = after[joined.end() :] if joined else after
-    is_name = (word := re.search(r"([^\W\d]+) $", before[-30:])) and {
-        "term.epic",
-        "term.epics",
-        "term.phase",
-        "term.story",
-        "field.priority",
-    } & lexicon.words.found_in(word[1])
-    if is_name or rest.lstrip().startswith(("=", "/")) or (more and not phrases and rest.strip() == ","):
+    is_rate = re.match(r"\s*(?:=|/(?!\s*\d))", rest)
+    is_in_series = more and not phrases and rest.strip() == ","
+    if is_rate or is_in_series or _is_name(before, lexicon):
         return False
     known = []
     for phrase in phrases:
         if not quantity.measure and (measure := measure_of(phrase)):
             quantity.measure, quantity.unit = measure, phrase
-        elif (
-            phrase.name("status")
-            or (phrase.name("priority") and len(phrase.text) > 1)
-            or {"term.total", "term.remaining", "term.filler"} & set(phrase.meanings)
-        ):
+        elif _qualifies(phrase):
             known.append(phrase)
         else:
             break
@@ -130,6 +123,17 @@ def _read_words(quantity: Quantity, before: str, after: str, lexicon: Lexicon, a
         or alone
         or re.search(r"[:=(]\s*[~≈]?\s*$", before)
     )
+
+
+def _is_name(before: str, lexicon: Lexicon) -> bool:
+    """Whether the number belongs to the word before it, as in "Sprint 2"."""
+    word = re.search(r"([^\W\d]+) $", before[-30:])
+    return word is not None and not _NUMBERED_THINGS.isdisjoint(lexicon.words.found_in(word[1]))
+
+
+def _qualifies(phrase: Phrase) -> bool:
+    is_priority = phrase.name("priority") and len(phrase.text) > 1
+    return bool(phrase.name("status") or is_priority or _QUALIFIERS.intersection(phrase.meanings))
 
 
 def _is_hedged(before: str, lexicon: Lexicon) -> bool:

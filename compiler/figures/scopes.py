@@ -1,7 +1,7 @@
 """The sets of stories that a figure could be about."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +18,7 @@ from grammar.vocabulary import fold
 
 _RANGE = re.compile(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
 _REFERENCE = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
+_PRIORITY_CODE = re.compile(r"\bP\d\b")
 _MOST_GUESSES = 200
 
 
@@ -28,6 +29,10 @@ class Scope:
     name: str
     stories: Sequence[Entry]
     epics: int = 0
+
+
+def _stories_of(sections: list[Section]) -> list[Entry]:
+    return list(dict.fromkeys(story for section in sections for story in section.stories))
 
 
 class Scopes:
@@ -110,13 +115,12 @@ class Scopes:
         for reference in _REFERENCE.finditer(text):
             gap, name = text[position : reference.start()], reference[0]
             before = re.search(r"([^\W\d]+)[ :]*$", gap[-30:])
-            if before and not (found and self._is_range(gap)):
-                word = before[1]
+            if not (found and self._continues_list(gap)):
+                word = before[1] if before else ""
             position = reference.end()
             if group := self._epic(word, name):
                 if found and self._is_range(gap):
-                    order = self._epic_positions
-                    found += self.epics.all[order[found[-1]] + 1 : order[group]]
+                    found += self.epics.between(found[-1], group)
                 found.append(group)
         return list(dict.fromkeys(found))
 
@@ -133,7 +137,7 @@ class Scopes:
         if not wanted:
             return []
         sections = [section for section, title in self._titles[:_MOST_GUESSES] if wanted <= title]
-        together = list(dict.fromkeys(story for section in sections for story in section.stories))
+        together = _stories_of(sections)
         by_id = [story for story, parts in self._id_words if wanted <= parts]
         name = " ".join(words)
         guesses = [Scope(f'"{name}"', together), Scope(f"ids with {name}", by_id), *map(self.of_section, sections[:20])]
@@ -143,12 +147,26 @@ class Scopes:
         """The first two epics, the first three, and so on: what "MVP" tends to mean."""
         return [self.of_epics(self.epics.all[:count]) for count in range(1, min(len(self.epics.all), 20))]
 
-    def ranked(self, level: str) -> Scope | None:
-        """The stories under the headings of this priority."""
-        sections = [s for s in self._sections if s.priority and self._lexicon.priority(s.priority) == level]
-        return (
-            Scope(f'"{sections[0].priority}"', [story for s in sections for story in s.stories]) if sections else None
-        )
+    @cached_property
+    def main_parts(self) -> list[Scope]:
+        """What a total may leave out in silence: stories outside the epics, of another form, or without an id."""
+        stories = self._stories.all
+        form = Counter(story.form for story in stories).most_common(1)[0][0]
+        parts = {
+            "the epics": self.in_epics.stories,
+            f"the stories in {form} form": [story for story in stories if story.form == form],
+            "the stories with ids": [story for story in stories if story.id],
+            "the user stories": [story for story in stories if self._lexicon.is_term(story.family, "stories")],
+        }
+        return [Scope(name, part, len(self.epics.all)) for name, part in parts.items() if 0 < len(part) < len(stories)]
+
+    def ranked(self, level: str) -> list[Scope]:
+        """The stories under the headings of this priority. In "High (P0)", the code or the word may be meant."""
+        headings = [(section, _PRIORITY_CODE.search(section.text)) for section in self._sections if section.priority]
+        by_code = [section for section, code in headings if code and self._lexicon.priority(code[0]) == level]
+        by_word = [section for section, _ in headings if self._lexicon.priority(section.priority or "") == level]
+        scopes = [Scope(f"headings coded {level}", _stories_of(by_code))] if any(code for _, code in headings) else []
+        return scopes + ([Scope(f'"{by_word[0].priority}"', _stories_of(by_word))] if by_word else [])
 
     def _epic(self, word: str, name: str) -> Group | None:
         if name[0].isalpha():
@@ -161,6 +179,9 @@ class Scopes:
             else None
         )
 
+    def _continues_list(self, gap: str) -> bool:
+        return gap.strip() in (",", "+", "&", "/") or self._is_range(gap) or self._lexicon.is_term(gap, "filler")
+
     def _is_range(self, gap: str) -> bool:
         return bool(_RANGE.fullmatch(gap)) or self._lexicon.is_term(gap, "range")
 
@@ -172,10 +193,6 @@ class Scopes:
             for story in self._stories.all
             if story.id and story.id.count("-") > 1
         }
-
-    @cached_property
-    def _epic_positions(self) -> dict[Group, int]:
-        return {group: number for number, group in enumerate(self.epics.all)}
 
     @cached_property
     def _titles(self) -> list[tuple[Section, set[str]]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
 
+from compiler.epics import Group
 from compiler.figures.claims import Claim
 from compiler.figures.labels import Label, read_label
 from compiler.figures.scopes import Scope, Scopes
@@ -15,6 +16,9 @@ from compiler.readers.columns import Columns
 from compiler.summary import Summary, epic_rows
 from compiler.tables import Row
 from grammar.vocabulary import fold
+
+_SIZE_BAND = re.compile(r"\([<>≤≥ ]*\d+(?:[-–]\d+|\+)? ?[^\W\d]")
+_BEFORE_ID = re.compile(r"(.*?)[A-Za-z-]*\d.*", re.DOTALL)
 
 
 class Trust(IntEnum):
@@ -44,6 +48,7 @@ class Subjects:
     def __init__(self, scopes: Scopes, lexicon: Lexicon) -> None:
         self._scopes, self._lexicon = scopes, lexicon
         self._epic_rows = cache(self._read_epic_rows)
+        self._table_trust = cache(self._judge_epic_table)
         self._roll_up = cache(self._read_roll_up)
         self._label = cache(self._read_label)
 
@@ -85,11 +90,8 @@ class Subjects:
         label, tail, lead = self._label(quantity.label), self._label(quantity.tail), self._label(claim.heading)
         is_total = label.is_total or any("term.total" in word.meanings for word in quantity.words)
         is_sentence = not re.search(r"(^|[:=(\[—–→,-])\W*$", quantity.label)
-        if (
-            lead.is_history
-            or (label.is_history and not self._named(quantity.label))
-            or (is_sentence and label.unknown and not is_total)
-        ):
+        is_history = lead.is_history or (label.is_history and not self._named(quantity.label))
+        if is_history or (is_sentence and label.unknown and not is_total):
             return None
         if is_total and (epics := self._scopes.epics_in(quantity.tail)) and not self._scopes.epics_in(quantity.label):
             return Subject(
@@ -98,34 +100,30 @@ class Subjects:
                 self._guesses(label, True) if tail.has_exception else [],
             )
         subject = self._labelled(quantity.label, claim, is_total)
-        if (
-            subject is None
-            or (tail.is_history and not is_total)
-            or (tail.unknown and not quantity.label.strip() and not is_total)
-        ):
+        is_about_other = tail.is_history or (tail.unknown and not quantity.label.strip())
+        if subject is None or (is_about_other and not is_total):
             return None
-        if tail.has_exception or (tail.is_history and quantity.measure != "percent") or (is_sentence and label.unknown):
+        is_dated = tail.is_history and quantity.measure != "percent"
+        is_narrowed = tail.has_exception or (is_total and tail.priority and not quantity.follows)
+        if is_narrowed or is_dated or (is_sentence and label.unknown):
             subject.others += self._guesses(tail, is_total)
             subject.at_most(Trust.GUESS)
-        elif (
-            is_total
-            and re.match(r"[^(,—–-]*", quantity.tail)
-            and self._label(re.split(r"[(,—–]| - ", quantity.tail)[0]).unknown
-        ):
+        elif is_total and self._label(re.split(r"[(,—–]| - ", quantity.tail)[0]).unknown:
             subject.others += self._guesses(tail, is_total)
             subject.at_most(Trust.LIKELY)
-        return (
+        if quantity.follows and self._label(quantity.follows.tail).unknown and subject.scopes[0].epics != 1:
             subject.at_most(Trust.LIKELY)
-            if quantity.follows and self._label(quantity.follows.tail).unknown and subject.scopes[0].epics != 1
-            else subject
-        )
+        return subject
 
     def _labelled(self, text: str, claim: Claim, is_total: bool = False) -> Subject | None:
         """The subject of a label such as "Total", "Done", "Epic 2: Accounts" or "P0"."""
         label = self._label(text)
         is_total = is_total or label.is_total
         if named := self._named(text):
-            return named
+            is_share = self._scopes.stories_in(text) or self._is_in_plan(claim.section)
+            return named.at_most(Trust.GUESS) if is_share else named
+        if _SIZE_BAND.search(text):
+            return None
         outer = self._label(without_asides(text))
         if outer.unknown or outer.has_exception:
             guesses = self._guesses(outer, is_total)
@@ -150,29 +148,14 @@ class Subjects:
             subject.at_most(Trust.LIKELY if outer.measure and is_total else Trust.GUESS)
         return subject.at_most(Trust.LIKELY) if label.is_estimate and not is_total else subject
 
+    def _is_in_plan(self, section: Section) -> bool:
+        """Under a sprint or release, an epic's points are only those that are planned for it."""
+        return not section.stories and section.nearest("phase") is not None
+
     def _named(self, text: str) -> Subject | None:
         """The subject of a label that starts with the id or the title of an epic or section."""
-        epics = self._scopes.epics_in(text)
-        if epics:
-            opening = self._label(text[: re.search(r"[A-Za-z-]*\d", text).start()])  # type: ignore[union-attr]
-            own = {word for group in epics for word in (*fold(group.id), *fold(group.title))}
-            label = self._label(" ".join(word for word in fold(text) if word not in own and not word.isdigit()))
-            if (set(opening.unknown) - own and not opening.is_total) or label.has_exception:
-                return None
-            is_pure = not label.unknown and not label.is_history
-            trust = (
-                Trust.CERTAIN
-                if is_pure
-                else Trust.LIKELY
-                if len(label.unknown) < 4 and not label.is_history
-                else Trust.GUESS
-            )
-            label = (
-                label
-                if is_pure and not re.search(r"\(", text.rstrip("( "))
-                else Label(measure=label.measure if is_pure else None)
-            )
-            return Subject([self._scopes.of_epics(epics)], trust, label=Label() if label.measure == "epics" else label)
+        if epics := self._scopes.epics_in(text):
+            return self._of_epics(epics, text)
         for name in (text.rstrip(" :=([—–→-"), re.split(r"[:(]| [—–-] ", text)[0]):
             label = self._label(name)
             if (
@@ -183,6 +166,21 @@ class Subjects:
                 rest = self._label(text[len(name) :])
                 return Subject([scope], Trust.LIKELY if rest.unknown else Trust.CERTAIN)
         return None
+
+    def _of_epics(self, epics: list[Group], text: str) -> Subject | None:
+        """The more that a label says besides the epics' own names, the less sure it is to mean all of them."""
+        own = {word for group in epics for word in (*fold(group.id), *fold(group.title))}
+        opening = self._label(_BEFORE_ID.sub(r"\1", text))
+        rest = self._label(" ".join(word for word in fold(text) if word not in own and not word.isdigit()))
+        if (set(opening.unknown) - own and not opening.is_total) or rest.has_exception:
+            return None
+        scopes = [self._scopes.of_epics(epics)]
+        if rest.unknown or rest.is_history:
+            return Subject(scopes, Trust.GUESS if rest.is_history or len(rest.unknown) > 3 else Trust.LIKELY)
+        if rest.measure == "epics":
+            return Subject(scopes, Trust.CERTAIN)
+        has_remark = "(" in text.rstrip("( ")
+        return Subject(scopes, Trust.CERTAIN, label=Label(measure=rest.measure) if has_remark else rest)
 
     def _guesses(self, label: Label, is_total: bool) -> list[Scope]:
         guesses = self._scopes.resembling(label.unknown)
@@ -212,7 +210,7 @@ class Subjects:
             ):
                 return None
             trust = Trust.LIKELY
-        return Subject([self._scopes.everything], trust, [self._scopes.in_epics])
+        return Subject([self._scopes.everything], trust, list(self._scopes.main_parts))
 
     def _is_cross_section(self, section: Section) -> bool:
         """A heading such as "By priority" or "Story points"."""
@@ -220,6 +218,8 @@ class Subjects:
 
     def _within(self, section: Section, claim: Claim) -> Subject:
         """A total after the last story of a section may close that section or any that ends with it."""
+        if not section.stories and (listed := self._scopes.mentioned_in(section)):
+            return Subject([self._scopes.of_section(section)], Trust.LIKELY, [listed])
         line = claim.quantity.span.line
         above = [s for s in section.lineage() if s is section or s.stories]
         closed = [s for s in above if s is section or (s.stories[-1].span.line < line and section.stories)]
@@ -230,7 +230,7 @@ class Subjects:
             else None
         )
         scopes = [*([last] if last else []), *map(self._scopes.of_section, closed)]
-        others = [*map(self._scopes.of_section, above), self._scopes.everything, self._scopes.in_epics]
+        others = [*map(self._scopes.of_section, above), self._scopes.everything, *self._scopes.main_parts]
         is_general = section.role == "title" or self._label(claim.quantity.label).is_total
         return Subject(list(dict.fromkeys(scopes)), Trust.CERTAIN, others if is_general or claim.columns else [])
 
@@ -255,22 +255,11 @@ class Subjects:
                 if guesses
             ]
             return Subject(parts, Trust.GUESS, label=header) if parts else None
-        if not (
-            header.measure
-            or header.status
-            or header.is_general
-            or header.is_total
-            or header.is_remaining
-            or header.is_estimate
-            or is_pair
-            or claim.quantity.measure
-            or "count" in columns.roles
-        ):
+        is_count = self._lexicon.words.means(claim.heading, "field.count")
+        if not (header.names_a_figure or is_pair or is_count or claim.quantity.measure):
             return None
         subject.label = Label(
-            measure=header.measure
-            or label.measure
-            or ("stories" if self._lexicon.role(claim.heading) == "count" else None),
+            measure=header.measure or label.measure or ("stories" if is_count else None),
             unit=header.unit or label.unit,
             status=header.status or label.status,
             priority=header.priority or label.priority,
@@ -287,7 +276,7 @@ class Subjects:
         epics = self._epic_rows(columns)
         if epics and row in epics.rows:
             group = epics.rows[row]
-            return Subject([self._scopes.of_epics([group])], Trust.CERTAIN) if group else None
+            return Subject([self._scopes.of_epics([group])], self._table_trust(columns)) if group else None
         text = self._row_name(columns, row)
         label = self._label(text)
         listed = [
@@ -312,8 +301,17 @@ class Subjects:
             )
         subject = self._labelled(text, claim) if text else None
         if subject and label.is_total and not label.measure and not self._named(text):
-            subject.at_most(Trust.CERTAIN if epics else self._roll_up(columns))
+            subject.at_most(self._table_trust(columns) if epics else self._roll_up(columns))
         return subject
+
+    def _judge_epic_table(self, columns: Columns) -> Trust:
+        """A table whose rows are not all epics of this file, and which omits many, groups the work in its own way."""
+        table = self._epic_rows(columns)
+        if table is None or all(table.rows.values()):
+            return Trust.CERTAIN
+        if 2 * len(table.listed) < len(self._scopes.epics.all):
+            return Trust.GUESS
+        return Trust.CERTAIN if all(group.sections for group in table.listed) else Trust.LIKELY
 
     def _row_name(self, columns: Columns, row: Row) -> str:
         column, text = next(((n, plain(cell)) for n, cell in enumerate(row.cells) if cell), (0, ""))

@@ -1,5 +1,6 @@
 """The value of each figure under each sensible reading, and the verdict on it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,10 +15,12 @@ from compiler.lexicon import Lexicon
 from compiler.readers.columns import Columns
 from grammar.model import SET_ASIDE, Measure, Number, Span, Status, tidy_number
 
-LEFT_OUT: dict[str, tuple[Status, ...]] = {
-    "": (),
-    "without dropped": (Status.DROPPED,),
-    "without parked or dropped": SET_ASIDE,
+_WONT = re.compile(r"(?i)won.?t|w$")
+_KEPT: dict[str, Callable[[Entry], bool]] = {
+    "": lambda story: True,
+    "without dropped": lambda story: story.status is not Status.DROPPED,
+    "without parked or dropped": lambda story: story.status not in SET_ASIDE,
+    "without won't-haves": lambda story: story.status not in SET_ASIDE and not _WONT.match(story.priority or ""),
 }
 
 
@@ -110,8 +113,10 @@ class Tallies:
         measures = self._measures(claim, label, own)
         parts = self._parts(claim, label, own)
         scopes = subject.scopes
-        if label.priority and (under := self._scopes.ranked(label.priority)) and not (own.status or label.status):
-            self._read(tally, measures, [under], [("", _everything)], is_rival=True)
+        if label.priority and not (own.status or label.status):
+            self._read(tally, measures, self._scopes.ranked(label.priority), [("", _everything)], is_rival=True)
+        if label.priority or own.priority:
+            tally.doubt_it("priorities may be grouped in other ways")
         self._read(tally, measures, scopes, parts, is_rival=True)
         self._read(tally, measures, subject.others, parts, is_rival=False)
         if not tally.rivals:
@@ -141,30 +146,21 @@ class Tallies:
             return [("not done", lambda story: story.status is not Status.DONE)]
         phrase = own.status or (None if own.is_total and quantity.follows else label.status)
         if phrase or quantity.whole:
-            status = self._lexicon.named_status(phrase.text) if phrase else Status.DONE
-            meant: Part = (str(status), lambda story: (story.status or Status.TODO) is status)
-            if not phrase:
-                return [meant]
-            written: Part = (f'"{phrase.text}"', lambda story: story.status_label == phrase.text)
-            if (claim.columns and self._row_statuses(claim.columns)[status] > 1) or (
-                claim.columns is None and self._is_one_of_several(phrase.text, status)
-            ):
-                return [written] if claim.row else [written, meant]
-            return (
-                [meant, written]
-                if phrase.text in self._labels and self._is_one_of_several(phrase.text, status)
-                else [meant]
-            )
+            return self._by_status(claim, phrase.text) if phrase else [_with_status(Status.DONE)]
         if level := own.priority or label.priority:
-            return [
-                (
-                    f"priority {level}",
-                    lambda story: (
-                        self._lexicon.priority(story.priority or "") == level or _has_level(story, level, self._lexicon)
-                    ),
-                )
-            ]
+            return [(f"priority {level}", lambda story: _has_level(story, level, self._lexicon))]
         return [("", _everything)]
+
+    def _by_status(self, claim: Claim, word: str) -> list[Part]:
+        """Where a file has several words for one status, such as "Draft" and "Ready", each counts its own."""
+        status = self._lexicon.named_status(word)
+        meant = _with_status(status)
+        written: Part = (f'"{word}"', lambda story: story.status_label == word)
+        if claim.columns and self._row_statuses(claim.columns)[status] > 1:
+            return [written]
+        if not self._is_one_of_several(word, status):
+            return [meant]
+        return [meant, written] if claim.columns else [written, meant]
 
     def _is_one_of_several(self, word: str, status: Status | None) -> bool:
         return word in self._labels and sum(self._lexicon.named_status(label) is status for label in self._labels) > 1
@@ -189,11 +185,8 @@ class Tallies:
         if (scope, name) not in self._sums:
             counted = [story for story in scope.stories if test(story)]
             # A count of parked stories cannot leave the parked ones out.
-            ways = LEFT_OUT if name in ("", "not done") or name.startswith("priority") else {"": ()}
-            kept = {
-                left_out: [story.points or 0 for story in counted if story.status not in out]
-                for left_out, out in ways.items()
-            }
+            ways = _KEPT if name in ("", "not done") or name.startswith("priority") else {"": _everything}
+            kept = {way: [story.points or 0 for story in counted if keeps(story)] for way, keeps in ways.items()}
             self._sums[scope, name] = {
                 left_out: (tidy_number(sum(points)), len(points)) for left_out, points in kept.items()
             }
@@ -219,30 +212,12 @@ class Tallies:
     def _check_basis(self, tally: Tally, label: Label, own: Label) -> None:
         """A figure cannot be held against values that the stories do not have."""
         reading, stories = tally.rivals[0], tally.stories
-        unit = tally.claim.quantity.unit or label.unit
-        lacks_points = reading.measure == "points" and all(story.points is None for story in stories)
-        lacks_priority = reading.part.startswith("priority") and all(story.priority is None for story in stories)
-        lacks_status = (
-            reading.part
-            and not reading.part.startswith("priority")
-            and 2 * sum(story.status is None for story in stories) > len(stories)
-        )
-        counts_other = (
-            unit
-            and reading.measure == "stories"
-            and "term.stories" not in unit.meanings
-            and not _are_called(unit.text, stories)
-        )
-        if not stories or lacks_points or lacks_priority or lacks_status or counts_other:
+        quantity = tally.claim.quantity
+        unit = quantity.unit or label.unit
+        has_other_noun = unit and reading.measure == "stories" and "term.stories" not in unit.meanings
+        if _lack_values(reading, stories) or (unit and has_other_noun and not _are_called(unit.text, stories)):
             tally.doubt_it("", Trust.GUESS)
-        if not (
-            tally.claim.quantity.measure
-            or label.measure
-            or label.status
-            or own.status
-            or tally.claim.quantity.whole
-            or tally.claim.quantity.is_whole
-        ):
+        if not any((quantity.measure, label.measure, label.status, own.status, quantity.whole, quantity.is_whole)):
             tally.doubt_it("it does not say what it counts", Trust.LIKELY if _is_near(tally) else Trust.GUESS)
 
     def _share(self, tally: Tally, own: Label, anchor: Tally | None) -> None:
@@ -295,12 +270,31 @@ class Tallies:
                     yield Reading("percent", scope.name, part, left_out, measure), 100 * value / total if total else 0
 
 
+def _with_status(status: Status | None) -> Part:
+    return str(status), lambda story: (_status_of(story) or Status.TODO) is status
+
+
+def _status_of(story: Entry) -> Status | None:
+    """A story without a status follows what its epic's heading says."""
+    return story.status or (story.epic.status if story.epic else None)
+
+
 def _everything(story: Entry) -> bool:
     return True
 
 
 def _has_level(story: Entry, level: str, lexicon: Lexicon) -> bool:
-    return len(story.priority or "") > 2 and f"priority.{level}" in lexicon.words.found_in(story.priority or "")
+    priority = story.priority or ""
+    is_named_in_remark = len(priority) > 2 and f"priority.{level}" in lexicon.words.found_in(priority)
+    return is_named_in_remark or lexicon.priority(priority) == level
+
+
+def _lack_values(reading: Reading, stories: Sequence[Entry]) -> bool:
+    if not stories or (reading.measure == "points" and all(story.points is None for story in stories)):
+        return True
+    if reading.part.startswith("priority"):
+        return all(story.priority is None for story in stories)
+    return bool(reading.part) and 2 * sum(_status_of(story) is None for story in stories) > len(stories)
 
 
 def _is_near(tally: Tally) -> bool:

@@ -47,7 +47,8 @@ def wrong_percentage(backlog: Compilation) -> Iterator[Finding]:
 
 
 def _covers_all(tally: Tally, backlog: Compilation) -> bool:
-    return not tally.reading.part and not tally.claim.is_title and len(tally.stories) == len(backlog.stories.all)
+    is_part = tally.reading.part or tally.subject.label.priority or tally.claim.is_title
+    return not is_part and len(tally.stories) == len(backlog.stories.all)
 
 
 def _wrong(backlog: Compilation, is_of_kind: Callable[[Tally], bool]) -> Iterator[Finding]:
