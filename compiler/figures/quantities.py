@@ -100,7 +100,7 @@ def _read_words(quantity: Quantity, before: str, after: str, lexicon: Lexicon, a
     joined = _WORDS_AFTER.match(after)
     phrases = lexicon.words.split(joined[1]) if joined else []
     rest = after[joined.end() :] if joined else after
-    is_rate = re.match(r"\s*(?:=|/(?!\s*\d))", rest)
+    is_rate = re.match(r"\s*(?:=|/\s*[^\W\d])", rest)
     is_in_series = more and not phrases and rest.strip() == ","
     if is_rate or is_in_series or _is_name(before, lexicon):
         return False

@@ -138,12 +138,7 @@ class Subjects:
         if (label.unknown or label.has_exception) and not (outer.status or outer.priority):
             subject.others += self._guesses(label, is_total)
             subject.at_most(Trust.GUESS)
-        if (
-            not claim.columns
-            and claim.heading
-            and self._label(claim.heading).unknown
-            and not self._named(claim.heading)
-        ):
+        if not claim.columns and self._label(claim.heading).unknown and not self._named(claim.heading):
             subject.others += self._guesses(self._label(claim.heading), False)
             subject.at_most(Trust.LIKELY if outer.measure and is_total else Trust.GUESS)
         return subject.at_most(Trust.LIKELY) if label.is_estimate and not is_total else subject
@@ -192,29 +187,25 @@ class Subjects:
         for section in claim.section.lineage():
             if section.stories or section in self._scopes.epics.of_section:
                 return self._within(section, claim).at_most(trust)
-            if (
-                section.role in ("title", "generic")
-                or self._lexicon.has_term(section.text, "summary")
-                or self._is_cross_section(section)
-            ):
+            if self._is_overview(section):
                 continue
             if named := self._named(section.text + ":"):
                 listed = self._scopes.mentioned_in(section)
                 return Subject(named.scopes, Trust.GUESS if listed else Trust.LIKELY, [listed] if listed else [])
             if (listed := self._scopes.mentioned_in(section)) and section.role != "aside":
                 return Subject([listed], Trust.GUESS, [self._scopes.everything])
-            if (
-                section.role in ("epic", "phase", "priority", "status")
-                or (section.headline.id and not section.headline.id[0].isdigit())
-                or not stands_alone
-            ):
+            is_a_part = section.role in ("epic", "phase", "priority", "status") or section.headline.is_prefixed
+            if is_a_part or not stands_alone:
                 return None
             trust = Trust.LIKELY
         return Subject([self._scopes.everything], trust, list(self._scopes.main_parts))
 
-    def _is_cross_section(self, section: Section) -> bool:
-        """A heading such as "By priority" or "Story points"."""
-        return not self._label(section.text).unknown
+    def _is_overview(self, section: Section) -> bool:
+        """A heading such as "Summary" or "By priority" is about all that stands around it."""
+        if section.role in ("epic", "phase"):
+            return False
+        is_general = self._lexicon.has_term(section.text, "summary") or not self._label(section.text).unknown
+        return is_general or section.role in ("title", "generic")
 
     def _within(self, section: Section, claim: Claim) -> Subject:
         """A total after the last story of a section may close that section or any that ends with it."""
