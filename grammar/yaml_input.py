@@ -4,6 +4,8 @@ All scalars are read as text and converted by the model, so `id: 1.10` stays `1.
 """
 
 import json
+import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +19,8 @@ from grammar.encoding import decode
 from grammar.errors import BacklogError, did_you_mean
 
 KeyPath = tuple[str | int, ...]
+# Text copied from a chat or a page often keeps its code fence.
+_FENCED = re.compile(r"(?P<above>\s*)```\w*(?P<inside>\r?\n.*\n)```\s*", re.DOTALL)
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -56,7 +60,7 @@ class MisspeltError(ValueError):
 
 
 def snake_case(word: object) -> str:
-    return str(word).strip().lower().replace("-", "_").replace(" ", "_")
+    return unicodedata.normalize("NFKC", str(word)).strip().lower().replace("-", "_").replace(" ", "_")
 
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -76,6 +80,8 @@ def load(model: type[Model], data: bytes, file: str) -> Loaded[Model]:
     if len(data) > limits.YAML_BYTES:
         raise BacklogError(f"larger than {limits.YAML_BYTES // limits.MEGABYTE} MB", file=file, hint="split the file")
     text = decode(data, file)[0].replace("\xa0", " ").replace("\u202f", " ")
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced["above"] + fenced["inside"]
     try:
         plain = _parse(text, file)
         return Loaded(model.model_validate({} if plain is None else plain), file, text)
@@ -131,6 +137,8 @@ def _compose(text: str, file: str) -> Any:
         line = min(mark.line + 1, len(text.splitlines())) if mark else None
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
         hint = "check the indentation and brackets, and put quotes around text that holds `:` or `#`"
+        if line and re.match(r" *\t", text.splitlines()[line - 1]):
+            problem, hint = "this line is indented with a tab", "indent with spaces"
         raise BacklogError(f"not valid YAML: {problem}", file=file, line=line, hint=hint) from None
     if len(documents) > 1:
         line = documents[1].start_mark.line + 1

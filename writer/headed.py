@@ -64,15 +64,18 @@ def _tag(role: str, like: Slot, story: Story, template: Entry, pen: Pen) -> str 
 
 def _box_status(story: Story, template: Entry) -> Status:
     """Under "Doing" a box stays empty. Under "Done" it is ticked all the same."""
-    is_said_above = template.section.status is story.status is not Status.DONE
+    is_said_above = _status_above(template) is story.status is not Status.DONE
     return Status.TODO if is_said_above else story.status or Status.TODO
+
+
+def _status_above(entry: Entry) -> Status:
+    return next((section.status for section in entry.section.lineage() if section.status), Status.TODO)
 
 
 def _needs_writing(role: str, story: Story, template: Entry) -> bool:
     """What the heading above says need not be said again."""
     if role == "status":
-        implied = next((section.status for section in template.section.lineage() if section.status), Status.TODO)
-        return story.status not in (None, implied)
+        return story.status not in (None, _status_above(template))
     if role == "priority":
         ranked = template.section.nearest("priority")
         return story.priority not in (None, ranked.priority if ranked else None)

@@ -8,7 +8,7 @@ from compiler.compilation import Compilation
 from compiler.entries import Entry, status_under
 from compiler.epics import Group
 from grammar.ids import IdIssuer, is_id
-from grammar.model import SET_ASIDE
+from grammar.model import SET_ASIDE, Status
 from writer.sites import in_commonest_form
 from writer.units import in_case_of
 
@@ -43,6 +43,14 @@ class Naming:
         self._epics.reserve(identifier)
         self._numbered_epics.append(identifier)
         return identifier
+
+    def first_status(self, group: Group | None) -> Status:
+        """To do, unless the whole epic stands under a heading that sets it aside."""
+        if not (group and group.home):
+            return Status.TODO
+        can_say = not group.stories or group.stories[-1].has_place_for("status")
+        implied = status_under(group.home, Status.TODO if can_say else None, self._backlog.lexicon)
+        return implied if implied and implied in SET_ASIDE else Status.TODO
 
     def priority(self, priority: str) -> str:
         """The file's spelling of a priority: `M` for "must"."""

@@ -131,6 +131,8 @@ def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
     near = epic.nearest_existing if epic else None
     identifier = _claim(op.id, draft) if op.id else draft.naming.story_id(epic.id if epic else None, near)
     story = _new_story(op, epic.id if epic else None, identifier, draft)
+    if epic and not op.status:
+        story = story.model_copy(update={"status": draft.naming.first_status(epic.origin)})
     draft.place(StoryDraft(story))
     return Outcome(changed=True, says=_id_and_title(story), id=story.name)
 

@@ -20,6 +20,7 @@ SAVED = {
     "non-breaking spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "capitals": lambda text: text.replace("op", "OP").replace("set_", "Set-").replace("words", "Words").encode(),
     "decimal comma": lambda text: text.replace("2.5", "2,5").encode(),
+    "in a code fence": lambda text: f"```yaml\n{text}```\n".encode(),
     "document marks": lambda text: f"---\n{text}---\n".encode(),
 }
 
@@ -49,6 +50,7 @@ def test_an_id_that_looks_like_a_number_stays_text(text):
         (Patch, PATCH + "    points: 3\n", 6, "given twice"),
         (Patch, PATCH + "  - {op: set_status, story: A-1, status: dnoe}\n", 6, "did you mean `done`?"),
         (Patch, PATCH + "  - {op: add_story, title: [\n", 6, "not valid YAML"),
+        (Patch, PATCH.replace("  - op", "\t- op"), 3, "indented with a tab"),
         (Patch, "version: 2\nops: []\n", 1, "upgrade backlogc"),
         (Patch, "ops: done\n", 1, "must be a list"),
         (Patch, "", 1, "`ops` is missing"),

@@ -121,6 +121,12 @@ def test_a_new_epic_does_not_land_among_the_parked_ones():
     assert after.index("Billing") < after.index("Icebox")
 
 
+def test_a_story_added_to_a_parked_epic_is_parked():
+    before = "## E1: Shop\n\n- [ ] A-1 Pay\n\n## Icebox\n\n### E2: Games\n\n- [ ] A-2 Play\n"
+    after = patched(before, op("add_story", title="Win", epic="E2"))
+    assert (after, story(after, "A-3").status) == (before + "- [ ] A-3 Win\n", "parked")
+
+
 def test_a_number_in_a_new_epics_title_is_not_taken_for_a_figure():
     assert "— Top 10 stories (0 pts)" in patched(sample("table").text, op("add_epic", title="Top 10 stories"))
 
