@@ -87,11 +87,11 @@ class Entry:
         """Whether a value can be written without a new column, field or box."""
         if role == "status":
             return bool({"status", "box"} & self.slots.keys())
-        return (
-            role in self.slots
-            or self.form == "checklist"
-            or (self.form == "heading" and role not in ("points", "priority"))
-        )
+        is_free_text = self.form == "heading" and role not in ("points", "priority")
+        return role in self.slots or self.form == "checklist" or is_free_text
+
+    def has_unreadable_points(self, lexicon: Lexicon) -> bool:
+        return "points" in self.slots and lexicon.estimate(self.slots["points"].text).unreadable
 
     def interpret(self, lexicon: Lexicon) -> None:
         """Work out the values that the entry itself states."""

@@ -30,15 +30,11 @@ def learn_legend(blocks: Iterable[Block], lexicon: Lexicon) -> None:
 
 
 def _announces(text: str, lexicon: Lexicon) -> bool:
-    return (
-        len(text) < 40
-        and lexicon.has_term(text, "legend")
-        and (
-            lexicon.is_term(text, "legend")
-            or "field.status" in lexicon.words.found_in(text)
-            or lexicon.has_term(text, "aside")
-        )
-    )
+    """Whether `text` is "Legend" or "Status key", and not "Key features"."""
+    if len(text) >= 40 or not lexicon.has_term(text, "legend"):
+        return False
+    is_about_status = "field.status" in lexicon.words.found_in(text)
+    return is_about_status or lexicon.is_term(text, "legend") or lexicon.has_term(text, "aside")
 
 
 def _is_key_table(block: Block) -> bool:

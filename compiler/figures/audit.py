@@ -4,7 +4,7 @@ A false alarm costs more than a miss, and a wrong fix more than either.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from compiler.dependencies import Stories
@@ -104,30 +104,20 @@ def _is_far(tally: Tally) -> bool:
 def _doubt_estimates_of_empty_epics(wrong: list[Tally], scopes: Scopes) -> None:
     """An epic that is not broken down yet has an estimate, which the total may include."""
     estimates = {(t.reading.measure, t.reading.scope): t.stated for t in wrong if not t.stories and not t.reading.part}
+    extras: Counter[str] = Counter()
+    for (measure, _), stated in estimates.items():
+        extras[measure] += round(stated)
     for tally in wrong:
-        extra = (
-            sum(stated for (measure, _), stated in estimates.items() if measure == tally.reading.measure)
-            if len(tally.stories) == len(scopes.everything.stories)
-            else 0
-        )
-        if extra:
-            tally.doubt_it("some epics have an estimate and no stories", Trust(tally.stated != tally.actual + extra))
+        if (extra := extras[tally.reading.measure]) and len(tally.stories) == len(scopes.everything.stories):
+            is_explained = tally.stated == tally.actual + extra
+            tally.doubt_it("some epics have an estimate and no stories", Trust.GUESS if is_explained else Trust.LIKELY)
 
 
 def _capacities(documents: list[Document], lexicon: Lexicon) -> set[str]:
-    texts = (
-        block.text
-        for document in documents
-        for section in document.root.walk()
-        if not section.headline.id or section.role != "plain"
-        for block in section.blocks
-    )
-    return {
-        number
-        for text in texts
-        if len(text) < 120 and (numbers := re.findall(r"\d+", text)) and lexicon.has_term(text, "capacity")
-        for number in numbers
-    }
+    sections = (section for document in documents for section in document.root.walk())
+    outside_stories = (section for section in sections if not section.headline.id or section.role != "plain")
+    texts = (block.text for section in outside_stories for block in section.blocks if len(block.text) < 120)
+    return {number for text in texts for number in re.findall(r"\d+", text) if lexicon.has_term(text, "capacity")}
 
 
 def _doubtful_stories(stories: Stories, lexicon: Lexicon) -> dict[Entry, str]:
@@ -137,9 +127,7 @@ def _doubtful_stories(stories: Stories, lexicon: Lexicon) -> dict[Entry, str]:
             doubtful[story] = "a story that it covers is listed twice, with different values"
         elif story.row and story.row.fault.startswith("this row"):
             doubtful[story] = "a row that it covers is broken"
-        elif (
-            story.points is None and "points" in story.slots and lexicon.estimate(story.slots["points"].text).unreadable
-        ):
+        elif story.has_unreadable_points(lexicon):
             doubtful[story] = "points that it covers are unreadable"
     return doubtful
 

@@ -50,11 +50,8 @@ def find_claims(document: Document, stories: list[Entry], lexicon: Lexicon) -> I
                 quantities = read_quantities(block.text, block.span, lexicon)
                 lead = leads.get(block.level - 1, "") if block.level else ""
                 yield from (Claim(quantity, section, heading=lead) for quantity in quantities)
-                leads[block.level] = (
-                    plain(block.text[:100])
-                    if block.level or block.text.rstrip("*_ ").endswith(":") or block.text.endswith("**")
-                    else ""
-                )
+                is_lead = block.level or block.text.rstrip("*_ ").endswith(":") or block.text.endswith("**")
+                leads[block.level] = plain(block.text[:100]) if is_lead else ""
 
 
 def _in_opener(section: Section, opener: Block, document: Document, lexicon: Lexicon) -> Iterator[Claim]:

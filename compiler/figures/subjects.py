@@ -74,9 +74,9 @@ class Subjects:
     def _of_title(self, claim: Claim) -> Subject | None:
         section, quantity = claim.section, claim.quantity
         near = re.split(r"[(\[—–|]", quantity.label)[-1] + re.split(r"[)\],]", quantity.tail)[0]
-        if (
-            self._lexicon.has_term(near, "history") and not self._lexicon.has_term(section.headline.title, "history")
-        ) or self._lexicon.has_term(near, "capacity"):
+        has_term = self._lexicon.has_term
+        is_history = has_term(near, "history") and not has_term(section.headline.title, "history")
+        if is_history or has_term(near, "capacity"):
             return None
         label = self._label(claim.heading) if claim.heading else Label()
         if section.stories or section in self._scopes.epics.of_section:
@@ -153,11 +153,8 @@ class Subjects:
             return self._of_epics(epics, text)
         for name in (text.rstrip(" :=([—–→-"), re.split(r"[:(]| [—–-] ", text)[0]):
             label = self._label(name)
-            if (
-                (label.unknown or not (label.status or label.priority))
-                and not label.is_total
-                and (scope := self._scopes.titled(plain(name)))
-            ):
+            names_a_part = (label.status or label.priority) and not label.unknown
+            if not (names_a_part or label.is_total) and (scope := self._scopes.titled(plain(name))):
                 rest = self._label(text[len(name) :])
                 return Subject([scope], Trust.LIKELY if rest.unknown else Trust.CERTAIN)
         return None
@@ -238,14 +235,7 @@ class Subjects:
             return None
         label = subject.label
         if header.unknown and not (is_pair and (claim.quantity.measure or label.measure)):
-            guesses = self._scopes.resembling(header.unknown)[:1] if header.measure else []
-            within = set(guesses[0].stories) if guesses else set()
-            parts = [
-                Scope(f"{scope.name}, {guesses[0].name}", [s for s in scope.stories if s in within])
-                for scope in subject.scopes + subject.others
-                if guesses
-            ]
-            return Subject(parts, Trust.GUESS, label=header) if parts else None
+            return self._narrowed(subject, header)
         is_count = self._lexicon.words.means(claim.heading, "field.count")
         if not (header.names_a_figure or is_pair or is_count or claim.quantity.measure):
             return None
@@ -262,6 +252,16 @@ class Subjects:
         if header.is_estimate and not subject.label.measure:
             subject.label.measure = "points"
         return subject.at_most(Trust.LIKELY) if inner.unknown else subject
+
+    def _narrowed(self, subject: Subject, header: Label) -> Subject | None:
+        """In a column such as "Web points", the row's stories that are also under a heading like "Web"."""
+        guesses = self._scopes.resembling(header.unknown) if header.measure else []
+        if not guesses:
+            return None
+        name, within = guesses[0].name, set(guesses[0].stories)
+        scopes = subject.scopes + subject.others
+        parts = [Scope(f"{scope.name}, {name}", [s for s in scope.stories if s in within]) for scope in scopes]
+        return Subject(parts, Trust.GUESS, label=header)
 
     def _of_row(self, claim: Claim, columns: Columns, row: Row) -> Subject | None:
         epics = self._epic_rows(columns)

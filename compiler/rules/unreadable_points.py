@@ -11,10 +11,7 @@ def unreadable_points(backlog: Compilation) -> Iterator[Finding]:
     The story counts as not estimated. Write `?` or `-` to say so on purpose.
     """
     for story in backlog.stories.all:
-        if (
-            story.points is None
-            and (slot := story.slots.get("points"))
-            and backlog.lexicon.estimate(slot.text).unreadable
-        ):
+        if story.has_unreadable_points(backlog.lexicon):
+            slot = story.slots["points"]
             message = f"cannot read `{slot.text[:60]}` as the points of {story.name}"
             yield Finding(slot.span, message, "write one number, or `?` for no estimate")
