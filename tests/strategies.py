@@ -212,7 +212,7 @@ def patches(draw, book, kinds=OPERATIONS, text=texts, most=4):
         kind, story = draw(st.sampled_from(kinds)), draw(st.sampled_from(stories))
         others = [other for other in stories if other != story]
         if not others and kind in (*RETIRING, "add_dependency", "remove_dependency"):
-            kind = "set_status"
+            kind = "add_note"
         op = draw(st.fixed_dictionaries(_arguments(kind, story, others, epics, number, text)))
         ops.append({"op": kind, **op})
         stories = others if kind in RETIRING else stories

@@ -3,10 +3,11 @@
 import re
 from itertools import groupby
 
-from compiler.entries import Entry
+from compiler.entries import Entry, status_under
 from compiler.slots import Slot
 from grammar.model import Status, Story
 from writer import labels
+from writer.field_tables import cloned_table, field_table
 from writer.headlines import clone_headline
 from writer.labels import SHORT_VALUES
 from writer.markers import child_indent, first_line, line_prefix, underline
@@ -20,9 +21,13 @@ _BETWEEN_FIELDS = re.compile(r"\s*[|·•,;—–]\s*")
 def new_headed_story(story: Story, template: Entry, pen: Pen) -> list[Line]:
     headline, written = _headline(story, template, pen)
     fields = _cloned_fields(story, template, written, pen)
+    table_lines: list[Line] = []
+    if table := field_table(template, pen):
+        table_lines, in_table = cloned_table(table, story, template, pen)
+        written |= in_table
     prefix = labels.field_prefix(template, pen)
     for role in SHORT_VALUES:
-        if role in written or not _needs_writing(role, story, template):
+        if role in written or not _needs_writing(role, story, template, pen):
             continue
         if labels.prefers_tag(template.form, role, pen):
             headline = headline.rstrip() + labels.new_tag(role, story, template.form, pen)
@@ -31,7 +36,8 @@ def new_headed_story(story: Story, template: Entry, pen: Pen) -> list[Line]:
     for name, text in story.fields.items():
         fields.append(prefix + labels.labelled(pen.inline(name), pen.inline(text), template, pen))
     head = [Line(text) for text in (headline, underline(template)) if text]
-    return head + _body(story, template, _laid_out(fields, template, pen), pen)
+    below = [*table_lines, GAP] if table_lines else []
+    return head + _body(story, template, below + _laid_out(fields, template, pen), pen)
 
 
 def _headline(story: Story, template: Entry, pen: Pen) -> tuple[str, set[str]]:
@@ -47,7 +53,7 @@ def _headline(story: Story, template: Entry, pen: Pen) -> tuple[str, set[str]]:
         lambda role, slot: _tag(role, slot, story, template, pen),
     )
     if box := template.slots.get("box"):
-        line = splice(line, [(box.span.start, box.span.end, pen.style.box(_box_status(story, template)))])
+        line = splice(line, [(box.span.start, box.span.end, pen.style.box(_box_status(story, template, pen)))])
         written.add("status")
     return line, written
 
@@ -62,20 +68,16 @@ def _tag(role: str, like: Slot, story: Story, template: Entry, pen: Pen) -> str 
     return pen.value(role, story, like)
 
 
-def _box_status(story: Story, template: Entry) -> Status:
-    """Under "Doing" a box stays empty. Under "Done" it is ticked all the same."""
-    is_said_above = _status_above(template) is story.status is not Status.DONE
+def _box_status(story: Story, template: Entry, pen: Pen) -> Status:
+    """A box stays empty where that says enough, as it does under "Doing"."""
+    is_said_above = status_under(template.section, Status.TODO, pen.backlog.lexicon) is story.status
     return Status.TODO if is_said_above else story.status or Status.TODO
 
 
-def _status_above(entry: Entry) -> Status:
-    return next((section.status for section in entry.section.lineage() if section.status), Status.TODO)
-
-
-def _needs_writing(role: str, story: Story, template: Entry) -> bool:
+def _needs_writing(role: str, story: Story, template: Entry, pen: Pen) -> bool:
     """What the heading above says need not be said again."""
     if role == "status":
-        return story.status not in (None, _status_above(template))
+        return story.status not in (None, status_under(template.section, None, pen.backlog.lexicon) or Status.TODO)
     if role == "priority":
         ranked = template.section.nearest("priority")
         return story.priority not in (None, ranked.priority if ranked else None)

@@ -4,6 +4,7 @@ from compiler.entries import Entry
 from compiler.slots import Slot
 from grammar.model import Span, Status, Story
 from writer import labels
+from writer.field_tables import add_row, field_table
 from writer.passages import end_of_headline
 from writer.pen import Pen, no_place
 from writer.sheet import GAP, Line, Rank
@@ -12,6 +13,8 @@ from writer.sheet import GAP, Line, Rank
 def add_value(entry: Entry, role: str, story: Story, pen: Pen) -> None:
     if entry.form == "table":
         raise no_place(entry.name, role, entry.span.file)
+    if (table := field_table(entry, pen)) and add_row(table, role, story, pen):
+        return
     if role == "status" and entry.form == "checklist" and not pen.style.sample("checklist", "status"):
         pen.sheet.replace(entry.span.part(0, 0), pen.style.box(story.status or Status.TODO) + " ")
     elif labels.prefers_tag(entry.form, role, pen):

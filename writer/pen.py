@@ -49,7 +49,7 @@ class Pen:
             markdown = " " + markdown
         if not markdown and slot.kind == "cell" and slot.outer:
             span = slot.outer
-        self.sheet.replace(span, escape.cell(markdown) if self.sheet.is_in_table(span) else markdown)
+        self.sheet.replace(span, escape.cell(markdown) if self.sheet.table_at(span) else markdown)
 
     def value(self, role: str, story: Story, like: Slot | None = None) -> str | None:
         """A story's short value as Markdown, in the manner of the slot `like`. `None` if it has none."""

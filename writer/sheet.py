@@ -73,8 +73,9 @@ class Sheet:
     def raw(self, file: str, line: int) -> str:
         return self._sources[file].lines[line - 1]
 
-    def is_in_table(self, span: Span) -> bool:
-        return Place(span.file, span.line) in self._rows
+    def table_at(self, span: Span) -> Table | None:
+        found = self._rows.get(Place(span.file, span.line))
+        return found[0] if found else None
 
     def replace(self, span: Span, text: str) -> None:
         edits, edit = self._edits[Place(span.file, span.line)], (span.start, span.end, text)

@@ -44,6 +44,8 @@ NUMBERED = "## Accounts\n\n1. [x] Sign up (3 pts)\n2. [ ] Log in (5 pts)\n\n## S
 INLINE_FIELDS = (
     "## S-1: Sign up\n**Points**: 3 | **Priority**: High\n\n## S-2: Pay\n**Points**: 2 | **Priority**: Low\n"
 )
+FIELD_ROWS = "## US-1: Pay\n\n| Field | Value |\n|---|---|\n| **Points** | 3 |\n| **Status** | Done |\n\nBy card.\n"
+FIELD_COLUMNS = "## US-1: Pay\n\n| Points | Status | Owner |\n|---|---|---|\n| 3 | Done | Ops |\n"
 FRENCH = "| ID | Titre | Priorité | Statut |\n|---|---|---|---|\n| US-1 | Payer | Haute | À faire |\n"
 MARKS = "| ID | Story | Status |\n|---|---|---|\n| **A-01** | Sign up | ✅ Done |\n| **A-02** | Pay | ⬜ To Do |\n"
 NEW_EPIC = [op("add_epic", title="Billing"), op("add_story", title="Send bills", epic="Billing", points=1)]
@@ -69,6 +71,11 @@ CASES = {
         INLINE_FIELDS,
         [op("set_status", "S-1", status="done"), op("add_story", title="Go", points=1, priority="medium")],
     ),
+    "fields as rows": (
+        FIELD_ROWS,
+        [op("set_priority", "US-1", priority="High"), op("add_story", title="Go", points=1)],
+    ),
+    "fields as columns": (FIELD_COLUMNS, [op("add_story", title="Go", points=1, priority="High")]),
     "language": (FRENCH, [op("set_status", "US-1", status="done"), op("add_story", title="Partir", status="wip")]),
     "marks": (MARKS, [op("set_status", "A-02", status="wip"), op("add_story", title="Go", status="blocked")]),
     "an empty file": ("# Backlog\n", NEW_EPIC),
