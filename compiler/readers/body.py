@@ -144,7 +144,8 @@ class _Body:
         has_header_of_fields = any(role in _VALUES for role in roles[1:])
         if not has_header_of_fields or (table.width == 2 and len(table.rows) != 1):
             return [(row.cells[0], row, 1) for row in (table.header, *table.rows) if len(row.cells) == 2]
-        if len(table.rows) != 1 or (roles[0] == "title" and self.entry.id):
+        lists_epics = "epic" in roles[:2] and not self.entry.id
+        if len(table.rows) != 1 or (roles[0] == "title" and self.entry.id) or lists_epics:
             return []
         row = table.rows[0]
         return [(name, row, column) for column, name in enumerate(table.header.cells[: len(row.cells)])]
