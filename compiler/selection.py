@@ -109,7 +109,7 @@ def _promote_epic_index(entries: list[Entry]) -> None:
     """An index of epics that are not broken down anywhere is itself the list of work."""
     rows = [entry for entry in entries if entry.id and entry.columns and entry.columns.lists_epics]
     index = [row for row in rows if "status" in row.slots or "points" in row.slots]
-    others = [entry for entry in entries if entry.grade >= Grade.LIKELY]
+    others = [entry for entry in entries if entry.grade >= Grade.LIKELY and entry.section.status is not Status.PARKED]
     if len(index) <= 2 * len(others) or any(e.section.nearest("epic") or "epic" in e.slots for e in others):
         return
     for row in index:

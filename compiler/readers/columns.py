@@ -96,7 +96,7 @@ def _find_title(columns: Columns, order: list[int], lexicon: Lexicon) -> None:
 
     def repeats(column: int) -> bool:
         cells = columns.table.column(column)
-        return len(set(cells)) < 0.7 * len(cells)
+        return not cells or len(set(cells)) < 0.7 * len(cells)
 
     free = [column for column in order if column not in columns.of.values()]
     named = [column for role in _TITLE_ROLES for column in free if columns.roles[column] == role]

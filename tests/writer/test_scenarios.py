@@ -162,3 +162,15 @@ def test_many_operations_share_two_compilations(form, monkeypatch):
     ops = [op("add_story", title=f"Report number {n}", epic="E1", points=1) for n in range(50)]
     assert len(rewritten(sample(form).text, *ops).after.stories.all) == 54
     assert len(calls) == 2
+
+
+def test_a_repeated_title_does_not_turn_an_empty_column_into_the_titles():
+    before = "| ID | Title | Description | Pts |\n|---|---|---|---|\n| A-1 | Go | | 1 |\n| A-2 | Stop | | 2 |\n"
+    assert patched(before, op("set_title", "A-2", title="Go")) == before.replace("Stop", "Go")
+
+
+def test_a_new_column_in_a_parked_list_does_not_hide_an_index_of_epics():
+    index = "| ID | Epic | Status |\n|---|---|---|\n| E01 | Shop | done |\n| E02 | Accounts | todo |\n"
+    before = f"# Plan\n\n{index}\n## Parked\n\n| Item | Why |\n|---|---|\n| Games | No time |\n"
+    after = patched(before, op("add_field", field="points"), op("set_points", "E02", points=3))
+    assert story(after, "E02").points == 3
