@@ -18,7 +18,7 @@ from compiler.lexicon import Lexicon, without_asides
 from compiler.outline import Section
 from compiler.readers.fields import read_fields
 from compiler.slots import Passage, Slot
-from grammar.ids import id_key, is_id
+from grammar.ids import ANY_ID, id_key, is_id
 from grammar.model import Span, Status
 
 
@@ -186,7 +186,7 @@ def _describe(group: Group, lexicon: Lexicon) -> None:
         for found in read_fields(block, lexicon) if _may_describe_epic(block) else []:
             if found.role in ("priority", "status", "depends_on"):
                 group.slots.setdefault(found.role, found.slot)
-            elif found.role == "note" and found.slot.text:
+            elif found.role == "note" and found.slot.text and not ANY_ID.search(found.name):
                 group.notes.append(Passage(unescape(found.slot.text), found.slot.span, block.end))
     if "depends_on" in group.slots:
         group.waits.append(group.slots["depends_on"])
