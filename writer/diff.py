@@ -3,6 +3,7 @@
 import os
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from difflib import Match, SequenceMatcher
 from io import BytesIO
 
@@ -32,10 +33,10 @@ def _marked(mark: bytes, lines: list[bytes]) -> list[bytes]:
     return [mark + line + (b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n") for line in lines]
 
 
-class LineMatcher(SequenceMatcher[bytes]):
+class LineMatcher(SequenceMatcher[Hashable]):
     """Anchors on lines that stand once on each side, because difflib alone is quadratic in the changes."""
 
-    def __init__(self, old: list[bytes], new: list[bytes]) -> None:
+    def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
         super().__init__(None, [], [])
         self._old, self._new = old, new
 
@@ -57,7 +58,7 @@ class LineMatcher(SequenceMatcher[bytes]):
         return [*blocks, Match(len(old), len(new), 0)]
 
 
-def _anchors(old: list[bytes], new: list[bytes]) -> list[tuple[int, int]]:
+def _anchors(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
     """The longest run of unique lines that keep their order."""
     old_counts, new_counts = Counter(old), Counter(new)
     at = {line: j for j, line in enumerate(new) if new_counts[line] == 1 == old_counts[line]}

@@ -46,6 +46,11 @@ COMMANDS = {
         "submit": "decide.submit",
         "sprint": "sprint.app",
     },
+    "Work in a team": {
+        "diff": "diff.diff",
+        "git-setup": "merge.git_setup",
+        "merge-driver": "merge.merge_driver",
+    },
     "Set up and look up": {
         "init": "init.init",
         "rules": "reference.rules",

@@ -1,0 +1,79 @@
+"""`diff`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import BacklogFile, Json
+from backlog.project import Project
+from backlog.views.comparison import Totals, differences_as_markdown, show_differences
+from backlog.views.terminal import count, paint, remark, say, say_json, shorten
+from compiler.compilation import Compilation, compile_files
+from grammar.errors import BacklogError
+from grammar.patch import Policy
+from grammar.yaml_output import patch_text
+from runner.git import Git
+from writer.compare import compare, patch_of
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    PATCH = "patch"
+
+
+def diff(
+    old: Annotated[str, typer.Argument(help="A file, a git revision, or REV:PATH.")],
+    new: Annotated[str | None, typer.Argument(help="The same; the backlog as it is on disk if left out.")] = None,
+    output: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="`markdown` for a pull request; `patch` to replay.")
+    ] = Format.TEXT,
+    policy: Annotated[
+        Policy | None, typer.Option(case_sensitive=False, help="Exit 1 if more changed than this policy allows.")
+    ] = None,
+    file: BacklogFile = None,
+    as_json: Json = False,
+) -> None:
+    """Say what changed in the plan: stories, totals and build order.
+
+    Example: `backlogc diff main HEAD --policy writeback`
+    """
+    file = file or next((Path(side) for side in (new, old) if side and Path(side).is_file()), None)
+    before, after = _version(old, file), _version(new, file) if new else Project.find(file).compile()
+    differences, totals = compare(before, after), (Totals.of(before), Totals.of(after))
+    beyond = [each for each in differences if policy and not policy.allows(each.needs)]
+    if as_json:
+        say_json({"changes": differences, "old": totals[0], "new": totals[1], "beyond_policy": beyond})
+    elif output is Format.PATCH:
+        sys.stdout.buffer.write(
+            patch_text(patch_of(differences, f"From {old} to {new or 'the working tree'}")).encode()
+        )
+        if unsaid := sum(not each.ops for each in differences):
+            remark(f"The patch leaves out {count(unsaid, 'change')} that no operation can make.")
+    else:
+        say((differences_as_markdown if output is Format.MARKDOWN else show_differences)(differences, *totals))
+    for each in beyond:
+        what = " ".join(filter(None, (each.subject, each.kind, each.detail and f"({shorten(each.detail, 60)})")))
+        remark(f"{paint('refused:', 'red', 'bold')} {what}: {policy} does not allow this; {each.needs} does")
+    raise typer.Exit(bool(beyond))
+
+
+def _version(name: str, file: Path | None) -> Compilation:
+    if Path(name).is_file():
+        return Project.find(name).compile()
+    revision, _, path = name.partition(":")
+    git = Git.at(Path.cwd()) if not name.lower().endswith(".md") or path else None
+    if not git or not (commit := git.commit_named(revision)):
+        raise BacklogError(f"`{name}` is neither a file nor a git revision", hint="see: git log --oneline")
+    project = Project.find(file or (git.top / path if path else None))
+    inside = [each.resolve() for each in project.files.values() if each.resolve().is_relative_to(git.top)]
+    paths = [path] if path else [each.relative_to(git.top).as_posix() for each in inside]
+    files = {each: data for each in paths if (data := git.file_at(commit, each)) is not None}
+    if (path and not files) or not paths:
+        raise BacklogError(
+            f"{revision} has no file {path or file}", hint="give its path from the top of the repository"
+        )
+    return compile_files(files or {paths[0]: b""}, project.settings)

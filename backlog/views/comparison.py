@@ -1,0 +1,84 @@
+"""What changed in the plan: for a terminal, and for a pull request."""
+
+import re
+from collections.abc import Sequence
+
+from backlog.views.terminal import paint, shorten, table
+from compiler.compilation import Compilation
+from grammar.model import Frozen, Number, Status, tidy_number
+from writer.compare import Difference
+from writer.escape import Caution, inline
+
+_COLOURS = {"added": "green", "epic added": "green", "finished": "green", "removed": "red", "epic removed": "red"}
+_NOTHING = "The plan has not changed."
+
+
+class Totals(Frozen):
+    stories: int
+    points: Number
+    done_points: Number
+    build_order: tuple[str, ...]
+    epics: dict[str, Number]
+
+    @classmethod
+    def of(cls, backlog: Compilation) -> "Totals":
+        stories = backlog.stories.all
+        return cls(
+            stories=len(stories),
+            points=tidy_number(sum(story.points or 0 for story in stories)),
+            done_points=tidy_number(sum(story.points or 0 for story in stories if story.status is Status.DONE)),
+            build_order=tuple(group.id for group in backlog.build_order),
+            epics={
+                group.id: tidy_number(sum(story.points or 0 for story in group.stories)) for group in backlog.epics.all
+            },
+        )
+
+
+def show_differences(differences: list[Difference], old: Totals, new: Totals) -> str:
+    rows = [
+        [
+            paint(each.kind, _COLOURS.get(each.kind, "")),
+            paint(each.subject * (each.subject != each.title), "bold"),
+            shorten(each.title, 50),
+            shorten(each.detail, 80),
+        ]
+        for each in differences
+    ]
+    effects = table([[paint(name, "dim"), f"{before} → {after}"] for name, before, after in _effects(old, new)])
+    return "\n\n".join(filter(None, (table(rows), effects))) or _NOTHING
+
+
+def differences_as_markdown(differences: list[Difference], old: Totals, new: Totals) -> str:
+    changes = [
+        (each.kind, each.subject * (each.subject != each.title), each.title, each.detail) for each in differences
+    ]
+    tables = [
+        _markdown(("Change", "Story", "Title", "Detail"), changes),
+        _markdown(("Effect", "Before", "After"), _effects(old, new)),
+    ]
+    return "### Changes to the plan\n\n" + ("\n\n".join(filter(None, tables)) or _NOTHING)
+
+
+def _effects(old: Totals, new: Totals) -> list[tuple[str, ...]]:
+    pairs: list[tuple[str, object, object]] = [
+        ("stories", old.stories, new.stories),
+        ("points", old.points, new.points),
+        ("points done", old.done_points, new.done_points),
+    ]
+    pairs += [(f"points of {epic}", old.epics.get(epic, 0), new.epics.get(epic, 0)) for epic in old.epics | new.epics]
+    pairs.append(("build order", ", ".join(old.build_order), ", ".join(new.build_order)))
+    return [(name, str(before), str(after)) for name, before, after in pairs if before != after]
+
+
+def _markdown(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
+    """Every cell stays text: no link, image, markup or @mention comes alive in the pull request."""
+    cells = [
+        [
+            re.sub(r"(?<!\\)[\[\]*_~`|!#@]", r"\\\g<0>", inline(cell.replace("`", ""), Caution.STRUCTURE)).replace(
+                "@", "@&#8203;"
+            )
+            for cell in row
+        ]
+        for row in rows
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *cells)) if rows else ""
