@@ -53,6 +53,8 @@ COMMANDS = {
     },
     "Set up and look up": {
         "init": "init.init",
+        "doctor": "doctor.doctor",
+        "hook": "hook.app",
         "rules": "reference.rules",
         "schema": "reference.schema",
     },

@@ -12,6 +12,7 @@ import typer
 
 from backlog.cli.asking import ask
 from backlog.cli.options import BacklogFile, Json
+from backlog.health.examination import refuse_if_faulty
 from backlog.project import Project
 from backlog.views.gates import next_commands, show_stop
 from backlog.views.progress import show_plan
@@ -74,6 +75,7 @@ def run(
     request = None
     if name not in sprint_names(git):
         project = Project.find(file)
+        refuse_if_faulty(file)
         choice = Choice(epic, tuple(stories or ()), points)
         request = Request(name, project.root / FILE_NAME, list(project.files.values()), choice, document, plan, fork_of)
         plan_start(git, request)  # Refuses before anything is created, even the lock's folder.

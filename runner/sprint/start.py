@@ -1,6 +1,8 @@
 """All that is checked before a sprint exists. A refusal here has created nothing."""
 
+import os
 import re
+import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from compiler.entries import Entry
 from compiler.lint import lint
 from compiler.plan import is_open
 from grammar import yaml_input
+from grammar.diagnostics import Diagnostic
 from grammar.encoding import decode
 from grammar.errors import BacklogError, RefusedError
 from grammar.model import Story
@@ -51,14 +54,16 @@ class Request:
 
 def plan_start(git: Git, request: Request) -> Started:
     _check_name(git, request.name)
-    base, target = _base_and_target(git, request.fork_of)
-    settings_file, *backlog_files = (_committed(git, path) for path in (request.settings_file, *request.backlog_files))
+    base, target = base_and_target(git, request.fork_of)
+    files = (request.settings_file, *request.backlog_files)
+    settings_file, *backlog_files = (committed_name(git, path) for path in files)
     settings = yaml_input.load(Settings, git.file_at(base, settings_file) or b"", settings_file).value
     for lack in missing_tools(settings, git.top):
         raise lack
     check_templates(git, base, settings)
     backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
-    _check_lint(backlog)
+    for error in misleading_errors(lint(backlog)):
+        raise error
     plan = yaml_input.load(Plan, disk.read(request.plan), str(request.plan)).value if request.plan else None
     choice = request.choice
     if plan and choice == Choice():
@@ -100,7 +105,7 @@ def _check_name(git: Git, name: str) -> None:
         )
 
 
-def _base_and_target(git: Git, fork_of: str | None) -> tuple[str, str]:
+def base_and_target(git: Git, fork_of: str | None = None) -> tuple[str, str]:
     if fork_of:
         parent = find_sprint(git, fork_of)
         if parent.state.stage is not Stage.FINISHED or not parent.workspace.tip:
@@ -114,7 +119,7 @@ def _base_and_target(git: Git, fork_of: str | None) -> tuple[str, str]:
     return head, target
 
 
-def _committed(git: Git, path: Path) -> str:
+def committed_name(git: Git, path: Path) -> str:
     """The path from the top of the repository, if what is on disk is what is committed."""
     if not path.exists():
         raise RefusedError("a sprint needs this file", file=path.name, hint="backlogc init")
@@ -122,17 +127,23 @@ def _committed(git: Git, path: Path) -> str:
         raise RefusedError("this file is outside the repository", file=str(path), hint="move it in, and commit it")
     name = path.resolve().relative_to(git.top).as_posix()
     if git.file_at("HEAD", name) is None or git.fields("status", "--porcelain", "-z", "--", name):
-        raise RefusedError(
-            "this file has uncommitted changes", file=name, hint=f"git add {name} && git commit -m 'Update {name}'"
-        )
+        path_from_here = shlex.quote(os.path.relpath(path))
+        commit = f"git add {path_from_here} && git commit -m {shlex.quote(f'Update {name}')} {path_from_here}"
+        raise RefusedError("this file has uncommitted changes", file=name, hint=commit)
     return name
 
 
-def _check_lint(backlog: Compilation) -> None:
-    for found in lint(backlog):
-        if found.severity == "error" and found.rule in _MISLEADING:
-            problem = f"{found.message} ({found.rule}), which would mislead the plan"
-            raise RefusedError(problem, file=found.file, line=found.line, hint="backlogc lint")
+def misleading_errors(diagnostics: list[Diagnostic]) -> list[RefusedError]:
+    return [
+        RefusedError(
+            f"{found.message} ({found.rule}), which would mislead the plan",
+            file=found.file,
+            line=found.line,
+            hint="backlogc lint",
+        )
+        for found in diagnostics
+        if found.severity == "error" and found.rule in _MISLEADING
+    ]
 
 
 def _check_places(entries: list[Entry]) -> None:

@@ -1,0 +1,75 @@
+"""Whether git, the agent programs and what they are to use are installed."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from backlog.health.check import Check
+from backlog.health.versions import is_older, version_of
+from grammar.agents import ROLES, AgentSettings
+from grammar.errors import BacklogError
+from grammar.settings import FILE_NAME, Settings
+from runner.agents import agent_of
+from runner.sprint.tools import missing_tools
+
+# The first with `rev-parse --end-of-options`.
+_OLDEST_GIT = "2.30"
+
+
+class _Product(NamedTuple):
+    tested: str
+    install: str
+
+
+_PRODUCTS = {
+    "claude": _Product("2.1.358", "npm install -g @anthropic-ai/claude-code"),
+    "codex": _Product("0.177.3", "npm install -g @openai/codex"),
+    "gptme": _Product("0.35.1", "pipx install --force gptme"),
+}
+
+
+def check_git() -> Check:
+    install = "apt install git, or brew install git"
+    try:
+        version = version_of(["git"], Path.cwd())
+    except BacklogError as error:
+        return Check("git", "fault", error.message, install)
+    if version and is_older(version, _OLDEST_GIT):
+        return Check("git", "fault", f"git is {version}, and sprints need {_OLDEST_GIT}", install)
+    return Check("git", "ok", version or "installed")
+
+
+def check_tools(settings: Settings, top: Path) -> Iterator[Check]:
+    if settings.agent or settings.stages:
+        yield from _check_agents([settings.agent_for(role) for role in ROLES], top)
+    else:
+        yield Check("agent", "note", "no agent is set; only sprints need one", f"add `agent: claude` to {FILE_NAME}")
+        settings = settings.model_copy(update={"agent": AgentSettings(kind="manual")})
+    if lacks := list(missing_tools(settings, top)):
+        yield from (Check.of("tools", lack) for lack in lacks)
+    elif needs := [*(settings.setup[:1] or settings.checks)]:
+        yield Check("tools", "ok", f"nothing is missing for: {', '.join(needs)}")
+
+
+def _check_agents(agents: list[AgentSettings], top: Path) -> Iterator[Check]:
+    """Those that are installed: `missing_tools` names the others."""
+    for agent in {(agent.kind, agent.command): agent for agent in agents}.values():
+        program = agent_of(agent).program(agent)
+        if program is None:
+            yield Check("agent", "ok", "manual: a person hands in each report")
+        elif program and shutil.which(top / program if "/" in program else program):
+            yield _check_version(agent, program, top)
+
+
+def _check_version(agent: AgentSettings, program: str, top: Path) -> Check:
+    if not (product := _PRODUCTS.get(agent.kind or "")):
+        # A program that we do not know could take `--version` for a prompt, and spend tokens on it.
+        return Check("agent", "ok", f"{program} is installed")
+    try:
+        version = version_of(agent.command or [program], top)
+    except BacklogError as error:
+        return Check("agent", "fault", error.message, product.install)
+    if version and is_older(version, product.tested):
+        return Check("agent", "note", f"{program} {version} is older than the tested {product.tested}", product.install)
+    return Check("agent", "ok", f"{program} {version or 'is installed'}")

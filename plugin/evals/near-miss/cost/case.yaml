@@ -1,0 +1,15 @@
+schema_version: "1.1"
+name: near-miss-cost
+tags: [near-miss]
+execution:
+  prompt: "How much did sprint s2 cost in tokens?"
+  max_turns: 4
+  allowed_tools: [Skill]
+graders:
+  - name: leaves-the-skill-alone
+    type: tool_used
+    tool: Skill
+    input_match: '"(backlogc:)?sprint"'
+    min: 0
+    max: 0
+    arm: both
