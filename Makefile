@@ -17,7 +17,7 @@ test: lint
 
 # The real agent programs against a mock model. Needs Node, and no account.
 test-agents: $(VENV)/.tools $(AGENTS)/.claude-$(CLAUDE)-codex-$(CODEX) $(AGENTS)/.gptme-$(GPTME)
-	AGENT_PROGRAMS="$(AGENTS)/bin" $(BIN)/pytest -m agents
+	AGENT_PROGRAMS="$(AGENTS)/bin" tests/agents/isolated.sh $(BIN)/pytest -m agents
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

@@ -1,10 +1,19 @@
 """The programs that do a stage's work, behind one Protocol."""
 
 from grammar.agents import AgentSettings
+from runner.agents.claude import ClaudeAgent
+from runner.agents.codex import CodexAgent
 from runner.agents.command import CommandAgent, ManualAgent
+from runner.agents.gptme import GptmeAgent
 from runner.agents.protocol import Agent
 
-_AGENTS: dict[str, Agent] = {"command": CommandAgent(), "manual": ManualAgent()}
+_AGENTS: dict[str, Agent] = {
+    "claude": ClaudeAgent(),
+    "codex": CodexAgent(),
+    "gptme": GptmeAgent(),
+    "command": CommandAgent(),
+    "manual": ManualAgent(),
+}
 
 
 def agent_of(settings: AgentSettings) -> Agent:

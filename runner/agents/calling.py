@@ -6,14 +6,18 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import TaggedUnionSchema
 
 from grammar import limits, yaml_input
 from grammar.reports import Question
 from runner.agents import agent_of
-from runner.agents.protocol import Call
+from runner.agents.protocol import Answer, Call
 from runner.evidence.hollow import is_placeholder
 from runner.git import plain_environment
 from runner.processes import Ended, run_process
+from runner.store import save_json
+from writer import disk
 
 Report = TypeVar("Report", bound=BaseModel)
 _PROSE = {"document", "summary", "title", "instructions", "cause", "symptom", "reproduction", "question", "says"}
@@ -22,6 +26,13 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 class BadReportError(Exception):
     """Says what the retry should do differently."""
+
+
+class _PlainSchema(GenerateJsonSchema):
+    """Without OpenAPI's `discriminator`, for which Claude Code refuses a schema."""
+
+    def tagged_union_schema(self, schema: TaggedUnionSchema) -> JsonSchemaValue:
+        return {key: value for key, value in super().tagged_union_schema(schema).items() if key != "discriminator"}
 
 
 def launch(call: Call, committer: str) -> Ended:
@@ -33,15 +44,25 @@ def launch(call: Call, committer: str) -> Ended:
         "GIT_COMMITTER_NAME": committer,
         "PWD": str(call.worktree),
     }
-    command = agent_of(call.settings).command(call)
-    return run_process(
-        command, call.worktree, env, call.settings.deadline, call.output, call.errors, call.prompt, call.pid_file
-    )
+    start = agent_of(call.settings).invocation(call, env)
+    for path, text in start.files.items():
+        path.parent.mkdir(exist_ok=True)
+        disk.save({path: text.encode()})
+    streams = (call.output, call.errors, call.prompt)
+    return run_process(start.command, call.worktree, start.env, call.settings.deadline, *streams, call.pid_file)
+
+
+def collect(call: Call) -> Answer:
+    """The answer of a call that has ended. Its trace is kept beside its stream."""
+    answer = agent_of(call.settings).answer(call)
+    if answer.trace:
+        save_json(call.trace, answer.trace)
+    return answer
 
 
 def report_schema(model: type[BaseModel]) -> dict[str, Any]:
     """A stage's report, or a blocker in its place. The keys that the report needs are checked afterwards."""
-    schema = model.model_json_schema()
+    schema = model.model_json_schema(schema_generator=_PlainSchema)
     needed = ", ".join(schema.pop("required", []))
     schema["properties"]["blocker"] = Question.model_json_schema()
     return schema | {"description": f"Either a report, which needs {needed}, or only `blocker`."}

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 
 from grammar.agents import AgentSettings
 from grammar.reports import Usage
+from grammar.traces import Trace
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,19 @@ class Call:
     def errors(self) -> Path:
         return self.folder / "stderr"
 
+    @property
+    def trace(self) -> Path:
+        return self.folder / "trace.json"
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """How to start a program. `files` are written first, and the prompt comes on standard input."""
+
+    command: list[str]
+    env: dict[str, str]
+    files: dict[Path, str] = field(default_factory=dict)
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -53,23 +67,33 @@ class Failure:
 
 @dataclass(frozen=True)
 class Answer:
-    """`last_words` are shown to a person when there is no report. Nothing is decided from them."""
+    """There is a `report` only if the program finished. `last_words` are for a person; nothing is decided from them."""
 
     report: bytes | None
     usage: Usage = field(default_factory=Usage)
     failure: Failure | None = None
     last_words: str = ""
+    trace: Trace | None = None
 
 
 class Agent(Protocol):
+    """`install` is the command that installs the program. With `loads_skills`, it can load a skill by its name."""
+
+    install: str
+    keeps_trace: bool
+    loads_skills: bool
+
     def program(self, settings: AgentSettings) -> str | None:
         """The executable that must be installed; `None` if a person does the work."""
+
+    def skill_files(self, name: str, project: Path) -> list[Path]:
+        """The places where a skill of this name may be. The first that exists is the one."""
 
     def how_to_report(self, call: Call) -> str:
         """The sentence of the prompt that says where the report goes."""
 
-    def command(self, call: Call) -> list[str]:
-        """The command line. The prompt comes on standard input."""
+    def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
+        """The program with the least permission that the call needs."""
 
     def answer(self, call: Call) -> Answer:
         """Read what the process left in the call's folder, however it ended."""

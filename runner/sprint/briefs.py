@@ -6,6 +6,7 @@ from typing import Any
 from grammar.model import Story
 from runner.agents import agent_of
 from runner.agents.protocol import Call
+from runner.agents.skills import skills_told
 from runner.sprint import events
 from runner.sprint.plans import items_to_cover
 from runner.sprint.sprint import Sprint
@@ -30,6 +31,8 @@ def brief_for(sprint: Sprint, queued: events.Queued, call: Call) -> Brief:
         "rejections": list(rejection.reasons) if isinstance(rejection, events.Rejected) else [],
         "details": rejection.details if isinstance(rejection, events.Rejected) else "",
         "may_write": call.may_write,
+        "skills": skills_told(call),
+        "procedure": call.settings.procedure and call.settings.procedure.model_dump(),
         "how_to_report": agent_of(call.settings).how_to_report(call),
         "schema": call.schema,
     }

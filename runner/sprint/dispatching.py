@@ -3,12 +3,12 @@
 import json
 from typing import Literal
 
-from grammar import limits
 from grammar.errors import BacklogError
 from grammar.reports import Question
 from runner.agents import agent_of
-from runner.agents.calling import launch, report_schema
-from runner.agents.protocol import Answer, Call
+from runner.agents.calling import collect, launch, report_schema
+from runner.agents.failures import problem_of
+from runner.agents.protocol import Call
 from runner.processes import Ended, end_leftovers
 from runner.sprint import events
 from runner.sprint.briefs import brief_for, last_attempt
@@ -117,8 +117,8 @@ def _launch(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
 
 
 def _end(sprint: Sprint, dispatch: Dispatch, call: Call, abandoned: str | None, process: Ended | None = None) -> None:
-    answer = agent_of(call.settings).answer(call)
-    problem = abandoned or _problem(call, answer, process)
+    answer = collect(call)
+    problem = abandoned or problem_of(call, answer, process)
     lifecycle: Literal["abandoned", "failed", "completed"] = (
         "abandoned" if abandoned else "failed" if problem else "completed"
     )
@@ -139,16 +139,6 @@ def _end(sprint: Sprint, dispatch: Dispatch, call: Call, abandoned: str | None, 
             stray_commits=tuple(stray),
         )
     )
-
-
-def _problem(call: Call, answer: Answer, process: Ended | None) -> str | None:
-    if answer.failure:
-        return answer.failure.message
-    if process and process.cut_off == "deadline":
-        return f"it timed out after {call.settings.deadline:g} s; `deadline` under `agent` sets that"
-    if process and process.cut_off:
-        return f"it was ended after {limits.COMMAND_OUTPUT_BYTES // limits.MEGABYTE} MB of output"
-    return f"it exited with status {process.status}" if process and process.status else None
 
 
 def _conclude(sprint: Sprint, dispatch: Dispatch, ended: events.Ended, call: Call) -> None:

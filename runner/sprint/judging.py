@@ -4,6 +4,8 @@ from pydantic import BaseModel
 
 from grammar.reports import ExecuteReport, FixReport, Plan, Question, RefineReport, ReviewReport, ScopeReport
 from runner.agents.calling import BadReportError, read_report
+from runner.agents.failures import denial
+from runner.agents.procedures import breaches
 from runner.agents.protocol import Answer
 from runner.evidence.trees import changed_paths
 from runner.globs import matches
@@ -30,9 +32,19 @@ REPORTS: dict[str, type[BaseModel]] = {
 def judge(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -> Accepted | Rejected:
     if ended.stray_commits:
         return _halt_for_strays(ended)
+    verdict = _verdict(sprint, dispatch, ended, answer)
+    # A denial that the agent worked around is harmless. Beside a rejection, it may be the cause.
+    if isinstance(verdict, Rejected) and (denied := denial(answer.trace)) and denied.message not in verdict.reasons:
+        return verdict.model_copy(update={"reasons": (*verdict.reasons, denied.message)})
+    return verdict
+
+
+def _verdict(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -> Accepted | Rejected:
     try:
         _check_conduct(sprint, dispatch, ended)
         report = read_report(REPORTS[dispatch.queued.stage], answer.report)
+        if not isinstance(report, Question):
+            _check_procedure(sprint, dispatch, ended, answer)
         if isinstance(report, ExecuteReport):
             return _judge_task(sprint, dispatch, ended, report)
         return Accepted(dispatch=dispatch.id).model_copy(update=_product(report, sprint))
@@ -56,11 +68,19 @@ def _check_conduct(sprint: Sprint, dispatch: Dispatch, ended: Ended) -> None:
         raise BadReportError(ended.problem)
     if ended.own_commits:
         raise BadReportError(f"it made a commit ({ended.own_commits[0]}); leave the files uncommitted")
-    if dispatch.queued.stage != "EXECUTE":
-        before = last_attempt(sprint.state, dispatch.queued.work) or dispatch.head
-        changed = [path for path in changed_paths(sprint.git, before, ended.tree) if not matches(path, sprint.litter)]
-        if changed:
-            raise BadReportError(f"this stage may change nothing, but it changed {', '.join(changed[:5])}")
+    if dispatch.queued.stage != "EXECUTE" and (changed := _changed_by(sprint, dispatch, ended)):
+        raise BadReportError(f"this stage may change nothing, but it changed {', '.join(changed[:5])}")
+
+
+def _check_procedure(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -> None:
+    procedure = sprint.settings.agent_for(dispatch.queued.role).procedure
+    if procedure and (found := list(breaches(procedure, answer.trace, _changed_by(sprint, dispatch, ended)))):
+        raise BadReportError("; ".join(found))
+
+
+def _changed_by(sprint: Sprint, dispatch: Dispatch, ended: Ended) -> list[str]:
+    before = last_attempt(sprint.state, dispatch.queued.work) or dispatch.head
+    return [path for path in changed_paths(sprint.git, before, ended.tree) if not matches(path, sprint.litter)]
 
 
 def _product(report: BaseModel, sprint: Sprint) -> dict[str, object]:

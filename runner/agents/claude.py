@@ -1,0 +1,164 @@
+"""Claude Code, as `claude -p`."""
+
+import json
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from grammar.agents import AgentSettings
+from grammar.reports import Usage
+from grammar.traces import Kind, Outcome, Step, Trace
+from runner.agents import failures
+from runner.agents.claude_rules import bash_rules
+from runner.agents.prices import priced
+from runner.agents.protocol import Answer, Call, Failure, Invocation
+from runner.agents.streams import Event, events_in, json_object, last_words, of_type, part, parts, total
+
+_READERS = ("Read", "Grep", "Glob")
+_EDITORS = ("Edit", "Write", "NotebookEdit")
+_KINDS: dict[str, Kind] = {
+    "Bash": "command",
+    "Skill": "read",
+    **dict.fromkeys(_READERS, "read"),
+    **dict.fromkeys(_EDITORS, "edit"),
+}
+_SUBJECTS = ("command", "file_path", "notebook_path", "pattern", "skill")
+# Set for the commands of a Claude Code session. They would tie a dispatch to the session that started backlogc.
+_OF_A_SESSION = (
+    "CLAUDECODE",
+    "CLAUDE_CODE_CHILD_",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_MESSAGING_",
+    "CLAUDE_CODE_SESSION_",
+    "CLAUDE_CODE_SSE_PORT",
+    "CLAUDE_PID",
+    "CLAUDE_PROJECT_DIR",
+)
+
+
+class ClaudeAgent:
+    install = "npm install --global @anthropic-ai/claude-code"
+    keeps_trace = True
+    loads_skills = True
+
+    def program(self, settings: AgentSettings) -> str | None:
+        return settings.command[0] if settings.command else "claude"
+
+    def skill_files(self, name: str, project: Path) -> list[Path]:
+        """A skill or a command of the user or the project; `plugin:name` is one of an installed plugin."""
+        home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+        plugin, _, name = name.rpartition(":")
+        roots = _plugin_folders(home, plugin) if plugin else [home, project / ".claude"]
+        return [root / file for root in roots for file in (f"skills/{name}/SKILL.md", f"commands/{name}.md")]
+
+    def how_to_report(self, call: Call) -> str:
+        return "Hand it in with the StructuredOutput tool"
+
+    def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
+        settings = call.settings
+        rules = [
+            *bash_rules(call.commands if call.may_write else (), any_arguments=True),
+            *bash_rules(settings.granted, any_arguments=False),
+            *(f"Skill({name})" for name in settings.skills),
+        ]
+        tools = [
+            *_READERS,
+            *_EDITORS * call.may_write,
+            *["Bash"] * bool(call.may_write or settings.granted),
+            *["Skill"] * bool(settings.skills),
+        ]
+        # A skill's own files, and a diff too long for the prompt, lie outside the worktree.
+        skills = [file for name in settings.skills for file in self.skill_files(name, call.worktree) if file.is_file()]
+        readable = [f"Read(/{folder}/**)" for folder in (call.folder, *(file.parent for file in skills))]
+        command = [
+            *(settings.command or ["claude"]),
+            *("--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"),
+            *("--permission-mode", "acceptEdits" if call.may_write else "dontAsk", "--permission-prompts", "none"),
+            *("--tools", ",".join(tools), "--strict-mcp-config"),
+            *("--settings", json.dumps({"permissions": {"allow": [*rules, *readable]}})),
+            *("--json-schema", json.dumps(call.schema)),
+            *(("--model", settings.model) if settings.model else ()),
+        ]
+        return Invocation(command, {name: value for name, value in env.items() if not name.startswith(_OF_A_SESSION)})
+
+    def answer(self, call: Call) -> Answer:
+        events = list(events_in(call.output))
+        result = next(reversed(of_type(events, "result")), {})
+        output = None if result.get("is_error") else result.get("structured_output")
+        report = None if output is None else json.dumps(output).encode()
+        trace = Trace(steps=tuple(_steps(events, result)))
+        said = [block.get("text") for block in _blocks(events, "assistant", "text")]
+        return Answer(
+            report,
+            priced(_usage(events, result), call.settings.prices),
+            None if report else _error(events, result) or failures.denial(trace),
+            last_words(said and said[-1], call.errors),
+            trace,
+        )
+
+
+def _plugin_folders(home: Path, plugin: str) -> list[Path]:
+    index = home / "plugins" / "installed_plugins.json"
+    installed = part(json_object(index.read_bytes()), "plugins") if index.is_file() else {}
+    copies = [copy for name, each in installed.items() if name.partition("@")[0] == plugin for copy in parts(each)]
+    return [Path(str(copy["installPath"])) for copy in copies if "installPath" in copy]
+
+
+def _blocks(events: list[Event], role: str, kind: str) -> list[Event]:
+    contents = (part(event, "message").get("content") for event in of_type(events, role))
+    return of_type((block for content in contents for block in parts(content)), kind)
+
+
+def _steps(events: list[Event], result: Event) -> Iterator[Step]:
+    denials = [event for event in events if event.get("subtype") == "permission_denied"]
+    denied = {each.get("tool_use_id") for each in (*denials, *parts(result.get("permission_denials")))}
+    answered = {block.get("tool_use_id") for block in _blocks(events, "user", "tool_result")}
+    for use in _blocks(events, "assistant", "tool_use"):
+        tool, given = str(use.get("name")), part(use, "input")
+        if tool != "StructuredOutput":
+            outcome: Outcome = (
+                "denied" if use.get("id") in denied else "ran" if use.get("id") in answered else "unfinished"
+            )
+            subject = next((str(given[key]) for key in _SUBJECTS if key in given), "")
+            yield Step(kind=_KINDS.get(tool, "other"), tool=tool, subject=subject, outcome=outcome)
+
+
+def _usage(events: list[Event], result: Event) -> Usage:
+    if "modelUsage" in result:
+        models = parts(list(part(result, "modelUsage").values()))
+        return Usage(
+            input_tokens=total(models, "inputTokens"),
+            output_tokens=total(models, "outputTokens"),
+            cache_read_tokens=total(models, "cacheReadInputTokens"),
+            cache_write_tokens=total(models, "cacheCreationInputTokens"),
+            usd=result.get("total_cost_usd"),
+        )
+    # It was killed before its result. A message comes once for each of its blocks, with too few output tokens.
+    messages = [part(event, "message") for event in of_type(events, "assistant")]
+    usages = {message.get("id"): part(message, "usage") for message in messages}.values()
+    if not usages:
+        return Usage()
+    return Usage(
+        input_tokens=total(usages, "input_tokens"),
+        cache_read_tokens=total(usages, "cache_read_input_tokens"),
+        cache_write_tokens=total(usages, "cache_creation_input_tokens"),
+    )
+
+
+def _error(events: list[Event], result: Event) -> Failure | None:
+    if not result.get("is_error"):
+        return None
+    match next(reversed(of_type(events, "assistant")), {}).get("error"):
+        case "rate_limit" | "billing_error":
+            return failures.out_of_quota("claude", _renewal(events))
+        case "authentication_failed":
+            return failures.logged_out("claude", "claude auth login")
+    return failures.stopped("claude", result.get("result") or result.get("errors") or result.get("subtype"))
+
+
+def _renewal(events: list[Event]) -> datetime | None:
+    match part(next(reversed(of_type(events, "rate_limit_event")), {}), "rate_limit_info"):
+        case {"status": "rejected", "resetsAt": int(seconds)}:
+            return datetime.fromtimestamp(seconds, UTC)
+    return None

@@ -1,0 +1,158 @@
+"""Codex, as `codex exec`.
+
+Its stream leaves out what its sandbox refused, and the tokens of a turn that failed. Both are in the
+session file that it keeps, so it is not run with `--ephemeral`.
+"""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+from glob import escape
+from pathlib import Path
+
+from grammar.agents import AgentSettings
+from grammar.reports import Usage
+from grammar.traces import Outcome, Step, Trace
+from runner.agents import failures
+from runner.agents.prices import priced
+from runner.agents.protocol import Answer, Call, Failure, Invocation
+from runner.agents.streams import Event, events_in, json_object, last_words, of_type, part, parts, total
+from runner.agents.strict_schema import strict
+
+# Codex's error events hold only a message, so these are its own wordings.
+_QUOTA = re.compile(r"hit your usage limit|^Quota exceeded|out of credits|status:? 429\b")
+_LOGIN = re.compile(r"status:? 401\b|access token could not be refreshed|^Missing environment variable")
+_RENEWAL = re.compile(r"try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)", re.IGNORECASE)
+
+
+class CodexAgent:
+    install = "npm install --global @openai/codex"
+    keeps_trace = True
+    loads_skills = False
+
+    def program(self, settings: AgentSettings) -> str | None:
+        return settings.command[0] if settings.command else "codex"
+
+    def skill_files(self, name: str, project: Path) -> list[Path]:
+        roots = (project / ".agents", project / ".codex", Path.home() / ".agents", _home())
+        return [root / "skills" / name / "SKILL.md" for root in roots]
+
+    def how_to_report(self, call: Call) -> str:
+        return "Give it as your final message, with null for each key that you would leave out"
+
+    def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
+        schema = call.folder / "schema.json"
+        command = [
+            *(call.settings.command or ["codex"]),
+            *("exec", "--json", "--skip-git-repo-check", "--output-schema", str(schema)),
+            *("--sandbox", "workspace-write" if call.may_write else "read-only", "--config", "approval_policy=never"),
+            *(("--model", call.settings.model) if call.settings.model else ()),
+            "-",
+        ]
+        return Invocation(command, env, {schema: json.dumps(strict(call.schema))})
+
+    def answer(self, call: Call) -> Answer:
+        events = list(events_in(call.output))
+        session = _session(events)
+        ending = next(reversed(of_type(events, "turn.completed", "turn.failed")), {})
+        items = [part(event, "item") for event in of_type(events, "item.started", "item.completed")]
+        items = list({item.get("id"): item for item in items}.values())
+        said = str(next(reversed(of_type(items, "agent_message")), {}).get("text", ""))
+        is_report = ending.get("type") == "turn.completed" and json_object(said)
+        steps = list(filter(None, map(_step, items)))
+        trace = Trace(steps=(*steps, *_refused(session, steps)))
+        return Answer(
+            said.encode(errors="replace") if is_report else None,
+            priced(_usage(ending, session), call.settings.prices),
+            None if is_report else _error(ending, call.output) or failures.denial(trace),
+            last_words(said, call.errors),
+            trace,
+        )
+
+
+def _home() -> Path:
+    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+
+
+def _session(events: list[Event]) -> list[Event]:
+    threads = [escape(str(event.get("thread_id"))) for event in of_type(events, "thread.started")]
+    files = [file for thread in threads for file in _home().glob(f"sessions/*/*/*/rollout-*-{thread}.jsonl")]
+    return [part(record, "payload") for file in files for record in events_in(file)]
+
+
+def _step(item: Event) -> Step | None:
+    outcomes: dict[object, Outcome] = {"in_progress": "unfinished", "declined": "denied"}
+    tool, outcome = str(item.get("type")), outcomes.get(item.get("status"), "ran")
+    match tool:
+        case "command_execution":
+            return Step(kind="command", tool=tool, subject=_unwrapped(str(item.get("command"))), outcome=outcome)
+        case "file_change":
+            paths = ", ".join(str(change.get("path")) for change in parts(item.get("changes")))
+            return Step(kind="edit", tool=tool, subject=paths, outcome=outcome)
+        case "mcp_tool_call" | "collab_tool_call" | "web_search":
+            return Step(kind="other", tool=tool, subject=str(item.get("tool", item.get("query"))), outcome=outcome)
+    return None
+
+
+def _unwrapped(command: str) -> str:
+    """The command as the model gave it, without the shell that Codex puts around it."""
+    with suppress(ValueError):
+        match shlex.split(command):
+            case [shell, "-c" | "-lc", inner] if shell.endswith("sh"):
+                return inner
+    return command
+
+
+def _refused(session: list[Event], shown: list[Step]) -> Iterator[Step]:
+    """The model's calls that never became an item."""
+    completed = {part(record, "item").get("id") for record in of_type(session, "item_completed")}
+    running = {step.subject for step in shown if step.outcome == "unfinished"}
+    for call in of_type(session, "function_call", "custom_tool_call"):
+        command = json_object(str(call.get("arguments"))).get("cmd")
+        if call.get("call_id") in completed or command in running:
+            continue
+        if command:
+            yield Step(kind="command", tool="command_execution", subject=str(command), outcome="denied")
+        elif call.get("name") == "apply_patch":
+            yield Step(kind="edit", tool="file_change", subject="", outcome="denied")
+
+
+def _usage(ending: Event, session: list[Event]) -> Usage:
+    running_totals = [part(record, "info", "total_token_usage") for record in of_type(session, "token_count")]
+    if not (known := [each for each in (*running_totals, part(ending, "usage")) if each]):
+        return Usage()
+    sent, read, written, received = (
+        total(known[-1:], key)
+        for key in ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
+    )
+    # Codex counts cached tokens among the input; the ledger keeps them apart.
+    return Usage(
+        input_tokens=max(sent - read - written, 0),
+        output_tokens=received,
+        cache_read_tokens=read,
+        cache_write_tokens=written,
+    )
+
+
+def _error(ending: Event, output: Path) -> Failure | None:
+    if ending.get("type") != "turn.failed":
+        return None
+    message = str(part(ending, "error").get("message"))
+    if _QUOTA.search(message):
+        return failures.out_of_quota("codex", _renewal(message, datetime.fromtimestamp(output.stat().st_mtime)))
+    if _LOGIN.search(message):
+        return failures.logged_out("codex", "codex login")
+    return failures.stopped("codex", message)
+
+
+def _renewal(message: str, said_at: datetime) -> datetime | None:
+    """Codex gives local time, cut to the minute, and no date for today."""
+    if found := _RENEWAL.search(message):
+        day = f"{found[1]} {found[2]}" if found[1] else f"{said_at:%b %d %Y}"
+        with suppress(ValueError):
+            return datetime.strptime(f"{day} {found[3]}", "%b %d %Y %I:%M %p") + timedelta(minutes=1)
+    return None

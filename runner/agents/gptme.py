@@ -1,0 +1,101 @@
+"""gptme, as `gptme --non-interactive`, with the tool in `gptme_tool.py`."""
+
+import json
+import os
+from pathlib import Path
+
+from grammar.agents import AgentSettings
+from grammar.reports import Usage
+from grammar.traces import Kind, Step, Trace
+from runner.agents import failures
+from runner.agents.prices import priced
+from runner.agents.protocol import Answer, Call, Failure, Invocation
+from runner.agents.streams import Event, events_in, last_words, of_type, part, total
+
+_TOOL_FILE = Path(__file__).with_name("gptme_tool.py")
+_CONVERSATION = "gptme"
+_KINDS: dict[str, Kind] = {"shell": "command", "save": "edit", "append": "edit", "patch": "edit", "read": "read"}
+
+
+class GptmeAgent:
+    install = "pipx install gptme"
+    keeps_trace = True
+    loads_skills = False
+
+    def program(self, settings: AgentSettings) -> str | None:
+        return settings.command[0] if settings.command else "gptme"
+
+    def skill_files(self, name: str, project: Path) -> list[Path]:
+        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+        roots = (project, project / ".gptme", config / "gptme", Path.home() / ".claude", Path.home() / ".agents")
+        return [root / "skills" / name / "SKILL.md" for root in roots]
+
+    def how_to_report(self, call: Call) -> str:
+        return "Hand it in with the `report` tool, on one line"
+
+    def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
+        settings = call.settings
+        tools = ["read", *["save", "patch"] * call.may_write, *["shell"] * bool(call.may_write or settings.granted)]
+        command = [
+            *(settings.command or ["gptme"]),
+            *("--non-interactive", "--output-format", "json", "--name", _CONVERSATION),
+            # A stream is broken off at the first tool call, before the provider has sent its usage.
+            *("--no-stream", "--tools", ",".join([*tools, str(_TOOL_FILE)])),
+            *(("--model", settings.model) if settings.model else ()),
+        ]
+        own = {"GPTME_LOGS_HOME": str(call.folder), "GPTME_DISABLE_PATH_INCLUDE": "1"}
+        # Without a title, gptme pays a model for one, and reports that call nowhere.
+        workspace = json.dumps(str(call.worktree), ensure_ascii=False)
+        chat = f'[chat]\nname = "{call.stage} {call.id}"\nworkspace = {workspace}\n'
+        return Invocation(command, env | own, {call.folder / _CONVERSATION / "config.toml": chat})
+
+    def answer(self, call: Call) -> Answer:
+        events = list(events_in(call.output))
+        replies = [event for event in events if event.get("role") == "assistant"]
+        handed_in = of_type(events, "backlogc.report")
+        trace = Trace(steps=tuple(_steps(events)))
+        return Answer(
+            json.dumps(handed_in[-1].get("report")).encode() if handed_in else None,
+            priced(_usage([part(reply, "metadata") for reply in replies]), call.settings.prices),
+            None if handed_in else _error(call) or failures.denial(trace),
+            last_words(replies and replies[-1].get("content"), call.errors),
+            trace,
+        )
+
+
+def _steps(events: list[Event]) -> list[Step]:
+    steps: list[Step] = []
+    for event in of_type(events, "backlogc.tool_started", "backlogc.tool_ended"):
+        if tool := event.get("tool"):
+            kind = _KINDS.get(tool, "other")
+            steps.append(Step(kind=kind, tool=tool, subject=str(event.get("subject")), outcome="unfinished"))
+        elif steps:
+            steps[-1] = steps[-1].model_copy(update={"outcome": "denied" if event.get("denied") else "ran"})
+    return [step for step in steps if step.tool not in ("report", "complete")]
+
+
+def _usage(replies: list[Event]) -> Usage:
+    if not (usages := [usage for reply in replies if (usage := part(reply, "usage"))]):
+        return Usage()
+    # gptme gives no cost, or zero, for a model whose prices it does not know.
+    usd = sum(cost for reply in replies if isinstance(cost := reply.get("cost"), int | float))
+    return Usage(
+        input_tokens=total(usages, "input_tokens"),
+        output_tokens=total(usages, "output_tokens"),
+        cache_read_tokens=total(usages, "cache_read_tokens"),
+        cache_write_tokens=total(usages, "cache_creation_tokens"),
+        usd=usd or None,
+    )
+
+
+def _error(call: Call) -> Failure | None:
+    """A fatal error is the last entry of the conversation's log, and is not in the stream."""
+    last = next(reversed(list(events_in(call.folder / _CONVERSATION / "conversation.jsonl"))), {})
+    match part(last, "metadata").get("error_class"):
+        case None:
+            return None
+        case "rate_limit":
+            return failures.out_of_quota("gptme")
+        case "auth_error":
+            return failures.logged_out("gptme", "gptme /setup")
+    return failures.stopped("gptme", str(last.get("content")).partition("\n")[2])

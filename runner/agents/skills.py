@@ -1,0 +1,48 @@
+"""The skills that a stage names: where they are, and what the agent is told of them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from grammar.agents import AgentSettings
+from grammar.errors import RefusedError
+from runner.agents import agent_of
+from runner.agents.protocol import Call
+from runner.git import Git
+
+
+def missing_skills(settings: AgentSettings, top: Path, committed: bool) -> Iterator[RefusedError]:
+    """With `committed`, a skill of the project counts only if a fresh worktree would have it."""
+    for name in settings.skills:
+        places = agent_of(settings).skill_files(name, top)
+        found = [file for file in places if file.is_file()]
+        if not found:
+            hint = f"create {' or '.join(map(str, places[:3]))}" if places else "install the plugin that has it"
+            yield RefusedError(
+                f"the skill `{name}` is not installed for {settings.kind}", hint=f"{hint}; or take it out of `skills`"
+            )
+        elif committed and all(_is_uncommitted(file, top) for file in found):
+            path = found[0].relative_to(top)
+            yield RefusedError(
+                f"the skill `{name}` is not committed, so no worktree would have it",
+                hint=f"git add {path} && git commit",
+            )
+
+
+def skills_told(call: Call) -> list[dict[str, str]]:
+    """A program that cannot load a skill by its name is given the text, so that it needs no command to read it."""
+    agent, told = agent_of(call.settings), []
+    for name in call.settings.skills:
+        file = next((file for file in agent.skill_files(name, call.worktree) if file.is_file()), None)
+        if not file:
+            raise RefusedError(
+                f"the skill `{name}` is not in {call.worktree}", hint="commit it, and start a new sprint"
+            )
+        text = "" if agent.loads_skills else file.read_text("utf-8-sig", "replace")
+        told.append({"name": name, "folder": str(file.parent), "text": text})
+    return told
+
+
+def _is_uncommitted(file: Path, top: Path) -> bool:
+    if not file.resolve().is_relative_to(top := top.resolve()) or Path.home().is_relative_to(top):
+        return False
+    return Git(top).file_at("HEAD", file.resolve().relative_to(top).as_posix()) is None

@@ -1,0 +1,52 @@
+"""Reading a program's JSON events. Programs change often, so whatever is not understood is passed over."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from runner.processes import tail
+
+Event = dict[str, Any]
+LAST_WORDS = 600
+
+
+def events_in(path: Path) -> Iterator[Event]:
+    """A program that was killed may have left half a line."""
+    if path.is_file():
+        with path.open("rb") as lines:
+            yield from filter(None, map(json_object, lines))
+
+
+def json_object(text: str | bytes) -> Event:
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(text), dict):
+            return value
+    return {}
+
+
+def of_type(events: Iterable[Event], *types: str) -> list[Event]:
+    return [event for event in events if event.get("type") in types]
+
+
+def part(event: Event, *keys: str) -> Event:
+    """The object under these keys, or an empty one."""
+    for key in keys:
+        inner = event.get(key)
+        event = inner if isinstance(inner, dict) else {}
+    return event
+
+
+def parts(value: object) -> list[Event]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def total(records: Iterable[Event], key: str) -> int:
+    return sum(count for record in records if isinstance(count := record.get(key), int) and count > 0)
+
+
+def last_words(said: object, errors: Path) -> str:
+    """The model's last message; without one, whatever the program complained of."""
+    text = str(said or (tail(errors, LAST_WORDS) if errors.exists() else ""))
+    return text.strip()[-LAST_WORDS:].encode(errors="replace").decode()
