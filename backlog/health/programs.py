@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from backlog.health.check import Check
 from backlog.health.versions import is_older, version_of
@@ -15,18 +14,7 @@ from runner.sprint.tools import missing_tools
 
 # The first with `rev-parse --end-of-options`.
 _OLDEST_GIT = "2.30"
-
-
-class _Product(NamedTuple):
-    tested: str
-    install: str
-
-
-_PRODUCTS = {
-    "claude": _Product("2.1.358", "npm install -g @anthropic-ai/claude-code"),
-    "codex": _Product("0.177.3", "npm install -g @openai/codex"),
-    "gptme": _Product("0.35.1", "pipx install --force gptme"),
-}
+TESTED_VERSIONS = {"claude": "2.1.358", "codex": "0.177.3", "gptme": "0.35.1"}
 
 
 def check_git() -> Check:
@@ -41,15 +29,16 @@ def check_git() -> Check:
 
 
 def check_tools(settings: Settings, top: Path) -> Iterator[Check]:
+    agents = [settings.agent_for(role) for role in ROLES]
     if settings.agent or settings.stages:
-        yield from _check_agents([settings.agent_for(role) for role in ROLES], top)
+        yield from _check_agents(agents, top)
     else:
         yield Check("agent", "note", "no agent is set; only sprints need one", f"add `agent: claude` to {FILE_NAME}")
         settings = settings.model_copy(update={"agent": AgentSettings(kind="manual")})
     if lacks := list(missing_tools(settings, top)):
         yield from (Check.of("tools", lack) for lack in lacks)
-    elif needs := [*(settings.setup[:1] or settings.checks)]:
-        yield Check("tools", "ok", f"nothing is missing for: {', '.join(needs)}")
+    elif skills := dict.fromkeys(skill for agent in agents for skill in agent.skills):
+        yield Check("skills", "ok", ", ".join(skills))
 
 
 def _check_agents(agents: list[AgentSettings], top: Path) -> Iterator[Check]:
@@ -63,13 +52,13 @@ def _check_agents(agents: list[AgentSettings], top: Path) -> Iterator[Check]:
 
 
 def _check_version(agent: AgentSettings, program: str, top: Path) -> Check:
-    if not (product := _PRODUCTS.get(agent.kind or "")):
+    if not (tested := TESTED_VERSIONS.get(agent.kind or "")):
         # A program that we do not know could take `--version` for a prompt, and spend tokens on it.
         return Check("agent", "ok", f"{program} is installed")
     try:
         version = version_of(agent.command or [program], top)
     except BacklogError as error:
-        return Check("agent", "fault", error.message, product.install)
-    if version and is_older(version, product.tested):
-        return Check("agent", "note", f"{program} {version} is older than the tested {product.tested}", product.install)
+        return Check("agent", "fault", error.message, agent_of(agent).install)
+    if version and is_older(version, tested):
+        return Check("agent", "note", f"{program} {version} is older than the tested {tested}", agent_of(agent).install)
     return Check("agent", "ok", f"{program} {version or 'is installed'}")

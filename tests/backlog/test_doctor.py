@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from importlib.metadata import version
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from backlog.health.programs import TESTED_VERSIONS
 from tests.conftest import BIN, ROOT
 
 VERSION = version("backlog-compiler")
@@ -120,6 +122,47 @@ def test_the_command_for_uncommitted_work_commits_nothing_else(project, doctor, 
     subprocess.run(doctor(status=0)["repository"]["mend"], shell=True, check=True)
     assert doctor(status=0)["repository"]["status"] == "ok"
     assert git("status", "--porcelain") == "A  src/staged.py"
+
+
+@pytest.mark.parametrize("kind", TESTED_VERSIONS)
+def test_doctor_and_run_name_a_missing_agent_and_create_nothing(project, doctor, git, kind):
+    project("backlogc.yaml", f"agent: {{kind: {kind}}}")
+    check, refusal = doctor(status=1)["tools"], doctor("s1", command="run", status=1)
+    assert check["message"] == refusal["message"] == f"the agent program `{kind}` is not on the PATH"
+    assert re.search(rf"`\w+ install .*{kind}.*`", check["mend"])
+    assert git("status", "--porcelain", "--ignored") == ""
+    assert git("branch") == "* main"
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "message"),
+    [
+        ("echo '10.0.0 (Claude Code)'", "ok", "claude 10.0.0"),
+        ("echo '2.1.9 (Claude Code)'", "note", "claude 2.1.9 is older"),
+        ("echo 'no native binary' >&2; exit 1", "fault", "exited 1: no native binary"),
+    ],
+)
+def test_an_agent_is_asked_for_its_version_and_nothing_else(project, doctor, programs, body, status, message):
+    script(programs / "claude", f'echo "$@" >>"$HOME/calls"; {body}')
+    project("backlogc.yaml", "agent: claude")
+    check = doctor(status=int(status == "fault"))["agent"]
+    assert check["status"] == status
+    assert message in check["message"]
+    assert (Path.home() / "calls").read_text() == "--version\n"
+
+
+def test_the_versions_called_tested_are_those_that_the_tests_install():
+    pinned = re.findall(r"(?m)^(CLAUDE|CODEX|GPTME) \?= (.+)", (ROOT / "Makefile").read_text())
+    assert {name.lower(): number for name, number in pinned} == TESTED_VERSIONS
+
+
+def test_a_named_skill_must_be_installed(project, doctor, programs):
+    script(programs / "claude", "echo 10.0.0")
+    project("backlogc.yaml", "agent: claude\nstages: {review: {skills: [audit]}}")
+    assert "the skill `audit`" in doctor(status=1)["tools"]["message"]
+    (skill := Path.home() / ".claude/skills/audit").mkdir(parents=True)
+    (skill / "SKILL.md").write_text("Look closely.")
+    assert doctor(status=0)["skills"]["message"] == "audit"
 
 
 def test_an_unknown_agent_program_is_never_started(project, doctor, programs):
