@@ -20,7 +20,7 @@ TESTED_VERSIONS = {"claude": "2.1.358", "codex": "0.177.3", "gptme": "0.35.1"}
 def check_git() -> Check:
     install = "apt install git, or brew install git"
     try:
-        version = version_of(["git"], Path.cwd())
+        version = version_of("git", Path.cwd())
     except BacklogError as error:
         return Check("git", "fault", error.message, install)
     if version and is_older(version, _OLDEST_GIT):
@@ -52,11 +52,12 @@ def _check_agents(agents: list[AgentSettings], top: Path) -> Iterator[Check]:
 
 
 def _check_version(agent: AgentSettings, program: str, top: Path) -> Check:
-    if not (tested := TESTED_VERSIONS.get(agent.kind or "")):
-        # A program that we do not know could take `--version` for a prompt, and spend tokens on it.
+    tested = TESTED_VERSIONS.get(agent.kind or "")
+    if not tested or Path(program).name != agent.kind:
+        # A wrapper, or any program that we do not know, could take `--version` for a prompt, and spend tokens on it.
         return Check("agent", "ok", f"{program} is installed")
     try:
-        version = version_of(agent.command or [program], top)
+        version = version_of(program, top)
     except BacklogError as error:
         return Check("agent", "fault", error.message, agent_of(agent).install)
     if version and is_older(version, tested):

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-from collections.abc import Sequence
 from pathlib import Path
 
 from grammar.errors import BacklogError
@@ -10,12 +9,12 @@ from grammar.errors import BacklogError
 _DEADLINE = 60
 
 
-def version_of(command: Sequence[str], folder: Path) -> str | None:
+def version_of(program: str, folder: Path) -> str | None:
     """What the program says to `--version`; `None` if that holds no number."""
-    asked = f"`{' '.join(command)} --version`"
+    asked = f"`{program} --version`"
     try:
         done = subprocess.run(
-            [*command, "--version"], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_DEADLINE
+            [program, "--version"], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_DEADLINE
         )
     except subprocess.TimeoutExpired:
         raise BacklogError(f"{asked} gave no answer in {_DEADLINE} seconds") from None

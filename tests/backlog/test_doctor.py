@@ -165,9 +165,10 @@ def test_a_named_skill_must_be_installed(project, doctor, programs):
     assert doctor(status=0)["skills"]["message"] == "audit"
 
 
-def test_an_unknown_agent_program_is_never_started(project, doctor, programs):
+@pytest.mark.parametrize("kind", ["command", "claude"])
+def test_an_unknown_agent_program_is_never_started(project, doctor, programs, kind):
     script(programs / "my-agent", ": >started")
-    project("backlogc.yaml", "agent: {kind: command, command: [my-agent]}")
+    project("backlogc.yaml", f"agent: {{kind: {kind}, command: [my-agent]}}")
     assert doctor(status=0)["agent"]["status"] == "ok"
     assert not Path("started").exists()
 
