@@ -9,7 +9,7 @@ from pathlib import Path
 from compiler.compilation import Compilation, compile_files
 from grammar import yaml_input
 from grammar.errors import BacklogError, did_you_mean
-from grammar.settings import FILE_NAME, Settings
+from grammar.settings import DEFAULTS, FILE_NAME, Settings
 from writer import disk
 
 _USUAL_NAMES = (
@@ -68,7 +68,7 @@ def find_settings(start: Path) -> tuple[Path, Settings]:
     for folder in upwards(start):
         if (path := folder / FILE_NAME).exists():
             return folder, read_settings(disk.read(path, shown(path)), shown(path))
-    return start, Settings()
+    return start, DEFAULTS
 
 
 def read_settings(data: bytes, name: str) -> Settings:

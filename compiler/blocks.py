@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
+from compiler.plain_lines import PlainLine, plain_lines_rule
 from compiler.source import Source
 from compiler.tables import Table, table_rule
 from grammar import limits
@@ -39,9 +40,10 @@ class Block:
         return self.span.line
 
 
-def read_blocks(source: Source) -> list[Block]:
+def read_blocks(source: Source, fast: bool = True) -> list[Block]:
+    """Without `fast`, every line goes through markdown-it's own rules, to the same result."""
     skipped = front_matter_length(source.spaced)
-    tokens = _parser().parse("\n" * skipped + "\n".join(source.spaced[skipped:]) + "\n")
+    tokens = _parser(fast).parse("\n" * skipped + "\n".join(source.spaced[skipped:]) + "\n")
     blocks: list[Block] = []
     opener: Token | None = None
     depth = 0
@@ -55,6 +57,8 @@ def read_blocks(source: Source) -> list[Block]:
             depth, opener = depth - 1, None
         elif token.type == "heading_open":
             opener = token
+        elif token.type == "plain_lines":
+            blocks += [_plain_block(line, source) for line in token.meta["lines"]]
         elif token.type == "inline":
             blocks += _lines_of(token, opener, depth, source)
             opener = None
@@ -69,6 +73,11 @@ def front_matter_length(lines: list[str]) -> int:
         keyed = any(re.match(r"[\w\"'-]+ ?[:=]", line) for line in lines[1:closing])
         return closing if keyed and _YAML_KEY.match(lines[1]) else 0
     return 0
+
+
+def _plain_block(plain: PlainLine, source: Source) -> Block:
+    span = source.span(plain.line, plain.start)
+    return Block(plain.kind, span, source.text(span), plain.line, plain.level, plain.opens)
 
 
 def _lines_of(inline: Token, opener: Token | None, depth: int, source: Source) -> Iterator[Block]:
@@ -126,9 +135,11 @@ def _html_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(fast: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 4}).enable("table")
     parser.disable(["inline", "text_join", "normalize", "reference"])
     parser.block.ruler.at("table", table_rule, {"alt": ["paragraph"]})
     parser.block.ruler.at("html_block", _html_rule, {"alt": ["paragraph", "blockquote"]})
+    if fast:
+        parser.block.ruler.before("table", "plain_lines", plain_lines_rule)
     return parser

@@ -23,7 +23,8 @@ from compiler.summary import Summary, build_order, find_summary, stated_order
 from compiler.unread import Unread, find_unread
 from grammar.ids import id_key
 from grammar.model import Backlog
-from grammar.settings import Settings
+from grammar.settings import DEFAULTS, Settings
+from grammar.vocabulary import needs_other_scripts
 
 
 @dataclass(eq=False)
@@ -87,9 +88,9 @@ class Compilation:
 
 def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) -> Compilation:
     """Compile the files of one backlog, given by name and content."""
-    settings = settings or Settings()
-    lexicon = Lexicon(settings)
+    settings = settings or DEFAULTS
     parsed = [(source, read_blocks(source)) for source in map(Source, files, files.values())]
+    lexicon = Lexicon(settings, any(needs_other_scripts("".join(source.lines)) for source, _ in parsed))
     for _, blocks in parsed:
         learn_legend(blocks, lexicon)
     documents = [read_document(source, blocks, lexicon) for source, blocks in parsed]

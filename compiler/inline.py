@@ -71,6 +71,8 @@ def mask(text: str) -> str:
 
 
 def plain(text: str) -> str:
+    if text.isascii() and text.isalnum():
+        return text
     return " ".join(unescape(mask(text)).split())
 
 

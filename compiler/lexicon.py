@@ -33,14 +33,16 @@ class Estimate(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, settings: Settings) -> None:
-        self.words = Vocabulary(settings.words)
+    def __init__(self, settings: Settings, every_script: bool = True) -> None:
+        self.words = Vocabulary(settings.words, every_script)
         self.legend: dict[str, Status] = {}
         self._own_statuses = {word for words in settings.words.get("status", {}).values() for word in words}
         self._columns = {fold(name) or (name,): role for name, role in settings.columns.items()}
         self.headings = {fold(name): role for name, role in settings.headings.items()}
         self.status: Callable[[str], Status | None] = cache(self._status)
         self.estimate: Callable[[str], Estimate] = cache(self._estimate)
+        self.is_nothing: Callable[[str], bool] = cache(self._is_nothing)
+        self.epic_key: Callable[[str], str] = cache(self._epic_key)
         self.role: Callable[[str], str | None] = cache(self._role)
 
     def learn(self, key: str, status: Status) -> None:
@@ -48,7 +50,7 @@ class Lexicon:
         if key not in self._own_statuses:
             self.legend.setdefault(key if MARK.fullmatch(key) else label_of(key), status)
 
-    def is_nothing(self, text: str) -> bool:
+    def _is_nothing(self, text: str) -> bool:
         """Whether `text` is a way to leave a value out, such as `-`, `?` or `n/a`."""
         return not text.strip(" -–—?_*`.…/\\") or self.words.means(without_asides(text), "term.none")
 
@@ -95,7 +97,7 @@ class Lexicon:
         has_persona = self.has_term(text, "persona") if not text.isascii() else self.opens_with(text, "persona")
         return has_persona and self.has_term(text, "wish")
 
-    def epic_key(self, name: str) -> str:
+    def _epic_key(self, name: str) -> str:
         """Equal for `Epic 1`, `E1`, `EP-001` and `1`."""
         first, _, rest = id_key(name).partition(".")
         return rest if rest and self.is_term(first, "epic") else id_key(name)

@@ -1,7 +1,8 @@
 """Values that trail a title, such as `(3 pts, P1)`, `— done` or `✅`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from compiler.inline import SYMBOL, mask
 from compiler.lexicon import NUMBER, Lexicon
@@ -12,13 +13,16 @@ from grammar.model import Span
 Tags = list[tuple[str, Slot]]
 
 _BRACKETED = r"(?<![\\\]])[(\[（]([^()\[\]（）]{1,150})(?<!\\)[)\]）]"
-BRACKETED = re.compile(rf"\s*(?:[-–—] )?(?<!\\)[*_`]{{0,2}}{_BRACKETED}(?!\()[*_`]{{0,2}}")
-_TRAILING = (
-    re.compile(BRACKETED.pattern + "$"),
-    re.compile(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)$"),
-    re.compile(r"\s+[-–—|·]\s+((?:(?!\s[-–—|·]\s).)+)$"),
-    re.compile(r"\s+`([^`]{1,30})`$"),
-    re.compile(r"\s+(\*\*[^*]{1,30}\*\*)$"),
+BRACKETED = re.compile(
+    rf"(?=[\s(\[（*_`–—-][\s(\[（*_`–—-]|[(\[（])\s*(?:[-–—] )?(?<!\\)[*_`]{{0,2}}{_BRACKETED}(?!\()[*_`]{{0,2}}"
+)
+# Each pattern has a cheap test beside it, since most titles end in no tag at all.
+_TRAILING: tuple[tuple[Callable[[str], object], re.Pattern[str]], ...] = (
+    (lambda tail: tail[-1] in ")]）*_`", re.compile(BRACKETED.pattern + "$")),
+    (lambda tail: not tail[-40:].isascii(), re.compile(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)$")),
+    (re.compile(r"[-–—|·]\s").search, re.compile(r"\s+[-–—|·]\s+((?:(?!\s[-–—|·]\s).)+)$")),
+    (lambda tail: tail[-1] == "`", re.compile(r"\s+`([^`]{1,30})`$")),
+    (lambda tail: tail[-1] == "*", re.compile(r"\s+(\*\*[^*]{1,30}\*\*)$")),
 )
 _PART = re.compile(r"(?:\d[.,]\d|(?! - )[^,;|·，—–])+")
 _LABELLED = re.compile(r"([^:]{1,30}):\s*(?=\S)")
@@ -31,8 +35,8 @@ _REACH = 200
 def trailing_tags(text: str, start: int, end: int, span: Span, lexicon: Lexicon) -> tuple[Tags, int]:
     """The tags at the end of `text[start:end]`, and where the text before them ends."""
     tags: Tags = []
-    while len(tags) < 12:
-        matches = (pattern.search(text, max(start + 1, end - _REACH), end) for pattern in _TRAILING)
+    while len(tags) < 12 and (tail := text[max(start + 1, end - _REACH) : end]):
+        matches = (pattern.search(text, end - len(tail), end) for may_match, pattern in _TRAILING if may_match(tail))
         found = next((found for match in matches if match and (found := read_tags(match, span, lexicon))), None)
         if not found:
             break
@@ -47,7 +51,7 @@ def read_tags(match: re.Match[str], span: Span, lexicon: Lexicon) -> Tags:
         return []
     outer, tags = span.part(*match.span()), []
     in_code = match[0].strip().startswith("`") and match[1][0] not in "[("
-    for role, start, end in _parts(mask(match[1]), lexicon):
+    for role, start, end in _known_parts(match[1], lexicon):
         value = span.part(match.start(1) + start, match.start(1) + end)
         tags.append((role, Slot("tag", value, match[1][start:end], outer)))
     roles = {role for role, _ in tags}
@@ -55,6 +59,11 @@ def read_tags(match: re.Match[str], span: Span, lexicon: Lexicon) -> Tags:
         return []
     bracketed = match[0].rstrip("*_`")[-1:] in ")]）"
     return tags if "" not in roles or ("points" in roles and bracketed) else []
+
+
+@lru_cache(maxsize=1024)
+def _known_parts(text: str, lexicon: Lexicon) -> list[tuple[str, int, int]]:
+    return list(_parts(mask(text), lexicon))
 
 
 def _parts(text: str, lexicon: Lexicon) -> Iterator[tuple[str, int, int]]:

@@ -41,7 +41,9 @@ class Settings(Written):
     agent: AgentSettings | None = Field(None, description="The program that does a sprint's stages.")
     stages: dict[Annotated[str, one_of(*ROLES)], AgentSettings] = Field({}, description="What differs for one stage.")
     attempts: int = Field(3, ge=1, description="The tries at one piece of work before a person is asked.")
-    budget: Budget = Field(default_factory=Budget, description="No agent is called once a sprint has spent this.")
+    budget: Budget = Field(
+        default_factory=Budget.model_construct, description="No agent is called once a sprint has spent this."
+    )
     promote: Annotated[str, one_of("merge", "branch")] = Field("merge", description="`branch` for a protected main.")
     records: RepositoryPath = Field("docs/sprints", description="Where each sprint's documents are committed.")
     prompts: RepositoryPath | None = Field(None, description="A folder of templates that replace the built-in ones.")
@@ -76,3 +78,7 @@ class Settings(Written):
     @classmethod
     def _rule_names(cls, rules: dict[str, str]) -> dict[str, str]:
         return {snake_case(name).replace("_", "-"): level for name, level in rules.items()}
+
+
+# Not validated, because building the validator costs more than linting a small backlog.
+DEFAULTS = Settings.model_construct()

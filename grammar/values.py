@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator
 from grammar.encoding import decode
 from grammar.ids import is_id
 from grammar.model import Number, Status, tidy_number
-from grammar.vocabulary import Vocabulary
+from grammar.vocabulary import Vocabulary, needs_other_scripts
 from grammar.yaml_input import MisspeltError, snake_case
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
@@ -50,7 +50,7 @@ def _points(value: object) -> Number | None:
 def _status(value: object) -> object:
     if value is None or value in SETTABLE:
         return value
-    words = Vocabulary()
+    words = Vocabulary(every_script=needs_other_scripts(str(value)))
     word = str(value).strip().removesuffix("\ufe0f")
     if status := words.exact(word, "status") or words.marks.get(word):
         return status

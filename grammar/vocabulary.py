@@ -16,9 +16,11 @@ from typing import NamedTuple
 Words = Mapping[str, Mapping[str, Iterable[str]]]
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-_WORD = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|%|#")
+_WORD = rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|%|#"
+_OTHER_SCRIPTS = ("ja", "ko", "ru", "zh")
 _ASCII_WORD = re.compile(r"\d+|[a-z]+|%|#")
 _FOOTNOTE_OR_APOSTROPHE = re.compile("['’¹²³⁰-⁹]")
+_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]|[\u3040-\u30ff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LONGEST_PHRASE = 10
 _LONGEST_LABEL = 400
@@ -37,14 +39,30 @@ def fold(text: str) -> tuple[str, ...]:
     """The words of `text`. Each character of an unspaced script is a word of its own."""
     if text.isascii():
         return tuple(_ASCII_WORD.findall(text.lower().replace("'", "")))
+    return _split(_unaccented(text))
+
+
+def _unaccented(text: str) -> str:
     text = unicodedata.normalize("NFKD", _FOOTNOTE_OR_APOSTROPHE.sub("", re.sub("[ℹ™]", " ", text)).casefold())
-    return tuple(_WORD.findall(unicodedata.normalize("NFC", _ACCENT.sub("", text))))
+    return unicodedata.normalize("NFC", _ACCENT.sub("", text))
+
+
+def _split(unaccented: str) -> tuple[str, ...]:
+    # The pattern for all scripts takes as long to compile as a small backlog does.
+    if unaccented.isascii() or not _FOREIGN_LETTER.search(unaccented):
+        return tuple(_ASCII_WORD.findall(unaccented))
+    return tuple(re.findall(_WORD, unaccented))
+
+
+def needs_other_scripts(text: str) -> bool:
+    """Whether `text` has letters beyond the Latin and Greek ones, or the unspaced scripts' punctuation."""
+    return not text.isascii() and any(c >= "\u0400" and (c.isalpha() or "\u3040" <= c <= "\u30ff") for c in set(text))
 
 
 class Vocabulary:
-    def __init__(self, extra: Words | None = None) -> None:
+    def __init__(self, extra: Words | None = None, every_script: bool = True) -> None:
         """`extra` holds a project's own words, which outrank the built-in ones."""
-        self._meanings = dict(_built_in()) if extra else _built_in()
+        self._meanings = dict(_built_in(every_script))
         self.marks = dict(_marks())
         for kind, names in (extra or {}).items():
             for name, phrases in names.items():
@@ -53,7 +71,9 @@ class Vocabulary:
                         self._meanings[words] = (f"{kind}.{name}", *self._meanings.get(words, ()))
                     elif kind == "status":
                         self.marks[phrase.strip().removesuffix("\ufe0f")] = name
-        self._first_words = {words[0] for words in self._meanings}
+        self._longest_from = {
+            words[0]: len(words) for words in sorted(self._meanings, key=len) if len(words) <= _LONGEST_PHRASE
+        }
         self._found: dict[str, frozenset[str]] = {}
 
     def exact(self, text: str, kind: str) -> str | None:
@@ -75,8 +95,12 @@ class Vocabulary:
         """The meanings of every phrase in `text`."""
         if text not in self._found:
             words = fold(text[:_LONGEST_LABEL])
-            phrases = (phrase for start in range(len(words)) for _, phrase in self._phrases_at(words, start))
-            self._found[text] = frozenset(meaning for phrase in phrases for meaning in phrase.meanings)
+            self._found[text] = frozenset(
+                meaning
+                for start, word in enumerate(words)
+                for end in range(start + 1, start + 1 + self._longest_from.get(word, 0))
+                for meaning in self._meanings.get(words[start:end], ())
+            )
         return self._found[text]
 
     def split(self, text: str) -> list[Phrase]:
@@ -89,28 +113,30 @@ class Vocabulary:
         return phrases
 
     def _phrases_at(self, words: tuple[str, ...], start: int) -> Iterator[tuple[int, Phrase]]:
-        if start < len(words) and words[start] in self._first_words:
-            for length in range(min(_LONGEST_PHRASE, len(words) - start), 0, -1):
+        if start < len(words) and words[start] in self._longest_from:
+            for length in range(min(self._longest_from[words[start]], len(words) - start), 0, -1):
                 if meanings := self._meanings.get(part := words[start : start + length]):
                     yield length, Phrase(" ".join(part), meanings)
 
 
 def names_of(kind: str) -> list[str]:
-    return list(_languages()["en"][kind])
+    return list(_load("en")[kind])
 
 
 def language_of(samples: Iterable[str]) -> str:
     """The language that knows most of these labels; English when in doubt."""
     wanted = {fold(sample) for sample in samples}
-    known = Counter({code: len(wanted & _phrases_of(code)) for code in _languages()})
+    known = Counter(
+        {code: len(wanted & _phrases_of(code)) for code in _codes(needs_other_scripts("".join(map("".join, wanted))))}
+    )
     return known.most_common(1)[0][0]
 
 
 def spelling(meaning: str, language: str) -> str:
     """How a language writes a meaning: the first of its words."""
     kind, name = meaning.split(".")
-    words = _languages()[language].get(kind, {}).get(name) or _languages()["en"][kind][name]
-    return words[0]
+    words = _load(language).get(kind, {}).get(name) or _load("en")[kind][name]
+    return str(words).partition(",")[0].strip()
 
 
 def mark_sets() -> list[dict[str, str]]:
@@ -130,33 +156,35 @@ def _load(name: str) -> dict[str, dict[str, dict[str, str]]]:
     return tomllib.loads((Path(__file__).parent / "words" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
-@cache
-def _languages() -> dict[str, dict[str, dict[str, list[str]]]]:
+def _codes(every_script: bool) -> list[str]:
     others = sorted(path.stem for path in (Path(__file__).parent / "words").glob("??.toml") if path.stem != "en")
-    return {
-        code: {
-            kind: {name: [word.strip() for word in str(words).split(",")] for name, words in names.items()}
-            for kind, names in _load(code).items()
-        }
-        for code in ("en", *others)
-    }
+    return ["en", *(code for code in others if every_script or code not in _OTHER_SCRIPTS)]
+
+
+@cache
+def _entries(code: str) -> list[tuple[tuple[str, ...], str]]:
+    """Each phrase of a language, folded, with its meaning."""
+    return [
+        (words, f"{kind}.{name}")
+        for kind, names in _load(code).items()
+        for name, phrases in names.items()
+        for words in map(_split, _unaccented(str(phrases)).split(","))
+        if words
+    ]
 
 
 @cache
 def _phrases_of(code: str) -> set[tuple[str, ...]]:
-    return {fold(word) for names in _languages()[code].values() for words in names.values() for word in words}
+    return {words for words, _ in _entries(code)}
 
 
 @cache
-def _built_in() -> dict[tuple[str, ...], tuple[str, ...]]:
+def _built_in(every_script: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
+    """Without `every_script`, phrases that a file in Latin letters cannot hold are not loaded."""
     meanings: dict[tuple[str, ...], tuple[str, ...]] = {}
-    for language in _languages().values():
-        for kind, names in language.items():
-            for name, phrases in names.items():
-                meaning = f"{kind}.{name}"
-                for words in map(fold, phrases):
-                    if words and meaning not in meanings.get(words, ()):
-                        meanings[words] = (*meanings.get(words, ()), meaning)
+    for words, meaning in (entry for code in _codes(every_script) for entry in _entries(code)):
+        if meaning not in (known := meanings.get(words, ())):
+            meanings[words] = (*known, meaning)
     return meanings
 
 

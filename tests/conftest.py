@@ -24,7 +24,9 @@ def own_environment(tmp_path, tmp_path_factory, monkeypatch):
     (home / ".gitconfig").write_text(
         "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
     )
-    for name in [name for name in os.environ if name.startswith(("GIT_", "BACKLOGC_", "XDG_CONFIG"))]:
+    for name in [
+        name for name in os.environ if name.startswith(("GIT_", "BACKLOGC_", "XDG_CONFIG", "CLAUDE", "CODEX"))
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import cache
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
@@ -38,8 +39,9 @@ class Statuses:
         self._ticks = {entry.status: entry.slots["tick"].text for entry in entries if "tick" in entry.slots}
         boxes = Counter(entry.slots["box"].text for entry in entries if "box" in entry.slots)
         self._boxes = {self._lexicon.mark(box): box for box, _ in reversed(boxes.most_common()) if len(box) == 3}
+        self.text = cache(self._text)
 
-    def text(self, status: Status, like: str | None) -> str:
+    def _text(self, status: Status, like: str | None) -> str:
         """In the manner of `like`: a mark, a word, or both."""
         if not like or not self._lexicon.status(like):
             like = next(iter(self._seen), "")

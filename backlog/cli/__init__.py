@@ -1,6 +1,5 @@
 """The `backlogc` command. Each subcommand is a function, and only the one that runs is imported."""
 
-import gc
 import io
 import os
 import sys
@@ -101,8 +100,6 @@ def _root(
 
 
 def main() -> None:
-    # A compilation makes many objects and drops none, so frequent collections only cost time.
-    gc.set_threshold(1_000_000, 50, 50)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

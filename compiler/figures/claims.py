@@ -1,5 +1,6 @@
 """Every quantity outside the stories, with where it stands."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -78,7 +79,12 @@ def _in_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) -> I
             continue
         if columns.roles[column] in ("priority", "depends_on") and column != first:
             continue
-        for quantity in read_quantities(cell, columns.table.span(row, column), lexicon, alone=column != first):
+        # A number after words, as in "Upgrade to Python 3", is a figure only with a unit, and never in a title.
+        opens_with_number = not re.match(r"\W*[^\W\d]", cell)
+        if column != first and not opens_with_number and columns.roles[column] in ("epic", "title"):
+            continue
+        alone = column != first and opens_with_number
+        for quantity in read_quantities(cell, columns.table.span(row, column), lexicon, alone):
             if column == first:
                 yield Claim(quantity, section)
             else:

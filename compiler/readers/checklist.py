@@ -24,6 +24,8 @@ def _read_level(blocks: list[Block], level: int, section: Section, lexicon: Lexi
     for lead_in, items in _lists(blocks, level):
         entries = []
         for item, children in items:
+            if not children and _is_field(item, lexicon):
+                continue
             headline = read_headline(item.text, item.span, lexicon)
             if _is_group(headline, children, lexicon):
                 group = section.open_child(item, lexicon)
@@ -62,6 +64,12 @@ def _lists(blocks: list[Block], level: int) -> Iterator[tuple[Block | None, list
             lead_in, items = block if block.kind == "text" else None, []
     if items:
         yield lead_in, items
+
+
+def _is_field(item: Block, lexicon: Lexicon) -> bool:
+    """An item such as "**Points:** 3" is about the heading above it."""
+    label, colon, _ = item.text[:30].partition(":")
+    return bool(colon) and lexicon.role(label) in ("points", "estimate", "priority", "status", "depends_on")
 
 
 def _is_group(headline: Headline, children: list[Block], lexicon: Lexicon) -> bool:

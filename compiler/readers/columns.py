@@ -11,6 +11,7 @@ from compiler.tables import Table
 from grammar.ids import ANY_ID, is_id
 
 _PLAIN_ROLES = ("priority", "status", "depends_on", "epic", "criteria", "note")
+_SAMPLE = 10
 _BEFORE_ID = ("id", "epic", "status", "tick", "priority", None)
 _TITLE_ROLES = ("title", "story", "description")
 
@@ -31,6 +32,7 @@ class Columns:
 
     def mostly(self, column: int, test: Callable[[str], object]) -> bool:
         cells = self.table.column(column)
+        cells = cells[:: len(cells) // _SAMPLE + 1]
         return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
 
 
@@ -100,8 +102,11 @@ def _find_title(columns: Columns, order: list[int], lexicon: Lexicon) -> None:
 
     free = [column for column in order if column not in columns.of.values()]
     named = [column for role in _TITLE_ROLES for column in free if columns.roles[column] == role]
-    named.sort(key=lambda column: (not lexicon.overridden(columns.names[column]), not is_text(column), repeats(column)))
-    if named and not is_text(named[0]) and _counts_stories(columns, named[0], lexicon):
+    if len(named) > 1:
+        named.sort(
+            key=lambda column: (not lexicon.overridden(columns.names[column]), not is_text(column), repeats(column))
+        )
+    if named and _counts_stories(columns, named[0], lexicon) and not is_text(named[0]):
         named = []
     if not named and "id" in columns.of and "epic" not in columns.of:
         named = [column for column in free if columns.roles[column] is None and is_text(column)][:1]

@@ -125,12 +125,12 @@ def _is_total(block: Block, lexicon: Lexicon) -> bool:
 
 
 def _evidence(entry: Entry, lexicon: Lexicon) -> list[str]:
-    opening = plain(" ".join([line.text for line in entry.description[:4]]))
-    signs = {
-        **{role: role in entry.slots for role in _EVIDENCE},
-        _SENTENCE: lexicon.is_sentence(opening) or lexicon.is_sentence(entry.title),
-        "an estimate": "Estimate" in entry.fields,
-    }
+    signs = {role: role in entry.slots for role in _EVIDENCE}
+    # Looking for the sentence is slow, and adds nothing to an id with points.
+    if not (entry.id and signs.get("points")):
+        opening = plain(" ".join([line.text for line in entry.description[:4]]))
+        signs[_SENTENCE] = lexicon.is_sentence(opening) or lexicon.is_sentence(entry.title)
+    signs["an estimate"] = "Estimate" in entry.fields
     return [sign for sign, is_there in signs.items() if is_there]
 
 

@@ -42,7 +42,7 @@ def cell_text(text: str) -> str:
 
 def is_total_row(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
     first = next((cell for cell in row.cells if cell), "")
-    if len(first) > 60 or not lexicon.has_term(first, "total"):
+    if len(first) > 60 or ("id" in columns.of and ANY_ID.fullmatch(first)) or not lexicon.has_term(first, "total"):
         return False
     if "id" in columns.of:
         return not ANY_ID.fullmatch(plain(first))
@@ -98,9 +98,10 @@ def _group_opener(columns: Columns, row: Row, lexicon: Lexicon) -> Block | None:
     first = next((column for column, cell in enumerate(row.cells) if cell), None)
     if first is None or columns.lists_epics:
         return None
-    text, span = row.cells[first], columns.table.span(row, first)
+    text = row.cells[first]
     if not (text[0] in "*_Ee" or len(row.cells) == 1 or not text.isascii()) or is_total_row(columns, row, lexicon):
         return None
+    span = columns.table.span(row, first)
     filled = [column for column, cell in enumerate(row.cells) if not lexicon.is_nothing(cell)]
     headline = read_headline(text, span, lexicon)
     names_epic = first != columns.of.get("epic") and (headline.word == "epic" or lexicon.is_epic_id(headline.id or ""))
@@ -131,7 +132,10 @@ def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) ->
     if table.width > len(columns.of):
         used = columns.of.values()
         entry.fields = {name: slots[column] for column, name in enumerate(columns.names) if column not in used}
-    if any(_is_struck(entry.slots[role], cells[columns.of[role]]) for role in ("id", "title") if role in columns.of):
+    names = (role for role in ("id", "title") if role in columns.of)
+    if "~~" in table.source.readable[row.line - 1] and any(
+        _is_struck(entry.slots[role], cells[columns.of[role]]) for role in names
+    ):
         entry.slots["strike"] = Slot("text", whole, "")
     _read_name(entry, lexicon)
     for role, passages in (("description", entry.description), ("criteria", entry.criteria), ("note", entry.notes)):

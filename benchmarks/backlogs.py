@@ -1,0 +1,58 @@
+"""Consistent backlogs of any size, in each form."""
+
+FORMS = ("table", "heading", "checklist")
+_EPIC_SIZE = 25
+_POINTS = (1, 2, 3, 5, 8)
+_PRIORITIES = ("Must", "Should", "Could")
+
+
+def story_id(number: int) -> str:
+    return f"APP-{number:05}"
+
+
+def backlog(form: str, stories: int) -> str:
+    epics = [range(first, min(first + _EPIC_SIZE, stories + 1)) for first in range(1, stories + 1, _EPIC_SIZE)]
+    points = [sum(_POINTS[number % 5] for number in epic) for epic in epics]
+    lines = ["# Backlog", "", "## Summary, in build order", "", "| # | Epic | Pts |", "|---|---|---|"]
+    lines += [f"| E{n} | Area number {n} | {total} |" for n, total in enumerate(points, 1)]
+    lines += ["", f"**Total: {sum(points)} pts.**"]
+    for n, (epic, total) in enumerate(zip(epics, points, strict=True), 1):
+        lines += ["", f"## E{n} — Area number {n} ({total} pts)"]
+        lines += ["", "| ID | Story | Pts | Priority | Depends on | Status |", "|---|---|---|---|---|---|"] * (
+            form == "table"
+        )
+        lines += [""] * (form == "checklist")
+        lines += [_story(form, number, is_first=number == epic[0]) for number in epic]
+    return "\n".join(lines) + "\n"
+
+
+def patch(operations: int, stories: int) -> str:
+    """Four status changes to each new story, spread over the backlog."""
+    lines = ["ops:"]
+    for n in range(operations):
+        number = 1 + n * stories // operations
+        if n % 5:
+            lines.append(f"  - {{op: set_status, story: {story_id(number)}, status: wip}}")
+        else:
+            lines.append(
+                f"  - {{op: add_story, epic: E{1 + (number - 1) // _EPIC_SIZE}, title: Follow-up {n}, points: 2}}"
+            )
+    return "\n".join(lines) + "\n"
+
+
+def _story(form: str, number: int, is_first: bool) -> str:
+    name, title = story_id(number), f"Handle case {number} of the `export` flow without losing data"
+    points, priority, is_done = _POINTS[number % 5], _PRIORITIES[number % 3], number % 4 == 1
+    status, needs = "Done" if is_done else "To do", None if is_first or number % 4 else story_id(number - 1)
+    if form == "table":
+        return f"| {name} | {title} | {points} | {priority} | {needs or '-'} | {status} |"
+    if form == "checklist":
+        return (
+            f"- [{'x' if is_done else ' '}] **{name}:** {title} ({points} pts, {priority})"
+            + f" (after {needs})" * bool(needs)
+        )
+    fields = (
+        f"- **Points:** {points}\n- **Priority:** {priority}\n- **Status:** {status}"
+        + f"\n- **Depends on:** {needs}" * bool(needs)
+    )
+    return f"\n### {name}: {title}\n\n{fields}\n\nAs a user, I want case {number} handled, so that nothing is lost."
