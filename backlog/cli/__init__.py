@@ -47,6 +47,7 @@ COMMANDS = {
     },
     "Work in a team": {
         "diff": "diff.diff",
+        "report": "report.report",
         "git-setup": "merge.git_setup",
         "merge-driver": "merge.merge_driver",
     },

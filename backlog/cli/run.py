@@ -12,9 +12,10 @@ import typer
 
 from backlog.cli.asking import ask
 from backlog.cli.options import BacklogFile, Json
+from backlog.cli.report import write_gate_page
 from backlog.health.examination import refuse_if_faulty
 from backlog.project import Project
-from backlog.views.gates import next_commands, show_stop
+from backlog.views.gates import gate_page, next_commands, show_stop
 from backlog.views.progress import show_plan
 from backlog.views.sprints import describe, sprint_facts
 from backlog.views.terminal import can_ask, paint, remark, say, say_json, shorten, uncoloured
@@ -90,6 +91,8 @@ def run(
             )
         while True:
             _conduct(sprint, wait)
+            if sprint.state.waiting_for == "G3":
+                write_gate_page(sprint)
             if not as_json:
                 say(show_stop(sprint))
             if as_json or not can_ask() or not ask(sprint):
@@ -166,7 +169,8 @@ def _progress(sprint: Sprint) -> Iterator[None]:
 def _close(sprint: Sprint, as_json: bool) -> None:
     commands = next_commands(sprint)
     if as_json:
-        say_json(sprint_facts(sprint) | {"shown": uncoloured(show_stop(sprint)), "next": commands})
+        stop = {"shown": uncoloured(show_stop(sprint)), "report": gate_page(sprint), "next": commands}
+        say_json(sprint_facts(sprint) | stop)
     elif commands:
         say("\n" + paint("What to type:", "bold") + "".join(f"\n  {command}" for command in commands))
     else:

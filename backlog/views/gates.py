@@ -1,6 +1,7 @@
 """What a person needs to see to decide a gate or a blocker, and what to type then."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from backlog.project import shown
 from backlog.views.evidence import show_findings, show_results
@@ -32,6 +33,15 @@ def show_stop(sprint: Sprint) -> str:
         )
     views = {"G1": _gate_1, "G2": _gate_2, "G3": _gate_3}
     return "\n\n".join(filter(None, views[state.waiting_for](sprint))) if state.waiting_for else _outcome(sprint)
+
+
+def page_file(sprint: Sprint) -> Path:
+    return sprint.folder / "report.html"
+
+
+def gate_page(sprint: Sprint) -> str | None:
+    """The path of the page for Gate 3, while that gate is open."""
+    return shown(page_file(sprint)) if sprint.state.waiting_for == "G3" and page_file(sprint).is_file() else None
 
 
 def next_commands(sprint: Sprint) -> list[str]:
@@ -162,6 +172,8 @@ def _gate_3(sprint: Sprint) -> Iterable[str]:
     title = "Writeback on replan; approve leaves out the new epic" if is_replan else "Writeback"
     yield _section(title, coloured_diff(state.gate.replan_diff or state.gate.diff))
     yield f"The code: git diff {state.seal.base[:12]} {state.seal.commit[:12]}"
+    if page := gate_page(sprint):
+        yield f"All of this and the code, on one page: {page}"
 
 
 def _finding(finding: Finding) -> str:

@@ -1,0 +1,114 @@
+"""What the page says about a sprint: all that Gate 3 asks a person to weigh."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from backlog.views.gates import next_commands
+from backlog.views.report.diffs import FileDiff, parse_diff
+from backlog.views.report.timeline import timeline_of
+from grammar.errors import BacklogError, RefusedError
+from runner.evidence.receipts import ReleaseReceipt, Result
+from runner.sprint import events, machine
+from runner.sprint.costs import cost_of, costs_by_stage
+from runner.sprint.gates import outside_change, refuse_uncommitted
+from runner.sprint.sprint import Sprint
+from runner.sprint.state import Stage
+
+_TRACK = ("SCOPE", "REFINE", "G1", "PLAN", "G2", "EXECUTE", "REVIEW", "G3", "PROMOTE")
+# What needs attention comes first, and then the strongest evidence.
+_GROUPS = ("fail", "needs_review", "human", "searched", "sampled", "claimed", "pass")
+
+
+class SprintView:
+    def __init__(self, sprint: Sprint) -> None:
+        self._sprint = sprint
+        self.name, self.state, self.branch = sprint.name, sprint.state, sprint.workspace.branch
+        self.records = f"{sprint.records}/"
+        self.findings = self.state.findings
+        self.verified = [story for story in self.state.stories if self.state.is_verified(story)]
+        self.timeline = timeline_of(sprint)
+        self.costs = costs_by_stage(self.state.dispatches)
+        self.total_cost = cost_of("Total", self.state.dispatches)
+        self.is_at_gate_3 = self.state.stage in (Stage.G3, Stage.PARKED)
+
+    @property
+    def track(self) -> dict[str, str]:
+        """Each stage, as `past`, `current` or `ahead`."""
+        if self.state.is_over:
+            return {} if self.state.stage is Stage.ABANDONED else dict.fromkeys(_TRACK, "past")
+        now = _TRACK.index(Stage.G3 if self.is_at_gate_3 else self.state.stage)
+        return {stage: "past" if n < now else "ahead" if n > now else "current" for n, stage in enumerate(_TRACK)}
+
+    @cached_property
+    def commands(self) -> dict[str, str]:
+        """What to type. At Gate 3 each is whole, ready to paste, and says what it does."""
+        if not self.is_at_gate_3:
+            return dict.fromkeys(next_commands(self._sprint), "")
+        gate, which = "backlogc gate G3", f"--sprint {self.name}"
+        promote = "finish the branch" if self._sprint.settings.promote == "branch" else "merge"
+        waivers = "".join(f" --waive {each.id}" for each in self.findings if each.severity == "Critical")
+        is_red = self.state.seal is not None and self.state.seal.evidence.verdict == "fail"
+        words = "" if self.findings or is_red else ' --response "what to do"'
+        approve = "approve" + f'{waivers} --response "why"' * bool(waivers)
+        promoting = {
+            approve: f"Tick the verified stories, and {promote}.",
+            f"replan{words}": f"The same, with {'the findings' if self.findings else 'your words'} as a new epic.",
+        }
+        holding = {
+            f"replan --shape fix{words}": "Fix first, in this sprint. The shapes park and fork also hold the merge.",
+            'reject --response "why"': "Have it reviewed again, with your words.",
+        }
+        choices = holding if is_red else promoting | holding
+        commands = {f"{gate} {choice} {which}": effect for choice, effect in choices.items()}
+        return commands | {f"backlogc run {self.name}": "Then this acts on the decision."}
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        """Why a plain `approve` would be refused at Gate 3, by the checks that would refuse it."""
+        if not (self.is_at_gate_3 and self.state.gate):
+            return None
+        try:
+            if outside_change(self._sprint):
+                raise RefusedError(f"what G3 showed has changed since; see it anew with `backlogc run {self.name}`")
+            refuse_uncommitted(self._sprint)
+            machine.check(self.state, events.Approved(gate="G3", by="", shown=self.state.gate.shown))
+        except BacklogError as refusal:
+            return refusal.message
+        return None
+
+    @cached_property
+    def evidence(self) -> dict[str, list[Result]]:
+        """The seal's results by level, or by verdict if they have none."""
+        groups: dict[str, list[Result]] = {name: [] for name in _GROUPS}
+        for result in _with_output(self.state.seal.evidence) if self.state.seal else ():
+            groups[result.level or result.verdict].append(result)
+        return {name: results for name, results in groups.items() if results}
+
+    @cached_property
+    def code(self) -> list[FileDiff] | None:
+        """The sprint's own records come last. `None` without a seal, or if git no longer has its commits."""
+        seal, git = self.state.seal, self._sprint.git
+        if not (seal and git.commit_named(seal.base) and git.commit_named(seal.commit)):
+            return None
+        return sorted(parse_diff(git.diff(seal.base, seal.commit)), key=lambda file: file.path.startswith(self.records))
+
+    @cached_property
+    def writebacks(self) -> dict[str, list[FileDiff]]:
+        """The diff that Gate 3 showed for each decision; once it is approved, for that decision alone."""
+        gate, approval = self.state.gate, self.state.approval
+        if not (gate and gate.gate == "G3" and self.state.seal) or self.state.stage is Stage.REVIEW:
+            return {}
+        diffs = {"approve": gate.diff, "replan": gate.replan_diff}
+        chosen = diffs if self.is_at_gate_3 or not approval else ["replan" if approval.shape else "approve"]
+        return {decision: parse_diff(diffs[decision]) for decision in chosen if diffs[decision]}
+
+
+def _with_output(evidence: events.Evidence) -> Sequence[Result]:
+    """The journal has the verdicts. The receipt adds the commands' output, if it is still there and agrees."""
+    try:
+        results = ReleaseReceipt.model_validate_json(Path(evidence.receipts, "release.json").read_bytes()).results
+    except (OSError, ValueError):
+        return evidence.results
+    agrees = tuple(result.model_copy(update={"runs": ()}) for result in results) == evidence.results
+    return results if agrees else evidence.results

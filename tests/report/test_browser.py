@@ -1,0 +1,118 @@
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from backlog.project import Project
+from backlog.views.report.page import render_page
+from runner.history import History
+
+HOSTILE = "</script><script>alert(1)</script> <img src=x onerror=alert(2)> [a](javascript:alert(3)) `<b>`"
+PHONE = {"viewport": {"width": 360, "height": 700}}
+
+
+def page_of(path):
+    Path("out.html").write_bytes(render_page("project", Project.find(path).compile(), History(), None))
+    return "out.html"
+
+
+def card_ids(page):
+    return page.locator(".card .head b").all_inner_texts()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_board_searches_and_filters_by_keyboard(visit, writeback):
+    page = visit(page_of("after.md"))
+    everything = card_ids(page)
+    page.keyboard.press("/")
+    page.keyboard.type("COLLIDE distinct")
+    assert card_ids(page) == ["TD-002"]
+    page.locator(".card summary").press("Enter")
+    assert "after.md:24" in page.inner_text(".card")
+    page.press("[name=words]", "Escape")
+    assert card_ids(page) == everything
+    page.locator(".epics a").first.press("Enter")
+    assert card_ids(page) == ["TD-001", "TD-002", "TD-003"]
+    page.check("[name=ready]")
+    assert card_ids(page) == []
+
+
+def test_markup_in_a_backlog_stays_text(visit):
+    Path("backlog.md").write_text(
+        f"## E1 — {HOSTILE}\n\n| ID | Story | Depends on | Status |\n|---|---|---|---|\n"
+        f"| S-1 | {HOSTILE} | | todo |\n| S-2 | Plain | S-1 | {HOSTILE} |\n"
+    )
+    page = visit(page_of("backlog.md"))
+    assert "<script>alert(1)</script>" in page.inner_text(".card")
+    assert "<script>alert(1)</script>" in page.inner_text("#order")
+    assert page.locator("img, main script, a:not([href^='#'])").count() == 0
+
+
+def test_the_policy_stops_a_script_that_is_not_ours(visit, writeback):
+    path = Path(page_of("after.md"))
+    path.write_text(path.read_text().replace("<footer>", "<script>document.title = 'ran'</script><footer>"))
+    assert visit(path).title() != "ran"
+    assert "Content Security Policy" in visit.faults.pop()
+
+
+@pytest.mark.parametrize(("scheme", "is_light"), [("light", True), ("dark", False)])
+def test_follows_the_colour_scheme_and_fits_a_phone(visit, writeback, scheme, is_light):
+    page = visit(page_of("drifted.md"), color_scheme=scheme, **PHONE)
+    red = page.evaluate(r"+getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]")
+    assert (red > 128) == is_light
+    assert fits(page)
+
+
+def test_ten_thousand_stories_are_drawn_a_page_at_a_time(visit):
+    epics = (
+        f"## E{epic + 1} — Epic\n\n| ID | Story | Pts | Status |\n|---|---|---|---|\n"
+        + "".join(f"| S-{n} | Story number {n}. | 3 | todo |\n" for n in range(epic * 100 + 1, epic * 100 + 101))
+        for epic in range(100)
+    )
+    Path("backlog.md").write_text("\n".join(epics))
+    page = visit(page_of("backlog.md"))
+    assert (len(card_ids(page)), page.inner_text("output")) == (50, "10,000 of 10,000 shown")
+    page.click(".column.todo button")
+    assert len(card_ids(page)) == 100
+    page.fill("[name=words]", "S-9876")
+    assert card_ids(page) == ["S-9876"]
+
+
+def test_gate_3_can_be_decided_from_its_page(visit, example):
+    example.agent(after='if stage == "REVIEW": report["findings"][0]["severity"] = "Critical"')
+    example.to("G2")
+    example("gate", "G2", "approve", "--response", HOSTILE)
+    printed = example.to("G3")
+    path = json.loads(example("run", "s1", "--json", status=3))["report"]
+    assert path == ".backlogc/sprints/s1/report.html"
+    assert path in printed
+
+    page = visit(path, **PHONE)
+    assert fits(page)
+    assert page.inner_text("#decisions blockquote") == HOSTILE
+    assert "F1: a Critical finding is neither fixed" in page.inner_text("#sprint > .alert")
+    assert "A slug that is taken is never given" in page.inner_text(".results.searched")
+    assert "backlogc: searched 128 inputs" in page.text_content(".results.searched pre")
+    assert "def slugify" in page.inner_text("#code tr:has(+ tr + .remark)")
+    assert "Review findings from s1" in page.inner_text("#writeback-replan")
+    assert "Review findings from s1" not in page.inner_text("#writeback-approve")
+    assert page.locator("#cost tbody th").all_inner_texts() == ["SCOPE", "REFINE", "PLAN", "EXECUTE", "REVIEW", "Total"]
+
+    commands = page.locator("#commands dt").all_inner_texts()
+    for command in (commands[0], commands[-1]):
+        example(*shlex.split(command)[1:])
+    shutil.rmtree(".backlogc/receipts")
+    example("report", "-o", "merged.html")
+    page = visit("merged.html")
+    assert page.inner_text("#sprint h2") == "Merged into main"
+    assert "waiving F1" in page.inner_text("#decisions")
+    assert "A slug that is taken is never given" in page.inner_text(".results.searched")
+    assert page.get_attribute(".plot > svg", "aria-label") == "From 0 of 7 points done to 6 of 8"
+
+    Path("other.md").write_text("- [ ] Another backlog's story\n")
+    assert json.loads(example("report", "other.md", "-o", "other.html", "--json"))["sprint"] is None
