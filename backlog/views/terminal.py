@@ -13,8 +13,9 @@ from writer.padding import display_width
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-# Styles travel as noncharacters until printing, so that only ours become escape codes.
-_STYLE = re.compile("\ufdd0([\\d;]*)\ufdd1")
+# Styles travel under a mark that no file can guess, so that only ours become escape codes.
+_MARK = f"\ufdd0{os.urandom(4).hex()}"
+_STYLE = re.compile(f"{_MARK}([\\d;]*)\ufdd1")
 STATUS_COLOURS = {
     "done": "green",
     "wip": "yellow",
@@ -27,7 +28,7 @@ STATUS_COLOURS = {
 
 def paint(text: object, *styles: str) -> str:
     codes = ";".join(str(_CODES[style]) for style in styles if style)
-    return f"\ufdd0{codes}\ufdd1{text}\ufdd0\ufdd1" if codes else str(text)
+    return f"{_MARK}{codes}\ufdd1{text}{_MARK}\ufdd1" if codes else str(text)
 
 
 def say(text: str = "", stream: TextIO | None = None) -> None:

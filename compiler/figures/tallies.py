@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from compiler.entries import Entry
 from compiler.figures.claims import Claim
@@ -38,7 +38,7 @@ class Reading:
         return ", ".join(filter(None, (self.scope, self.part, self.left_out)))
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Tally:
     """`values` has every reading. `rivals` are those that a wrong figure is held against, the likeliest first."""
 
@@ -58,7 +58,7 @@ class Tally:
     def stated(self) -> Number:
         return self.claim.quantity.stated
 
-    @property
+    @cached_property
     def readings_that_hold(self) -> list[Reading]:
         """A percentage may be rounded either way."""
         slack = 0.999 if isinstance(self.stated, int) else 0.0999

@@ -32,6 +32,12 @@ class Record(Frozen):
     previous: str
     event: Event
 
+    def sealed(self) -> tuple[bytes, str]:
+        """The record as a line that ends in its own hash, and that hash."""
+        body = self.model_dump_json(by_alias=True).encode()
+        digest = sha256(body).hexdigest()
+        return body[:-1] + b',"hash":"%s"}\n' % digest.encode(), digest
+
 
 class Journal:
     def __init__(self, folder: Path) -> None:
@@ -60,8 +66,7 @@ class Journal:
                 previous=self._last_hash,
                 event=event,
             )
-            body = record.model_dump_json(by_alias=True).encode()
-            line = body[:-1] + b',"hash":"%s"}\n' % sha256(body).hexdigest().encode()
+            line, _ = record.sealed()
             self._write(line)
             self._take(line[:-1])
             disk.save({self._count_file: b"%d\n" % len(self.records)})

@@ -1,5 +1,7 @@
 """The runner's own verification of a task and of the whole branch."""
 
+from pathlib import Path
+
 from grammar.reports import Task
 from runner.evidence.receipts import Verification
 from runner.evidence.trees import Tree
@@ -7,6 +9,7 @@ from runner.evidence.verify import Terms, verify_tree
 from runner.sprint.events import Evidence
 from runner.sprint.plans import combined_contract
 from runner.sprint.sprint import Sprint
+from runner.store import FOLDER
 
 _LAST_CHARACTERS = 3000
 
@@ -42,7 +45,7 @@ def evidence_of(verification: Verification) -> Evidence:
         reasons=verification.reasons,
         results=tuple(result.model_copy(update={"runs": ()}) for result in verification.release.results),
         findings=verification.tree.findings,
-        receipts=verification.receipts,
+        receipts=f"{FOLDER}/receipts/{Path(verification.receipts).name}",
     )
 
 

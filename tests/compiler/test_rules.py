@@ -1,5 +1,6 @@
 import pytest
 
+from compiler.compilation import compile_files
 from compiler.lint import lint
 from compiler.rules import RULES
 from tests.compiler.samples import compiled, rules, written, wrong_figures
@@ -88,3 +89,9 @@ def test_a_total_may_leave_out_what_is_set_aside(status):
 )
 def test_what_is_in_doubt_is_reported_and_not_fixed(text, stated):
     assert wrong_figures(text) == [(stated, 8, False)]
+
+
+def test_a_number_in_the_title_of_an_epic_is_no_figure():
+    summary = "| # | Epic | Pts |\n|---|---|---|\n| E1 | Move to Python 3 | 2 |\n"
+    backlog = compile_files({"b.md": f"{summary}\n## E1 — Move to Python 3\n\n- [ ] S-1: Port it (2 pts)\n".encode()})
+    assert [(figure.measure, figure.stated) for figure in backlog.model.figures] == [("points", 2)]

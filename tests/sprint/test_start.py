@@ -75,3 +75,13 @@ def test_a_persons_document_replaces_scope_and_a_projects_template_replaces_ours
     assert example.verdicts("SCOPE") == []
     assert example.prompts("REFINE")[0].startswith("Mind E1.")
     assert "Keep it small." in example.prompts("REFINE")[0]
+
+
+def test_a_prompt_is_the_same_size_however_large_the_backlog(example):
+    example.to("G1")
+    small = [len(example.prompts(stage)[0]) for stage in ("SCOPE", "REFINE")]
+    example("sprint", "abandon")
+    rows = "".join(f"| SL-{n} | Story {n} | 0 | S | - | ☐ |\n" for n in range(100, 600))
+    example.commit({"backlog.md": Path("backlog.md").read_text() + rows})
+    example.to("G1", name="s2")
+    assert [len(example.prompts(stage)[0]) for stage in ("SCOPE", "REFINE")] == small

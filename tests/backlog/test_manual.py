@@ -1,0 +1,71 @@
+"""The manual's examples and the commands' help stay true."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from typer.main import get_command
+
+from backlog.cli import COMMANDS, build_app
+from grammar import yaml_input
+from grammar.contract import Contract
+from grammar.settings import Settings
+from tests.conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(info):
+    pattern = rf"^```{info}\n(.*?)^```"
+    return [
+        pytest.param(text, id=page.name)
+        for page in PAGES
+        for text in re.findall(pattern, page.read_text(), re.M | re.S)
+    ]
+
+
+@pytest.mark.parametrize("script", blocks("sh example"))
+def test_a_shell_example_exits_as_it_says(script, tmp_path):
+    shutil.copytree(ROOT / "examples", "examples")
+    checked = ""
+    for line in script.replace("/tmp/", f"{tmp_path}/").splitlines():
+        command, _, status = line.partition("# exits ")
+        checked += f"{command}\n[ $? -eq {status or 0} ] || exit 1\n"
+    done = subprocess.run(["sh", "-xc", checked], stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(("model", "info"), [(Settings, "yaml config"), (Contract, "yaml contract")])
+def test_yaml_examples_are_valid(model, info):
+    assert blocks(info)
+    for block in blocks(info):
+        yaml_input.load(model, block.values[0].encode(), block.id)
+
+
+def test_the_readme_shows_real_output(backlogc, writeback):
+    command, _, shown = re.search(r"```console\n\$ backlogc (.*?)```", PAGES[0].read_text(), re.S)[1].partition("\n")
+    assert backlogc(*command.split()).stdout.startswith(shown)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(), flags=re.M | re.S)
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_command_has_an_example_in_its_help():
+    pending = [get_command(build_app())]
+    for command in pending:
+        pending += getattr(command, "commands", {}).values()
+        assert command.hidden or "Example: `" in command.help, command.name
+    assert len(pending) > sum(map(len, COMMANDS.values()))
+
+
+def test_the_shell_completes_commands_and_options(backlogc, monkeypatch):
+    monkeypatch.setenv("_BACKLOGC_COMPLETE", "complete_bash")
+    for typed, expected in (("backlogc ver", "verify"), ("backlogc lint --fi", "--fix")):
+        monkeypatch.setenv("COMP_WORDS", typed)
+        monkeypatch.setenv("COMP_CWORD", str(typed.count(" ")))
+        assert backlogc(status=0).stdout.split() == [expected]
