@@ -48,6 +48,8 @@ COMMANDS = {
     "Work in a team": {
         "diff": "diff.diff",
         "report": "report.report",
+        "export": "exchange.export",
+        "import": "exchange.import_",
         "git-setup": "merge.git_setup",
         "merge-driver": "merge.merge_driver",
     },

@@ -1,0 +1,58 @@
+"""What the columns of another tool's table mean."""
+
+import re
+from collections.abc import Mapping
+
+from compiler.lexicon import Lexicon
+from grammar.vocabulary import fold
+
+# The names that Jira, Linear and GitHub use. Any other is looked up as a backlog's own column is.
+_TRACKER_NAMES = {
+    "id": ("issue key", "work item key"),
+    "internal_id": ("issue id", "work item id", "uuid"),
+    "title": ("summary", "title"),
+    "description": ("body",),
+    "type": ("issue type", "work type", "type"),
+    "points": ("story point estimate",),
+    "status_category": ("status category",),
+    "resolution": ("resolution", "statereason"),
+    "epic_title": ("epic title", "epic link summary"),
+    "parent": ("parent", "parent id", "parent key", "parent issue"),
+    "parent_title": ("parent summary",),
+    "group": ("project", "milestone"),
+    "depends_on": ("inward issue link blocks",),
+    "blocks": ("outward issue link blocks", "blocks", "blocking"),
+}
+_TRACKER_ROLES = {fold(name): role for role, names in _TRACKER_NAMES.items() for name in names}
+_BACKLOG_ROLES = {"estimate": "points", "note": "notes"}
+CHOOSABLE = ("id", "title", "description", "points", "priority", "status", "epic", "depends_on", "criteria", "notes")
+_WRAPPED = re.compile(r"(?i)custom field \((.*)\)")
+
+
+class Roles:
+    def __init__(self, lexicon: Lexicon, chosen: Mapping[str, str]) -> None:
+        """`chosen` gives roles to columns by their headers, and outranks every guess."""
+        self._lexicon = lexicon
+        self._chosen = {fold(name): role for name, role in chosen.items()}
+
+    def of(self, header: list[str]) -> list[str | None]:
+        """The role of each column. Only columns of one name share a role that takes one value."""
+        roles = [self._role(name) for name in header]
+        for role, stand_ins in {"id": ("internal_id",), "title": ("story", "description")}.items():
+            rivals = (at for wanted in (role, *stand_ins) for at, each in enumerate(roles) if each == wanted)
+            best = min(rivals, key=lambda at: (roles[at] != role, self._doubt(header[at])), default=None)
+            roles = [role if at == best else None if each == role else each for at, each in enumerate(roles)]
+        return [None if role == "story" else role for role in roles]
+
+    def _role(self, name: str) -> str | None:
+        if chosen := self._chosen.get(fold(name)):
+            return None if chosen == "ignore" else chosen
+        name = wrapped[1] if (wrapped := _WRAPPED.fullmatch(name)) else name
+        if role := _TRACKER_ROLES.get(fold(name)):
+            return role
+        own = self._lexicon.role(name) or ""
+        own = _BACKLOG_ROLES.get(own, own)
+        return own if own in (*CHOOSABLE, "story", "tick") else None
+
+    def _doubt(self, name: str) -> int:
+        return 0 if fold(name) in self._chosen else 1 if fold(name) in _TRACKER_ROLES else 2

@@ -1,0 +1,116 @@
+"""A saved table, CSV or JSON, as a header and rows of text."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from backlog.exchange.columns import Roles
+from backlog.exchange.formulas import unguarded
+from backlog.exchange.records import cell_of
+from grammar import limits
+from grammar.encoding import decode
+from grammar.errors import BacklogError
+
+_DELIMITERS = ",;\t|"
+_MOST_ROWS_ABOVE_HEADER = 30
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_GH = "gh issue list --state all --limit 1000 --json number,title,body,state,stateReason,milestone"
+
+
+class Row(NamedTuple):
+    """`line` is where the row starts; the items of a JSON list have none."""
+
+    line: int | None
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`preamble` is what stands above the header, such as a title."""
+
+    name: str
+    header: list[str]
+    rows: list[Row]
+    preamble: tuple[Row, ...] = ()
+
+
+def read_sheet(data: bytes, name: str, roles: Roles) -> Sheet:
+    if data.startswith(_WORKBOOKS):
+        raise BacklogError("this is a workbook or an archive", file=name, hint="save the sheet as CSV")
+    if len(data) > limits.FILE_BYTES:
+        raise BacklogError(f"larger than {limits.FILE_BYTES // limits.MEGABYTE} MB", file=name, hint="export less")
+    text = decode(data, name)[0].lstrip("\ufeff").rstrip("\x1a")
+    text = unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text))
+    is_json = re.match(r'\s*(\[\s*([]{]|$)|\{\s*")', text)
+    return _from_json(text, name) if is_json else _from_csv(text, name, roles)
+
+
+def _from_csv(text: str, name: str, roles: Roles) -> Sheet:
+    csv.field_size_limit(limits.FILE_BYTES)
+    declared = re.match(r'(?i)"?sep=([^"\r\n])"?[^\w\r\n]*(?=[\r\n])', text)
+    text = text[declared.end() :] if declared else text
+    candidates = [
+        (len(set(found) - {None}), sum(map(bool, row.cells)) > 1, -at, delimiter == ",", delimiter)
+        for delimiter in (declared[1] if declared else _DELIMITERS)
+        for at, row in enumerate(islice(_rows(text, name, delimiter, strict=False), _MOST_ROWS_ABOVE_HEADER))
+        if "title" in (found := roles.of(row.cells))
+    ]
+    if not candidates:
+        hint = "name the column that holds the titles, as in: --column 'Its header=title'"
+        raise BacklogError("no header with a column of titles was found", file=name, hint=hint)
+    *_, from_top, _, delimiter = max(candidates)
+    rows = list(_rows(text, name, delimiter, strict=True))
+    header, *body = rows[-from_top:]
+    for row in body:
+        if any(row.cells[len(header.cells) :]):
+            problem = f"this row has {len(row.cells)} cells, but the header has {len(header.cells)}"
+            raise BacklogError(problem, file=name, line=row.line, hint=f"put quotes around a cell with `{delimiter}`")
+    return Sheet(name, header.cells, [row for row in body if row.cells != header.cells], tuple(rows[:-from_top]))
+
+
+def _rows(text: str, name: str, delimiter: str, strict: bool) -> Iterator[Row]:
+    """Those that are not empty."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield Row(line, [unguarded(cell.strip()) for cell in cells])
+            line = reader.line_num + 1
+    except csv.Error:
+        hint = 'close the quote at the end of its cell; a quote within a cell is written ""'
+        raise BacklogError("a quoted cell does not end properly", file=name, line=line, hint=hint) from None
+
+
+def _from_json(text: str, name: str) -> Sheet:
+    try:
+        value = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise BacklogError(f"not valid JSON: {error.msg}", file=name, line=error.lineno, hint=_GH) from None
+    except RecursionError:
+        raise BacklogError("this JSON is nested too deeply", file=name, hint=_GH) from None
+    items = value.get("stories", [value]) if isinstance(value, dict) else value
+    if not isinstance(items, list) or not all(isinstance(item, dict) and "title" in item for item in items):
+        raise BacklogError("expected a list of issues, each with a `title`", file=name, hint=_GH)
+    records = [_flat(item) for item in items]
+    header = list(dict.fromkeys(key for record in records for key in record))
+    return Sheet(name, header, [Row(None, [record.get(key, "") for key in header]) for record in records])
+
+
+def _flat(item: dict[str, Any]) -> dict[str, str]:
+    own = item.pop("fields") if isinstance(item.get("fields"), dict) else {}
+    if "number" in item:
+        # GitHub's own `id` is an opaque one that nobody would recognise.
+        item["id"] = f"#{item.pop('number')}"
+    if isinstance(item.get("milestone"), dict):
+        item["milestone"] = item["milestone"].get("title")
+    if isinstance(labels := item.get("labels"), list):
+        item["labels"] = ", ".join(cell_of(each.get("name") if isinstance(each, dict) else each) for each in labels)
+    return {key: cell_of(value).strip() for key, value in (item | own).items()}
