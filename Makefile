@@ -3,9 +3,9 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 AGENTS := $(abspath .agent-programs)
 # The versions that the adapters are tested against. Try newer ones with `make test-agents CLAUDE=latest`.
-CLAUDE ?= 2.1.358
-CODEX ?= 0.177.3
-GPTME ?= 0.35.1
+CLAUDE := 2.1.358
+CODEX := 0.177.3
+GPTME := 0.35.1
 
 .PHONY: demo test test-agents lint
 
@@ -16,7 +16,8 @@ test: lint
 	$(BIN)/pytest -n auto
 
 # The real agent programs against a mock model. Needs Node, and no account.
-test-agents: $(VENV)/.tools $(AGENTS)/.claude-$(CLAUDE)-codex-$(CODEX) $(AGENTS)/.gptme-$(GPTME)
+test-agents: $(VENV)/.tools
+	@$(MAKE) --silent --jobs 2 "$(AGENTS)/.claude-$(CLAUDE)-codex-$(CODEX)" "$(AGENTS)/.gptme-$(GPTME)"
 	AGENT_PROGRAMS="$(AGENTS)/bin" tests/agents/isolated.sh $(BIN)/pytest -m agents
 
 lint: $(VENV)/.tools

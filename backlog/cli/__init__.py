@@ -44,6 +44,7 @@ COMMANDS = {
         "resolve": "decide.resolve",
         "submit": "decide.submit",
         "sprint": "sprint.app",
+        "probe": "probe.probe",
     },
     "Work in a team": {
         "diff": "diff.diff",

@@ -13,8 +13,10 @@ from grammar.contract import Contract
 from grammar.errors import BacklogError, did_you_mean
 from grammar.model import Backlog
 from grammar.patch import Patch
+from grammar.probes import Probe
 from grammar.reports import Plan
 from grammar.settings import Settings
+from grammar.traces import Trace
 
 
 class Format(StrEnum):
@@ -23,6 +25,8 @@ class Format(StrEnum):
     MODEL = "model"
     CONTRACT = "contract"
     PLAN = "plan"
+    PROBE = "probe"
+    TRACE = "trace"
 
 
 _MODELS: dict[Format, type[BaseModel]] = {
@@ -31,6 +35,8 @@ _MODELS: dict[Format, type[BaseModel]] = {
     Format.MODEL: Backlog,
     Format.CONTRACT: Contract,
     Format.PLAN: Plan,
+    Format.PROBE: Probe,
+    Format.TRACE: Trace,
 }
 
 

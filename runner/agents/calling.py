@@ -48,7 +48,7 @@ def launch(call: Call, committer: str) -> Ended:
     for path, text in start.files.items():
         path.parent.mkdir(exist_ok=True)
         disk.save({path: text.encode()})
-    streams = (call.output, call.errors, call.prompt)
+    streams = (call.output, call.errors, call.prompt if start.prompt_on_stdin else None)
     return run_process(start.command, call.worktree, start.env, call.settings.deadline, *streams, call.pid_file)
 
 

@@ -114,12 +114,12 @@ def _steps(events: list[Event], result: Event) -> Iterator[Step]:
     denials = [event for event in events if event.get("subtype") == "permission_denied"]
     denied = {each.get("tool_use_id") for each in (*denials, *parts(result.get("permission_denials")))}
     answered = {block.get("tool_use_id") for block in _blocks(events, "user", "tool_result")}
+    offered = next((event.get("tools") for event in events if event.get("subtype") == "init"), None)
     for use in _blocks(events, "assistant", "tool_use"):
         tool, given = str(use.get("name")), part(use, "input")
         if tool != "StructuredOutput":
-            outcome: Outcome = (
-                "denied" if use.get("id") in denied else "ran" if use.get("id") in answered else "unfinished"
-            )
+            is_denied = use.get("id") in denied or (isinstance(offered, list) and tool not in offered)
+            outcome: Outcome = "denied" if is_denied else "ran" if use.get("id") in answered else "unfinished"
             subject = next((str(given[key]) for key in _SUBJECTS if key in given), "")
             yield Step(kind=_KINDS.get(tool, "other"), tool=tool, subject=subject, outcome=outcome)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 
 _SEPARATORS = {"&&", "||", ";", "|", "&", "(", ")"}
+_DUPLICATION = re.compile(r"\s\d?>&\d")
 _PLAIN_WORD = re.compile(r"[\w./=:@+-]+")
 
 
@@ -22,7 +23,7 @@ def bash_rules(commands: Iterable[str], any_arguments: bool) -> list[str]:
 
 def _simple_commands(command: str) -> Iterator[list[str]]:
     for line in command.replace("\\\n", " ").splitlines():
-        lexer = shlex.shlex(line, posix=True, punctuation_chars="&|;()")
+        lexer = shlex.shlex(_DUPLICATION.sub(" ", line), posix=True, punctuation_chars="&|;()")
         lexer.whitespace_split = True
         try:
             words = list(lexer)

@@ -42,12 +42,15 @@ class GptmeAgent:
             # A stream is broken off at the first tool call, before the provider has sent its usage.
             *("--no-stream", "--tools", ",".join([*tools, str(_TOOL_FILE)])),
             *(("--model", settings.model) if settings.model else ()),
+            "Do the work described above.",
         ]
-        own = {"GPTME_LOGS_HOME": str(call.folder), "GPTME_DISABLE_PATH_INCLUDE": "1"}
+        own = {"GPTME_LOGS_HOME": str(call.folder), "BACKLOGC_PROMPT": str(call.prompt)}
         # Without a title, gptme pays a model for one, and reports that call nowhere.
         workspace = json.dumps(str(call.worktree), ensure_ascii=False)
         chat = f'[chat]\nname = "{call.stage} {call.id}"\nworkspace = {workspace}\n'
-        return Invocation(command, env | own, {call.folder / _CONVERSATION / "config.toml": chat})
+        return Invocation(
+            command, env | own, {call.folder / _CONVERSATION / "config.toml": chat}, prompt_on_stdin=False
+        )
 
     def answer(self, call: Call) -> Answer:
         events = list(events_in(call.output))

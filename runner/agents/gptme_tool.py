@@ -1,12 +1,14 @@
 """Loaded by gptme, in its own process; backlogc never imports it.
 
 gptme has no structured output, and its stream shows tool calls only as chat. This gives it a `report`
-tool that needs no right to write, and adds events for that report and for each use of a tool.
+tool that needs no right to write, passes the prompt, and adds events for that report and for each use of a tool.
 """
 
 import json
+import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from gptme.message import Message
@@ -19,6 +21,11 @@ _reports: list[object] = []
 def _emit(kind: str, **fields: object) -> None:
     sys.stdout.write(json.dumps({"type": f"backlogc.{kind}", **fields}) + "\n")
     sys.stdout.flush()
+
+
+def _give_prompt(**context: object) -> Iterator[Any]:
+    """gptme decodes standard input in blocks, which spoils each character that lies across two."""
+    yield Message("user", Path(os.environ["BACKLOGC_PROMPT"]).read_bytes().decode(), quiet=True)
 
 
 def _receive(code: str | None, args: list[str] | None, kwargs: dict[str, str] | None) -> Any:
@@ -63,6 +70,7 @@ tool = ToolSpec(
     block_types=["report"],
     parameters=[Parameter(name="json", type="string", description="The report, as JSON.", required=True)],
     hooks={
+        "prompt": ("session.start", _give_prompt, 0),
         "finish": ("generation.pre", _finish, 2000),  # Ahead of the hook of `complete`, which also ends the run.
         "before": ("tool.execute.pre", _before_tool, 2000),
         "after": ("tool.execute.post", _after_tool, 2000),

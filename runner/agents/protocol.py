@@ -49,11 +49,12 @@ class Call:
 
 @dataclass(frozen=True)
 class Invocation:
-    """How to start a program. `files` are written first, and the prompt comes on standard input."""
+    """How to start a program. `files` are written first."""
 
     command: list[str]
     env: dict[str, str]
     files: dict[Path, str] = field(default_factory=dict)
+    prompt_on_stdin: bool = True
 
 
 @dataclass(frozen=True)

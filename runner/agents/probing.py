@@ -1,0 +1,94 @@
+"""Running one procedure by itself, in a copy of the project, to test a skill."""
+
+import json
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from grammar.agents import AgentSettings
+from grammar.errors import BacklogError
+from grammar.model import Frozen
+from grammar.probes import Probe
+from grammar.reports import ExecuteReport, Usage
+from grammar.settings import FILE_NAME, Settings
+from grammar.traces import Trace
+from runner.agents import agent_of
+from runner.agents.calling import collect, launch
+from runner.agents.failures import problem_of
+from runner.agents.procedures import breaches
+from runner.agents.protocol import Call
+from runner.agents.skills import skills_told
+from runner.evidence import checks
+from runner.evidence.checkout import clean_checkout
+from runner.evidence.seal import snapshot
+from runner.evidence.trees import changed_paths
+from runner.git import Git
+from runner.sprint.prompts import fenced
+from runner.sprint.tools import agent_lacks
+from runner.store import now, printable, save_json, store_folder
+from writer import disk
+
+
+class ProbeResult(Frozen):
+    """That the agent finished is one thing, and whether it kept to the procedure another."""
+
+    lifecycle: Literal["completed", "failed"]
+    verdict: Literal["accepted", "rejected"]
+    reasons: tuple[str, ...]
+    trace: Trace | None
+    usage: Usage
+    folder: str
+
+
+def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[str], None]) -> ProbeResult:
+    agent = _agent_for(probe, settings)
+    for lack in agent_lacks(agent, git.top, committed=False):
+        raise BacklogError(lack.message, file=lack.file, hint=lack.hint)
+    candidate = snapshot(git)
+    with clean_checkout(git, candidate.head, candidate.tree, settings.deadline, progress) as copy:
+        if (setup := checks.prepare(copy, settings.setup)) and setup.verdict == "fail":
+            raise BacklogError(setup.reason, hint=f"mend `setup` in {FILE_NAME}")
+        folder = Path(tempfile.mkdtemp(prefix=f"{now()[:10]}-", dir=store_folder(git, "probes")))
+        # The agent may write, since a probe is to find out whether it does.
+        call = Call("probe", "PROBE", agent, folder, copy.git.top, True, ExecuteReport.model_json_schema())
+        disk.save({call.prompt: _prompt(probe, call).encode()})
+        before = snapshot(copy.git).tree
+        progress(agent.kind or "command")
+        ended = launch(call, "backlogc probe")
+        changed = [printable(path) for path in changed_paths(copy.git, before, snapshot(copy.git).tree)]
+    answer = collect(call)
+    if (failure := answer.failure) and failure.kind in ("quota", "login"):
+        raise BacklogError(failure.message + f" until {failure.until}" * bool(failure.until), hint="then probe again")
+    problem = problem_of(call, answer, ended)
+    reasons = (*filter(None, [problem]), *breaches(probe.procedure, answer.trace, changed))
+    result = ProbeResult(
+        lifecycle="failed" if problem else "completed",
+        verdict="rejected" if reasons else "accepted",
+        reasons=reasons,
+        trace=answer.trace,
+        usage=answer.usage,
+        folder=str(folder),
+    )
+    save_json(folder / "result.json", result)
+    return result
+
+
+def _agent_for(probe: Probe, settings: Settings) -> AgentSettings:
+    """The probe's `agent` lies over the project's, as a stage's does."""
+    agent = settings.model_copy(update={"stages": {"probe": probe.agent}}).agent_for("probe")
+    if agent.kind == "manual":
+        raise BacklogError("a probe needs an agent program, not a person", hint="add `agent: claude` to the probe")
+    return agent.model_copy(update={"procedure": probe.procedure, "skills": probe.skills or agent.skills})
+
+
+def _prompt(probe: Probe, call: Call) -> str:
+    """The procedure is left out: the skill alone has to bring it about."""
+    skills = [
+        f"Follow the skill `{skill['name']}`, whose files are in {skill['folder']}:\n\n{fenced(skill['text'])}"
+        if skill["text"]
+        else f"Load the skill `{skill['name']}` with the Skill tool, and follow it."
+        for skill in skills_told(call)
+    ]
+    report = f"End with a report that fits this schema. {agent_of(call.settings).how_to_report(call)}."
+    return "\n\n".join([probe.prompt, *skills, report, fenced(json.dumps(call.schema), "json")]) + "\n"
