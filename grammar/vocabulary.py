@@ -22,7 +22,6 @@ _ASCII_WORD = re.compile(r"\d+|[a-z]+|%|#")
 _FOOTNOTE_OR_APOSTROPHE = re.compile("['’¹²³⁰-⁹]")
 _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]|[\u3040-\u30ff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_LONGEST_PHRASE = 10
 _LONGEST_LABEL = 400
 
 
@@ -63,17 +62,16 @@ class Vocabulary:
     def __init__(self, extra: Words | None = None, every_script: bool = True) -> None:
         """`extra` holds a project's own words, which outrank the built-in ones."""
         self._meanings = dict(_built_in(every_script))
+        self._longest_from = dict(_longest_phrases(every_script))
         self.marks = dict(_marks())
         for kind, names in (extra or {}).items():
             for name, phrases in names.items():
                 for phrase in phrases:
                     if words := fold(phrase):
                         self._meanings[words] = (f"{kind}.{name}", *self._meanings.get(words, ()))
+                        self._longest_from[words[0]] = max(self._longest_from.get(words[0], 0), len(words))
                     elif kind == "status":
                         self.marks[phrase.strip().removesuffix("\ufe0f")] = name
-        self._longest_from = {
-            words[0]: len(words) for words in sorted(self._meanings, key=len) if len(words) <= _LONGEST_PHRASE
-        }
         self._found: dict[str, frozenset[str]] = {}
 
     def exact(self, text: str, kind: str) -> str | None:
@@ -186,6 +184,12 @@ def _built_in(every_script: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
         if meaning not in (known := meanings.get(words, ())):
             meanings[words] = (*known, meaning)
     return meanings
+
+
+@cache
+def _longest_phrases(every_script: bool) -> dict[str, int]:
+    """For each word, the length of the longest phrase that starts with it."""
+    return {words[0]: len(words) for words in sorted(_built_in(every_script), key=len)}
 
 
 @cache

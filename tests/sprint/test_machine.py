@@ -41,7 +41,8 @@ def onward(state, unlucky):
     if state.open_blockers:
         return on.Resolved(blocker=next(iter(state.open_blockers)), by="p", answer="Go on")
     if state.stage in (Stage.G1, Stage.G2, Stage.G3, Stage.PARKED):
-        return on.Approved(gate=state.gate.gate, by="p", shown=state.gate.shown, shape="writeback" if unlucky else None)
+        shape = "writeback" if unlucky and state.gate.gate == "G3" else None
+        return on.Approved(gate=state.gate.gate, by="p", shown=state.gate.shown, shape=shape)
     if not state.prepared:
         return on.Prepared()
     if state.stage is Stage.PROMOTE:
