@@ -21,6 +21,7 @@ def board_of(backlog: Compilation) -> Board:
     """Cards are in build order."""
     model, planner = backlog.model, Planner(backlog)
     ready = {entry for entry in planner.ready(backlog.stories.all) if not planner.unmet(entry)}
+    ready -= {entry for entry in ready if entry.status is Status.WIP}
     place = {epic: number for number, epic in enumerate(model.build_order)}
     cards = [_card(story, entry in ready) for story, entry in zip(model.stories, backlog.stories.all, strict=True)]
     used = {card["status"] for card in cards}

@@ -73,7 +73,7 @@ def _laid_out(nodes: Sequence[Node], needs: Iterable[Need]) -> Graph:
         needs_of[waiter].append(_name(needed))
         if waiter in row_of and needed in row_of:
             needed_by[needed].append(waiter)
-    lanes = _lanes({node: [row_of[each] for each in (node, *waiters)] for node, waiters in needed_by.items()})
+    lanes = _lanes({node: [2 * row_of[node] + 1, *(2 * row_of[each] for each in to)] for node, to in needed_by.items()})
     lane_count = max(lanes.values(), default=-1) + 1
     lane_width = min(_LANE_WIDTH, _WIDEST_LANES / (lane_count or 1))
     edge = round(lane_count * lane_width) + _STUB * bool(lanes)
@@ -93,13 +93,13 @@ def _window(nodes: Sequence[Node]) -> Sequence[Node]:
     return nodes[start : start + MOST_ROWS]
 
 
-def _lanes(rows_touched: dict[Node, list[int]]) -> dict[Node, int]:
-    """All arrows from one node share a lane. Short ones go nearest the rows, which saves crossings."""
+def _lanes(half_rows: dict[Node, list[int]]) -> dict[Node, int]:
+    """All arrows from one node share a lane, between the half rows where they end. Short ones go innermost."""
     lanes, taken = {}, defaultdict[int, set[int]](set)
-    for node, rows in sorted(rows_touched.items(), key=lambda each: max(each[1]) - min(each[1])):
-        gaps = set(range(min(rows), max(rows)))
-        lanes[node] = lane = next(lane for lane in range(len(rows_touched)) if not taken[lane] & gaps)
-        taken[lane] |= gaps
+    for node, ends in sorted(half_rows.items(), key=lambda each: max(each[1]) - min(each[1])):
+        stretch = set(range(min(ends), max(ends) + 1))
+        lanes[node] = lane = next(lane for lane in range(len(half_rows)) if not taken[lane] & stretch)
+        taken[lane] |= stretch
     return lanes
 
 

@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from datetime import UTC, datetime
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
@@ -53,6 +54,7 @@ def render_page(project: str, backlog: Compilation, history: History, sprint: Sp
     return _DECEIVING.sub("\ufffd", page).encode()
 
 
+@cache
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
@@ -90,4 +92,4 @@ def _counted(number: Number, noun: str, plural: str = "") -> str:
 
 def _duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes} min {rest} s" if minutes else f"{seconds:.1f} s"
+    return f"{minutes}\xa0min {rest}\xa0s" if minutes else f"{seconds:.1f}\xa0s"
