@@ -85,8 +85,8 @@ def test_ten_thousand_stories_are_drawn_a_page_at_a_time(visit):
 
 def test_gate_3_can_be_decided_from_its_page(visit, example):
     example.agent(after='if stage == "REVIEW": report["findings"][0]["severity"] = "Critical"')
-    example.to("G2")
-    example("gate", "G2", "approve", "--response", HOSTILE)
+    example.to("G1")
+    example("gate", "G1", "approve", "--response", HOSTILE)
     printed = example.to("G3")
     path = json.loads(example("run", "s1", "--json", status=3))["report"]
     assert path == ".backlogc/sprints/s1/report.html"
@@ -97,6 +97,7 @@ def test_gate_3_can_be_decided_from_its_page(visit, example):
     assert page.inner_text("#decisions blockquote") == HOSTILE
     assert "F1: a Critical finding is neither fixed" in page.inner_text("#sprint > .alert")
     assert "A slug that is taken is never given" in page.inner_text(".results.searched")
+    assert "Amendment A1 is met" in page.inner_text(".results.needs_review")
     assert "backlogc: searched 128 inputs" in page.text_content(".results.searched pre")
     assert "def slugify" in page.inner_text("#code tr:has(+ tr + .remark)")
     assert "Review findings from s1" in page.inner_text("#writeback-replan")
