@@ -9,6 +9,8 @@ from compiler.epics import Group
 from grammar.model import Status
 
 _LONGEST_TITLE = 80
+# What Mermaid, Markdown or HTML could take for syntax. Mermaid finds `direction LR` even within quotes.
+_SYNTAX = re.compile(r"[^\w ,.·…-]|_|(?<=direction) |(?<=^\d)\.(?= )|^-")
 _STYLES: dict[Status | None, str] = {
     Status.DONE: "fill:#d3f0d9,stroke:#1a7f37,color:#111",
     Status.WIP: "fill:#fff1c2,stroke:#9a6700,color:#111",
@@ -45,5 +47,4 @@ def _story_label(story: Entry) -> str:
 
 
 def _quoted(text: str) -> str:
-    """Whatever Mermaid, Markdown or HTML could take for syntax is written as an entity."""
-    return '"' + (re.sub(r"[^\w ,.·…-]|_|(?<=^\d)\.(?= )|^-", lambda found: f"#{ord(found[0])};", text) or " ") + '"'
+    return '"' + _SYNTAX.sub(lambda found: f"#{ord(found[0])};", text or " ") + '"'

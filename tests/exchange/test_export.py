@@ -62,3 +62,8 @@ def test_a_title_cannot_leave_its_mermaid_label():
     assert len(labels) == 9
     assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), labels[-1]) == f"S-009 {TITLES[-1]}"
     assert {"s1 --> s2", "e1 --> s4", "class s1 done"} <= {line.strip() for line in chart.splitlines()}
+
+
+def test_a_title_cannot_turn_the_chart():
+    run("add", "Set direction TB")
+    assert "Set direction#32;TB" in run("export", "--format", "mermaid").out
