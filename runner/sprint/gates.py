@@ -1,5 +1,6 @@
 """The three gates: opening one, noticing that what it showed has changed, and recording a person's decision."""
 
+from contextlib import suppress
 from hashlib import sha256
 
 from grammar import yaml_input
@@ -28,7 +29,8 @@ def open_gate(sprint: Sprint, gate: events.Gate) -> None:
     else:
         backlog = sprint.backlog_at(state.start.base)
         diff = write_back(sprint, backlog).rewrite.readable_diff
-        replan_diff = write_back(sprint, backlog, state.findings).rewrite.readable_diff if state.findings else ""
+        with suppress(RefusedError):  # That the findings have no place must not keep the gate shut.
+            replan_diff = write_back(sprint, backlog, state.findings).rewrite.readable_diff if state.findings else ""
         shown = {
             "seal": state.head,
             "findings": "".join(each.model_dump_json() for each in state.findings),
@@ -92,6 +94,8 @@ def decide(
     event = _event(decision, verb, shape, waived)
     if isinstance(event, events.Approved) and gate == "G3":
         refuse_uncommitted(sprint)
+        if event.shape:  # A refusal to write the findings is better met now than at promotion.
+            write_back(sprint, sprint.backlog_at(state.start.base), state.findings)
     try:
         sprint.record(event)
     except RefusedError as refusal:

@@ -42,17 +42,21 @@ def write_back(sprint: Sprint, target: Compilation, schedule: Sequence[Finding] 
         except RefusedError as refusal:
             remarks.append(f"a refinement ({op.op}) was not written: {refusal.message}")
         base = _apply(base, [op])
-    ticks = []
+    ticks, unverified = [], []
     for story in state.stories:
-        if entry := _find(story.name, story.title, current, story.name in originals):
-            is_done = state.is_verified(story)
-            ticks.append(
-                SetStatus(story=entry.name, line=entry.span.line, status=Status.DONE if is_done else Status.BLOCKED)
-            )
-            ticked += [story.name] * is_done
-        else:
+        if not (entry := _find(story.name, story.title, current, story.name in originals)):
             remarks.append(f'{story.name} was not ticked: the backlog no longer has "{story.title}" under that id')
+        elif state.is_verified(story):
+            ticks.append(SetStatus(story=entry.name, line=entry.span.line, status=Status.DONE))
+            ticked.append(story.name)
+        else:
+            unverified.append(entry.name)
     current = _apply(current, ticks)
+    for name in unverified:
+        try:
+            current = _apply(current, [SetStatus(story=name, status=Status.BLOCKED)])
+        except RefusedError as refusal:  # A board may have no column for it.
+            remarks.append(f"{name} is blocked, which could not be written: {refusal.message}")
     if schedule or words.strip():
         current = _scheduled(sprint, current, schedule, words)
     return Writeback(Rewrite(target, current), ticked, remarks)

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 
 def test_a_moved_target_is_merged_and_the_patch_is_replayed(example, git):
     example.to("G3")
@@ -89,3 +91,21 @@ def test_a_repository_with_only_a_backlog_reaches_the_merge(example, git):
     example.to("G3")
     example.finish()
     assert example.statuses()["SL-002"] == "done"
+
+
+@pytest.mark.parametrize(
+    "backlog",
+    [
+        "# Plan\n\n## Slugs\n\n- [ ] SL-001: Write slugify\n\n## Later on\n\n- [ ] SL-002: Write unique\n",
+        "# Plan\n\n## Epic 1: Slugs\n\n### Story 1.1: Write slugify\n\n**Status:** To do\n",
+        "# Plan\n\n## To do\n\n| ID | Story | Pts |\n|---|---|---|\n| SL-001 | Write slugify | 2 |\n\n## Done\n",
+    ],
+    ids=["checklist", "headings", "board"],
+)
+def test_the_writeback_fits_any_form(example, backlog):
+    example.commit({"backlog.md": backlog})
+    example.to("G3")
+    example.finish("replan")
+    assert list(example.statuses().values()).count("done") == 1
+    assert "Accented letters are dropped" in example("next")
+    example("lint")
