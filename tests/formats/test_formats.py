@@ -1,0 +1,52 @@
+"""What users stored with a release opens in every later one. The samples are never edited, only added to."""
+
+from pathlib import Path
+
+from compiler.compilation import compile_files
+from grammar import yaml_input
+from grammar.contract import Contract
+from grammar.patch import OPERATIONS, Patch, Policy
+from grammar.reports import Plan
+from grammar.settings import Settings
+from runner.evidence.receipts import Acceptance, PlanReceipt, ReleaseReceipt, TreeReceipt
+from runner.sprint.journal import Journal
+from tests.conftest import ROOT
+from writer.write import write
+
+FIRST = Path(__file__).parent / "1"
+
+
+def loaded(model, name):
+    return yaml_input.load(model, (FIRST / name).read_bytes(), name).value
+
+
+def test_the_journal():
+    state = Journal(FIRST).state
+    assert (state.stage, state.built.ticked) == ("MERGED", ("SL-001", "SL-002"))
+    assert [decision.response for decision in state.decisions] == ["Keep digits.", "", "Schedule it."]
+    assert [blocker.answer for blocker in state.blockers.values()] == ["SQLite"]
+    assert [dispatch.verdict for dispatch in state.dispatches].count("rejected") == 1
+    assert [finding.confidence for finding in state.findings] == ["high"]
+
+
+def test_the_patch():
+    patch = loaded(Patch, "patch.yaml")
+    before = compile_files({"b.md": (ROOT / "examples/writeback/before.md").read_bytes()})
+    after = write(before, patch, Policy.OPERATOR).after.model
+    assert {op.op for op in patch.ops} <= OPERATIONS.keys()
+    assert (after.build_order[:2], after.retired) == (("E2", "E1"), ("TD-022", "TD-041", "TD-042"))
+
+
+def test_the_contract_the_plan_and_the_settings():
+    assert [each.property for each in loaded(Contract, "contract.yaml").criteria] == [False, True, False]
+    assert [task.id for task in loaded(Plan, "plan.yaml").tasks] == ["T1", "T2"]
+    settings = loaded(Settings, "settings.yaml")
+    assert (settings.deadline, settings.budget.usd, settings.agent_for("second_review").kind) == (900, 20, "codex")
+
+
+def test_the_receipts():
+    kinds = {"plan": PlanReceipt, "tree": TreeReceipt, "release": ReleaseReceipt}
+    receipts = [kind.model_validate_json((FIRST / f"{name}.json").read_bytes()) for name, kind in kinds.items()]
+    assert len({receipt.seal for receipt in receipts}) == 1
+    assert receipts[2].results[-1].runs[0].exit_status == 0
+    assert Acceptance.model_validate_json((FIRST / "acceptance.json").read_bytes()).by == "Tester"
