@@ -160,7 +160,11 @@ def _fallback_groups(sections: list[Section], declared: int, lexicon: Lexicon) -
         return {}
     if len(distinct) == 1 and not declared and lexicon.has_term(next(iter(distinct)).text, "generic"):
         return {}
-    return groups
+    # "Features" names no group by itself, but does beside "Bugs".
+    parents = {group.parent for group in distinct if group.role == "plain"}
+    return {
+        section: section for section in sections if section.role == "generic" and section.parent in parents
+    } | groups
 
 
 def _groupings(section: Section) -> Iterator[Section]:

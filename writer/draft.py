@@ -31,6 +31,7 @@ class EpicDraft:
     depends_on: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     op: int | None = None
+    other_parts: list["StoryDraft"] = field(default_factory=list)
     nearest_existing: Group | None = field(init=False)
 
     def __post_init__(self) -> None:
@@ -66,6 +67,7 @@ class StoryDraft:
     spot: Spot | None = None
     home: Spot | None = None
     op: int | None = None
+    other_parts: list["StoryDraft"] = field(default_factory=list)
 
     @property
     def has_moved(self) -> bool:

@@ -167,7 +167,7 @@ def split(op: patch.Split, draft: Draft) -> Outcome:
     )
     for part in others:
         draft.place(following := StoryDraft(part), after=last)
-        last = following
+        whole.other_parts.append(last := following)
     names = [part.name for part in parts]
     _hand_over(was, names, draft)
     return Outcome(changed=True, says=f"{was.name} is split into {', '.join(names)}", id=was.name)

@@ -5,6 +5,7 @@ import re
 from compiler.dependencies import Link
 from compiler.entries import Entry
 from compiler.epics import Group
+from compiler.inline import plain
 from compiler.slots import Slot
 from writer.pen import Pen
 from writer.sheet import Edit, splice
@@ -45,11 +46,19 @@ def _rewritten(slot: Slot, links: list[Link], successors: Successors, added: lis
         return slot.text
     names = [name for link in links for name in successors.get(link.name, [link.name])] + added
     is_by_title = any(not re.search(r"\d", name) for name in names)
-    if not names or is_by_title or (changed and _is_range(slot, links)) or pen.backlog.lexicon.is_nothing(slot.text):
+    starts_afresh = (not names or is_by_title) and not _has_remarks(slot, links, pen)
+    if starts_afresh or (changed and _is_range(slot, links)) or pen.backlog.lexicon.is_nothing(slot.text):
         return pen.references(list(dict.fromkeys(names)))
     edits = [_replacement(link, slot, successors[link.name], pen) for link in changed]
     text = _SEPARATOR_BEFORE.sub("", splice(slot.text, edits)).strip().replace("\\|", "|")
     return f"{text}, {pen.references(added)}" if added else text
+
+
+def _has_remarks(slot: Slot, links: list[Link], pen: Pen) -> bool:
+    """Whether the slot holds words of the author's beside the references."""
+    spans = [(link.span.start - slot.span.start, link.span.end - slot.span.start, " ") for link in links]
+    rest = pen.backlog.lexicon.words.split(plain(splice(slot.text, spans)))
+    return any(not {"term.filler", "term.story", "term.epic"}.intersection(phrase.meanings) for phrase in rest)
 
 
 def _is_range(slot: Slot, links: list[Link]) -> bool:

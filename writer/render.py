@@ -10,6 +10,7 @@ from grammar.errors import RefusedError
 from writer import epics
 from writer.draft import Draft, EpicDraft, StoryDraft
 from writer.escape import Caution
+from writer.mentions import list_parts
 from writer.new_field import add_field
 from writer.pen import Pen
 from writer.placing import annexes, container, lift, story_lines
@@ -66,6 +67,7 @@ class Renderer:
             now = now.model_copy(update={role: getattr(was, role)})
         column = self._sites.other_column(entry.section, now.status) if now.status != was.status else None
         edit_story(entry, was, now, column is not None, self.pen)
+        list_parts(entry, [part.story for part in story.other_parts if part.spot], self.pen)
         if column and not story.has_moved:
             self._arrivals[self._sites.into(column, entry)].append(story)
         if column or (story.has_moved and not self._stays(story, entry)):

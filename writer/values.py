@@ -1,6 +1,7 @@
 """Changing the values of a story where it stands, and wherever it is mentioned."""
 
 import re
+from dataclasses import replace
 
 from compiler.entries import Entry, status_under
 from compiler.slots import Slot
@@ -70,7 +71,11 @@ def _edit_id(entry: Entry, now: Story, pen: Pen) -> None:
 
 def _edit_title(entry: Entry, now: Story, pen: Pen) -> None:
     for place in _places(entry):
-        if place.title != entry.title or not (slot := place.slots.get("title")):
+        if not (slot := place.slots.get("title")):
+            continue
+        if place.title != entry.title:
+            if entry.title and slot.text.startswith(f"{entry.title} ("):  # The list has a remark of its own.
+                pen.put(replace(slot, span=slot.span.part(0, len(entry.title))), pen.inline(now.title))
             continue
         opens_item = place.form == "checklist" and not place.id
         follows_bare_id = slot.kind == "text" and not slot.text and pen.line_at(slot.span)[slot.span.start - 1] != " "

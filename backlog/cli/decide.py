@@ -117,7 +117,7 @@ def resolve(
             events.Resolved(
                 blocker=blocker,
                 by=by or person(sprint.git),
-                answer=known.spelt_out(answer) if known else answer,
+                answer=known.spelt_out(answer) if known and not skip else answer,
                 skip=skip,
             )
         )

@@ -4,6 +4,7 @@ import sys
 
 from backlog.changes import Change
 from backlog.views.terminal import coloured_diff, count, paint, remark, say, say_json, shorten
+from compiler.rules.dependency_cycle import dependency_cycle
 from writer.write import Rewrite
 
 _MOST_LISTED = 12
@@ -31,6 +32,15 @@ def report_change(rewrite: Rewrite, saved: bool, as_json: bool, to_save: str) ->
     else:
         remark(paint(f"Saved {files}.", "green") if saved else f"Not saved. {to_save}")
     _remark_on_wrong_figures(rewrite)
+    _remark_on_new_cycles(rewrite)
+
+
+def _remark_on_new_cycles(rewrite: Rewrite) -> None:
+    if len(rewrite.after.links) > len(rewrite.before.links):
+        known = {finding.message for finding in dependency_cycle.check(rewrite.before)}
+        for finding in dependency_cycle.check(rewrite.after):
+            if finding.message not in known:
+                remark(paint(f"Now {finding.message}. None can start until you {finding.hint}.", "yellow"))
 
 
 def _remark_on_wrong_figures(rewrite: Rewrite) -> None:

@@ -16,6 +16,7 @@ from runner.sprint.plans import items_to_cover
 from runner.sprint.sprint import Sprint
 from runner.sprint.state import Blocker, Stage
 
+_FROZEN = "A sprint keeps the settings and files that it started with. To change those, abandon it and start another."
 _LEVELS = (None, "human", "searched", "sampled")
 _SEVERITY_COLOURS = {"Critical": "red", "Important": "yellow", "Minor": "dim"}
 
@@ -55,6 +56,8 @@ def next_commands(sprint: Sprint) -> list[str]:
     if state.gate and (state.waiting_for or state.stage is Stage.PARKED):
         gate = f"backlogc gate {state.gate.gate}"
         replans = [f"{gate} replan [--shape writeback|fix|park|fork]"] * (state.gate.gate == "G3")
+        if replans and state.seal and state.seal.evidence.verdict == "fail":
+            return [f"{gate} replan --shape fix", resume]
         return [f'{gate} approve [--response "..."]', *replans, f'{gate} reject --response "..."', resume]
     if state.stage is Stage.FINISHED and state.approval and state.approval.shape == "fork":
         return [f"backlogc run {sprint.name}b --from {sprint.name}"]
@@ -194,6 +197,7 @@ def _finding(finding: Finding) -> str:
 
 def _blocker(blocker: Blocker) -> str:
     options = [f"  {number}. {option}" for number, option in enumerate(blocker.question.options, 1)]
+    options += [_FROZEN] * (blocker.cause == "attempts")
     return "\n".join(
         [
             _banner(f"Blocker {blocker.id}, on {blocker.work}"),

@@ -15,6 +15,7 @@ from compiler.outline import Section
 from compiler.readers.columns import Columns
 from compiler.summary import Summary, epic_rows
 from compiler.tables import Row
+from grammar.model import Status
 from grammar.vocabulary import fold
 
 _SIZE_BAND = re.compile(r"\([<>≤≥ ]*\d+(?:[-–]\d+|\+)? ?[^\W\d]")
@@ -79,11 +80,25 @@ class Subjects:
         if is_history or has_term(near, "capacity"):
             return None
         label = self._label(claim.heading) if claim.heading else Label()
+        if section.role == "status" and not quantity.measure:
+            return self._of_board_column(claim)
         if section.stories or section in self._scopes.epics.of_section:
             return Subject([self._scopes.of_section(section)], Trust.CERTAIN, label=label)
         if listed := self._scopes.mentioned_in(section):
             return Subject([listed], Trust.GUESS)
         return self._labelled(quantity.label, claim) if self._label(quantity.label).is_total else None
+
+    def _of_board_column(self, claim: Claim) -> Subject | None:
+        """In "In progress (1/3)" the 3 is a limit, and in "In progress (3)" it may be one."""
+        section, quantity = claim.section, claim.quantity
+        if quantity.is_whole:
+            return None
+        may_be_limit = section.status is Status.WIP and not quantity.whole
+        label = (
+            Label(measure="stories", status=self._label(section.headline.title).status) if quantity.whole else Label()
+        )
+        trust = Trust.GUESS if may_be_limit or quantity.whole else Trust.CERTAIN
+        return Subject([self._scopes.of_section(section)], trust, label=label)
 
     def _of_line(self, claim: Claim) -> Subject | None:
         quantity = claim.quantity

@@ -59,6 +59,7 @@ def _wrong(backlog: Compilation, is_of_kind: Callable[[Tally], bool]) -> Iterato
         if approximate and min(abs(value - stated) for value in tally.values.values()) <= _FAR_OFF * actual:
             continue
         unit = "%" if tally.reading.measure == "percent" else f" {tally.reading.measure}"
+        unit = {" stories": " story", " points": " point", " epics": " epic"}.get(unit, unit) if stated == 1 else unit
         yield Finding(
             tally.span,
             f"says {'about ' * approximate}{stated}{unit}, but the stories give {actual} ({tally.reading})",

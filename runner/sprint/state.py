@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import singledispatchmethod
 
 from grammar.agents import Budget
+from grammar.errors import RefusedError
 from grammar.model import Story
 from grammar.reports import FixReport, Plan, Question, RefineReport, ReviewReport, Task
 from runner.sprint import events
@@ -67,7 +68,10 @@ class Blocker:
     answer: str | None = None
 
     def spelt_out(self, answer: str) -> str:
-        """An option's number stands for that option."""
+        """An option's number stands for that option. Giving up is no advice, so it has a command of its own."""
+        if self.cause == "attempts" and answer.strip() == "2":
+            hint = f"backlogc resolve {self.id} --skip for a task; else: backlogc sprint abandon"
+            raise RefusedError("an answer starts more attempts, and this option is to give up", hint=hint)
         return {str(number): text for number, text in enumerate(self.question.options, 1)}.get(answer.strip(), answer)
 
 

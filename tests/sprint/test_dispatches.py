@@ -58,6 +58,7 @@ def test_success_without_a_change_ticks_nothing_and_attempts_stop_at_the_cap(exa
     assert set(example.statuses().values()) == {"todo"}
 
     example.agent()
+    assert "--skip" in example("resolve", "B1", "2", status=1)
     example("resolve", "B1", "Write the files this time")
     example.to("G3")
     assert "Write the files this time" in example.prompts("EXECUTE")[3]

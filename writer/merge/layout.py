@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from writer.merge.pieces import Piece, Text
 from writer.merge.sequences import Stretch, pick, stretches
@@ -18,6 +18,20 @@ class Conflict:
 
 
 def merge_layout(base: list[Piece], ours: list[Piece], theirs: list[Piece]) -> Iterator[Piece | Conflict]:
+    """The blank line under a heading stays, whichever story now comes first there."""
+    gaps = {above.key: below.blanks_before for above, below in pairwise(ours) if _is_heading(above)}
+    gap: list[Text] = []
+    for each in _in_order(base, ours, theirs):
+        lacks_gap = isinstance(each, Piece) and each.story and not each.blanks_before
+        yield replace(each, blanks_before=gap) if isinstance(each, Piece) and lacks_gap else each
+        gap = gaps.get(each.key, []) if isinstance(each, Piece) else []
+
+
+def _is_heading(piece: Piece) -> bool:
+    return not piece.story and piece.lines[0].text.startswith("#")
+
+
+def _in_order(base: list[Piece], ours: list[Piece], theirs: list[Piece]) -> Iterator[Piece | Conflict]:
     for stretch in stretches(base, ours, theirs, key=lambda piece: piece.key):
         keys = [[piece.key for piece in version] for version in (stretch.base, stretch.ours, stretch.theirs)]
         if keys[0] == keys[1] == keys[2]:
