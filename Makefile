@@ -7,7 +7,10 @@ CLAUDE := 2.1.358
 CODEX := 0.177.3
 GPTME := 0.35.1
 
-.PHONY: demo test test-agents lint
+.PHONY: demo test test-agents lint bench
+
+# The tests start backlogc hundreds of times, and the benchmarks time its start.
+unexport PYTHONDONTWRITEBYTECODE
 
 demo: $(VENV)/.product
 	@PATH="$(BIN):$$PATH" sh examples/demo.sh
@@ -19,6 +22,11 @@ test: lint
 test-agents: $(VENV)/.tools
 	@$(MAKE) --silent --jobs 2 "$(AGENTS)/.claude-$(CLAUDE)-codex-$(CODEX)" "$(AGENTS)/.gptme-$(GPTME)"
 	AGENT_PROGRAMS="$(AGENTS)/bin" tests/agents/isolated.sh $(BIN)/pytest -m agents
+
+bench: $(VENV)/.product
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/extremes.py
+	$(BIN)/python benchmarks/seal.py
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

@@ -86,7 +86,7 @@ class FixReport(Written):
 
 
 class ReviewFinding(Written):
-    severity: Annotated[str, one_of(*SEVERITIES), Field(json_schema_extra={"enum": [*SEVERITIES]})]
+    severity: Annotated[str, one_of(*SEVERITIES)]
     title: Line
     file: RepositoryPath
     line: int | None = Field(None, ge=1)

@@ -1,7 +1,7 @@
 """Kinds of value that patches, settings and contracts share, each forgiving in how it is spelt."""
 
 import re
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator
 
@@ -72,7 +72,8 @@ def one_of(*choices: str) -> BeforeValidator:
             raise MisspeltError(f"`{value}` is not allowed here", str(value), choices)
         return by_spelling[snake_case(value)]
 
-    return BeforeValidator(choose)
+    literal: Any = Literal
+    return BeforeValidator(choose, json_schema_input_type=literal[choices])
 
 
 T = TypeVar("T")

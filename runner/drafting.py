@@ -15,8 +15,10 @@ from grammar.errors import BacklogError, RefusedError
 from grammar.patch import AddEpic, AddStory, AnyOperation, Patch
 from grammar.reports import DraftedStory, DraftReport, Question
 from runner.agents import agent_of
-from runner.agents.calling import BadReportError, launch, read_report, report_schema
+from runner.agents.calling import BadReportError, collect, launch, read_report, report_schema
+from runner.agents.failures import problem_of
 from runner.agents.protocol import Answer, Call
+from runner.agents.skills import skills_told
 from runner.evidence.checkout import clean_checkout
 from runner.evidence.seal import snapshot
 from runner.git import Git
@@ -81,19 +83,13 @@ class Drafter:
             prompt = render_prompt(self.git, "HEAD", settings, "draft", brief)
             disk.save({call.prompt: prompt.encode(), call.folder / "brief.json": json.dumps(brief).encode()})
             ended = launch(call, "backlogc draft")
-        answer = agent_of(call.settings).answer(call)
+        answer = collect(call)
         if (failure := answer.failure) and failure.kind in ("quota", "login"):
             raise UnansweredError(
                 failure.message + f" until {failure.until}" * bool(failure.until), hint="then run the command again"
             )
-        if failure or ended.status:
-            raise BadReportError(
-                failure.message
-                if failure
-                else "it timed out"
-                if ended.cut_off
-                else f"it exited with status {ended.status}"
-            )
+        if problem := problem_of(call, answer, ended):
+            raise BadReportError(problem)
         return answer
 
     @contextmanager
@@ -121,7 +117,7 @@ class Drafter:
             "priorities": [name for name, _ in used.most_common(6)] or ["Must", "Should", "Could"],
             "stories": [],
             "words": [],
-            "skills": [],
+            "skills": skills_told(call),
             "rejections": rejections,
             "details": "",
             "may_write": False,

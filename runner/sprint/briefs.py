@@ -7,6 +7,8 @@ from grammar.model import Story
 from runner.agents import agent_of
 from runner.agents.protocol import Call
 from runner.agents.skills import skills_told
+from runner.evidence.trees import changed_paths
+from runner.globs import matches
 from runner.sprint import events
 from runner.sprint.plans import items_to_cover
 from runner.sprint.sprint import Sprint
@@ -43,18 +45,15 @@ def brief_for(sprint: Sprint, queued: events.Queued, call: Call) -> Brief:
     return common | {"document": state.document} | (_for_review(sprint, call) if queued.stage == "REVIEW" else {})
 
 
-def last_attempt(state: State, work: str) -> str | None:
-    """The files of a rejected attempt at a task, if the next can go on from them."""
-    last = next(reversed(state.failures.get(work, [])), None)
-    if (
-        last
-        and last.ended
-        and last.queued.role == "execute"
-        and last.head == state.head
-        and last.lifecycle != "abandoned"
-    ):
-        return last.ended.tree
-    return None
+def last_attempt(sprint: Sprint, work: str) -> str | None:
+    """The files of a rejected attempt at a task, if the next can go on from them. Protected files are put back."""
+    last = next(reversed(sprint.state.failures.get(work, [])), None)
+    if not (last and last.ended and last.queued.role == "execute"):
+        return None
+    if last.head != sprint.state.head or last.lifecycle == "abandoned":
+        return None
+    spoilt = [path for path in changed_paths(sprint.git, last.head, last.ended.tree) if matches(path, sprint.protected)]
+    return sprint.workspace.tree_with(last.ended.tree, source=last.head, paths=spoilt) if spoilt else last.ended.tree
 
 
 def _stories(stories: Iterable[Story]) -> list[Brief]:
@@ -90,7 +89,7 @@ def _for_task(sprint: Sprint, work: str) -> Brief:
         "task": task.model_dump(mode="json", exclude_defaults=True, by_alias=True),
         "stories": _stories(story for story in state.stories if story.name in task.stories),
         "checks": [check for check in sprint.settings.checks if check not in state.advisory],
-        "continues": last_attempt(state, work) is not None,
+        "continues": last_attempt(sprint, work) is not None,
         "fix": fix and fix.model_dump(mode="json"),
     }
 

@@ -102,7 +102,7 @@ def _begin(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
     brief = brief_for(sprint, dispatch.queued, call)
     prompt = render_prompt(sprint.git, sprint.state.start.base, sprint.settings, call.stage.lower(), brief)
     disk.save({call.prompt: prompt.encode(), call.folder / "brief.json": json.dumps(brief, indent=2).encode()})
-    if tree := last_attempt(sprint.state, dispatch.queued.work):
+    if tree := last_attempt(sprint, dispatch.queued.work):
         sprint.workspace.reset(dispatch.head, sprint.litter, tree)
     sprint.record(events.Began(dispatch=dispatch.id))
 

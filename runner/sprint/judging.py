@@ -79,7 +79,7 @@ def _check_procedure(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: A
 
 
 def _changed_by(sprint: Sprint, dispatch: Dispatch, ended: Ended) -> list[str]:
-    before = last_attempt(sprint.state, dispatch.queued.work) or dispatch.head
+    before = last_attempt(sprint, dispatch.queued.work) or dispatch.head
     return [path for path in changed_paths(sprint.git, before, ended.tree) if not matches(path, sprint.litter)]
 
 
@@ -108,7 +108,7 @@ def _judge_task(sprint: Sprint, dispatch: Dispatch, ended: Ended, report: Execut
     task = next(task for task in sprint.state.tasks if task.id == dispatch.queued.work)
     changed = changed_paths(sprint.git, dispatch.head, ended.tree)
     if own := [path for path in changed if matches(path, sprint.protected)]:
-        raise BadReportError(f"it changed {own[0]}, which only backlogc may change; undo that")
+        raise BadReportError(f"it changed {own[0]}, which only backlogc may change")
     declared = [path for path in changed if matches(path, task.declared)]
     left_out = tuple(printable(path) for path in changed if not matches(path, [*task.declared, *sprint.litter]))
     omission = f"these paths are not declared, and were left out: {', '.join(left_out[:10])}"

@@ -27,7 +27,6 @@ REJECTED, ACCEPTED = ("completed", "rejected"), ("completed", "accepted")
 )
 def test_a_bad_dispatch_is_rejected_and_the_retry_is_told_why(example, stage, fault, reason):
     example.agent(
-        before='if task: os.system("git checkout -q backlog.md")',
         after=f"if stage == {stage!r} and once('fault'): {fault}",
     )
     example.to({"PLAN": "G2", "EXECUTE": "G3"}.get(stage, "G1"))
