@@ -63,6 +63,8 @@ def run_process(
                 )
     status = process.returncode if process.returncode is not None else -signal.SIGKILL
     process.poll()
+    # The orphans that were adopted are ours to reap.
+    psutil.wait_procs([child for child in psutil.Process().children() if child.pid not in bystanders], timeout=0)
     return Ended(status, round(time.monotonic() - began, 3), cut_off)
 
 

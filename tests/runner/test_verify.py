@@ -132,9 +132,7 @@ def test_a_deadline_ends_the_whole_tree(check, tmp_path_factory):
     pids = tmp_path_factory.mktemp("pids") / "pids"
     command = f"(setsid sleep 60 & echo $! >>{pids}); sleep 60 & echo $! >>{pids}; wait"
     assert "deadline" in check(commands=[command], deadline=1).reasons[0]
-    left = [psutil.Process(int(pid)) for pid in pids.read_text().split() if psutil.pid_exists(int(pid))]
-    assert len(pids.read_text().split()) == 2
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+    assert [psutil.pid_exists(int(pid)) for pid in pids.read_text().split()] == [False, False]
 
 
 @pytest.mark.parametrize(
