@@ -9,6 +9,7 @@ from collections import Counter
 from compiler.entries import Entry, Grade
 from compiler.lexicon import Lexicon
 from compiler.outline import Section
+from compiler.readers.table import cell_text
 from grammar.ids import id_family, id_key
 from grammar.model import Status
 
@@ -115,7 +116,7 @@ def _promote_epic_index(entries: list[Entry]) -> None:
     for row in index:
         row.grade, row.why = Grade.SURE, "a row of an index of epics that have no stories"
         if (name := row.slots.pop("epic", None)) and not row.title:
-            row.slots["title"], row.title = name, name.text
+            row.slots["title"], row.title = name, cell_text(name.text)
     for columns in {row.columns for row in index if row.columns}:
         columns.lists_epics = False
         if "epic" in columns.of:

@@ -16,7 +16,8 @@ from grammar.errors import BacklogError
 from grammar.patch import Policy
 from grammar.yaml_output import patch_text
 from runner.git import Git
-from writer.compare import compare, patch_of
+from writer.compare import compare
+from writer.differences import patch_of
 
 
 class Format(StrEnum):

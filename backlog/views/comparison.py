@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from backlog.views.terminal import paint, shorten, table
 from compiler.compilation import Compilation
 from grammar.model import Frozen, Number, Status, tidy_number
-from writer.compare import Difference
+from writer.differences import Difference
 from writer.escape import Caution, inline
 
 _COLOURS = {"added": "green", "epic added": "green", "finished": "green", "removed": "red", "epic removed": "red"}

@@ -137,3 +137,9 @@ def test_the_diff_of_the_writeback_replays_byte_for_byte(backlogc, writeback):
     patch = backlogc("diff", "before.md", "after.md", "--format", "patch", "--policy", "writeback", status=0).stdout
     backlogc("patch", "-", "-b", "before.md", "--write", input=patch, status=0)
     assert FILE.read_bytes() == Path("after.md").read_bytes()
+
+
+def test_a_new_row_without_a_title_is_a_change_that_no_patch_can_make(backlogc, writeback):
+    Path("new.md").write_text(FILE.read_text() + "| TD-099 |  | 0 | C | ☐ |\n")
+    (change,) = json.loads(backlogc("diff", FILE, "new.md", "--json", status=0).stdout)["changes"]
+    assert (change["kind"], change["needs"], change["ops"]) == ("added", "writeback", [])

@@ -8,7 +8,8 @@ from compiler.compilation import compile_files
 from compiler.lint import lint
 from grammar.patch import Patch, Policy
 from tests.strategies import FORMS, OPERATIONS, books, patches
-from writer.compare import compare, patch_of
+from writer.compare import compare
+from writer.differences import patch_of
 from writer.merge.merge import merge
 from writer.write import write
 

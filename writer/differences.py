@@ -1,0 +1,83 @@
+"""One change to a plan, with the operations that make it and the policy that it needs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from grammar.ids import is_id
+from grammar.model import Frozen, Status, Story
+from grammar.patch import OPERATIONS, AnyOperation, Patch, Policy
+
+Op = dict[str, Any]
+_SETTERS = {
+    "status": "status changed",
+    "points": "re-estimated",
+    "priority": "reprioritised",
+    "description": "described",
+    "title": "retitled",
+}
+
+
+class Difference(Frozen):
+    """`needs` is the least policy that allows it. Without `ops`, no patch can say it."""
+
+    kind: str
+    subject: str
+    title: str = ""
+    detail: str = ""
+    needs: Policy
+    ops: tuple[AnyOperation, ...] = ()
+
+
+def patch_of(differences: list[Difference], reason: str) -> Patch:
+    return Patch(reason=reason, ops=tuple(op for difference in differences for op in difference.ops))
+
+
+def difference(kind: str, subject: str, title: str, detail: str, *ops: Op, needs: Policy | None = None) -> Difference:
+    needs = needs or max((OPERATIONS[op["op"]].policy for op in ops), key=list(Policy).index, default=Policy.OPERATOR)
+    try:
+        parsed = Patch.model_validate({"ops": ops}).ops
+    except ValidationError:  # A file can hold what a patch cannot say, such as a story without a title.
+        parsed = ()
+    return Difference(kind=kind, subject=subject, title=title, detail=detail, needs=needs, ops=parsed)
+
+
+def addition(story: Story) -> Difference:
+    size = None if story.points is None else f"{story.points} pts"
+    detail = ", ".join(filter(None, (story.epic, size, story.status)))
+    return difference(
+        "added", story.name, story.title, detail, {"op": "add_story", "epic": story.epic, **as_new_story(story)}
+    )
+
+
+def as_new_story(story: Story) -> Op:
+    values = story.model_dump(include={"title", "points", "priority", "description", "criteria", "notes", "fields"})
+    return values | {
+        "id": story.id if is_id(story.id or "") else None,
+        "status": story.status if story.status is not Status.UNKNOWN else None,
+    }
+
+
+def changed_values(was: Story, now: Story) -> Iterator[Difference]:
+    if was.id != now.id:
+        ops = [{"op": "renumber", "story": was.name, "id": now.id}] * is_id(now.id or "")
+        yield difference("renumbered", now.name, now.title, f"{was.id or 'no id'} → {now.id or 'no id'}", *ops)
+    for name, kind in _SETTERS.items():
+        old, new = getattr(was, name), getattr(now, name)
+        if old != new and (name != "status" or (old or Status.TODO) != (new or Status.TODO)):
+            value = {"status": new or Status.TODO, "description": new or ""}.get(name, new)
+            ops = [{"op": f"set_{name}", "story": now.name, name: value}] * (
+                value is not Status.UNKNOWN and (value is not None or name == "points")
+            )
+            detail = (
+                "" if name == "description" else f"{'none' if old is None else old} → {'none' if new is None else new}"
+            )
+            yield difference("finished" if new is Status.DONE else kind, now.name, now.title, detail, *ops)
+    for kind, op, olds, news in (
+        ("criterion", "add_criterion", was.criteria, now.criteria),
+        ("note", "add_note", was.notes, now.notes),
+    ):
+        for text in (text for text in news if text not in olds):
+            yield difference(f"{kind} added", now.name, now.title, text, {"op": op, "story": now.name, "text": text})
+        yield from (difference(f"{kind} removed", now.name, now.title, text) for text in olds if text not in news)
