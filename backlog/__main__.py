@@ -1,11 +1,17 @@
 """The entry point of `backlogc`."""
 
 import gc
+import sys
+
+_LONG_RUNNING = {"run", "report", "init", "draft"}
 
 
 def main() -> None:
-    # Importing and compiling make many objects and drop none, so frequent collections only cost time.
-    gc.set_threshold(1_000_000, 50, 50)
+    # Most commands make many objects, drop none and exit, so collecting only costs time.
+    if _LONG_RUNNING.intersection(sys.argv[1:2]):
+        gc.set_threshold(1_000_000, 50, 50)
+    else:
+        gc.disable()
     from backlog import cli
 
     try:
