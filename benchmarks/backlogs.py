@@ -1,5 +1,8 @@
 """Consistent backlogs of any size, in each form."""
 
+import sys
+from pathlib import Path
+
 FORMS = ("table", "heading", "checklist")
 _EPIC_SIZE = 25
 _POINTS = (1, 2, 3, 5, 8)
@@ -56,3 +59,7 @@ def _story(form: str, number: int, is_first: bool) -> str:
         + f"\n- **Depends on:** {needs}" * bool(needs)
     )
     return f"\n### {name}: {title}\n\n{fields}\n\nAs a user, I want case {number} handled, so that nothing is lost."
+
+
+if __name__ == "__main__":
+    Path(f"{sys.argv[1]}-{sys.argv[2]}.md").write_text(backlog(sys.argv[1], int(sys.argv[2])), encoding="utf-8")

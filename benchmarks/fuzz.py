@@ -1,7 +1,7 @@
 """Coverage-guided fuzzing of the readers, the writer and the patch loader. Not part of CI.
 
 Usage: pip install atheris; python benchmarks/fuzz.py backlog|patch CORPUS_FOLDER -max_total_time=120
-Anything but a `BacklogError` is a finding, and belongs in tests/test_fuzz_findings.py.
+Anything but a `BacklogError` is a finding, and is kept as a test.
 """
 
 import sys

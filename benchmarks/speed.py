@@ -7,10 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from backlogs import FORMS, backlog, patch, story_id
+from backlogs import FORMS, patch, story_id
 from timing import Cost, fastest, once
 
 BIN = Path(sys.executable).parent
+GENERATOR = Path(__file__).resolve().parent / "backlogs.py"
 BACKLOGC = str(BIN / "backlogc")
 FLOOR = "import typer, markdown_it, ruamel.yaml, pydantic\nclass Model(pydantic.BaseModel):\n    value: int"
 
@@ -47,7 +48,8 @@ def main(largest: int) -> None:
         (folder / "patch.yaml").write_text(patch(1000, 10_000))
         for form in FORMS:
             for stories in (size for size in (50, 1000, 10_000, 100_000) if size <= largest):
-                (folder / f"{form}-{stories}.md").write_text(backlog(form, stories), encoding="utf-8")
+                # Written by another process, because a child's peak memory starts at its parent's.
+                once([sys.executable, str(GENERATOR), form, str(stories)], folder)
             small(form, folder)
             large(form, folder, 1000)
             lint = large(form, folder, 10_000)
