@@ -57,16 +57,12 @@ def _in_epic(epic: EpicDraft, after: Compilation) -> Iterator[Mismatch]:
 
 def values_of(entry: Entry) -> tuple[object, ...]:
     texts = [[passage.text for passage in passages] for passages in (entry.description, entry.criteria, entry.notes)]
-    return (
-        entry.id,
-        entry.title,
-        entry.points,
-        entry.priority,
-        entry.status,
-        entry.epic and entry.epic.id,
-        entry.depends_on,
-        texts,
-    )
+    return (*facts_of(entry), entry.title, texts)
+
+
+def facts_of(entry: Entry) -> tuple[object, ...]:
+    """A story's values apart from its prose, so not even formatting may change them."""
+    return (entry.id, entry.points, entry.priority, entry.status, entry.epic and entry.epic.id, entry.depends_on)
 
 
 def _differences(draft: StoryDraft, found: Entry | None, after: Compilation) -> Iterator[str]:

@@ -10,6 +10,7 @@ from compiler.entries import Entry
 from compiler.source import Source
 from grammar.errors import RefusedError
 from grammar.vocabulary import fold
+from writer.check import facts_of
 from writer.write import Rewrite
 
 
@@ -59,13 +60,4 @@ def _meaning(entry: Entry) -> tuple[object, ...]:
     texts = [
         fold(" ".join(passage.text for passage in part)) for part in (entry.description, entry.criteria, entry.notes)
     ]
-    return (
-        entry.id,
-        fold(entry.title),
-        entry.points,
-        entry.priority,
-        entry.status,
-        entry.epic and entry.epic.id,
-        entry.depends_on,
-        texts,
-    )
+    return (*facts_of(entry), fold(entry.title), texts)
