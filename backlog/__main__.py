@@ -1,17 +1,13 @@
 """The entry point of `backlogc`."""
 
 import gc
-import sys
 
-_LONG_RUNNING = {"run", "report", "init", "draft"}
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000_000
 
 
 def main() -> None:
-    # Most commands make many objects, drop none and exit, so collecting only costs time.
-    if _LONG_RUNNING.intersection(sys.argv[1:2]):
-        gc.set_threshold(1_000_000, 50, 50)
-    else:
-        gc.disable()
+    # Imports and compilations make many objects and drop few, so looking for garbage among them only costs time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from backlog import cli
 
     try:

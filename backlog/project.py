@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from compiler.compilation import Compilation, compile_files
 from grammar import yaml_input
@@ -33,8 +33,7 @@ _USUAL_FOLDERS = (
 )
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(NamedTuple):
     """`files` maps the name that messages and diffs show to the path of each file of the backlog."""
 
     root: Path

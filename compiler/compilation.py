@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from compiler.blocks import read_blocks
-from compiler.dependencies import Link, Stories, epic_needs, link_dependencies
+from compiler.dependencies import Link, epic_needs, link_dependencies
 from compiler.document import Document, read_document
 from compiler.emit import emit_model
 from compiler.entries import Entry
 from compiler.epics import Epics, Group, find_epics
 from compiler.figures.audit import audit_figures
+from compiler.figures.scopes import Scopes
 from compiler.figures.tallies import Tally
 from compiler.legend import learn_legend
 from compiler.lexicon import Lexicon
@@ -19,12 +20,12 @@ from compiler.mentions import merge_mentions
 from compiler.readers.annexes import read_annexes
 from compiler.selection import choose_stories
 from compiler.source import Source
+from compiler.stories import Stories
 from compiler.summary import Summary, build_order, find_summary, stated_order
 from compiler.unread import Unread, find_unread
 from grammar.ids import id_key
 from grammar.model import Backlog
 from grammar.settings import DEFAULTS, Settings
-from grammar.vocabulary import needs_other_scripts
 
 
 @dataclass(eq=False)
@@ -47,6 +48,10 @@ class Compilation:
     def retired(self) -> list[str]:
         directives = (directive for document in self.documents.values() for directive in document.directives)
         return [name for directive in directives if directive.verb == "retired" for name in directive.names]
+
+    @property
+    def used_ids(self) -> list[str]:
+        return [story.id for story in self.stories.all if story.id] + self.retired
 
     @cached_property
     def waiting_for(self) -> dict[str, list[Entry | Group]]:
@@ -77,9 +82,13 @@ class Compilation:
         return [each for d in self.documents.values() for each in find_unread(d, self.stories, retired, self.lexicon)]
 
     @cached_property
+    def scopes(self) -> Scopes:
+        return Scopes(list(self.documents.values()), self.stories, self.epics, self.lexicon)
+
+    @cached_property
     def tallies(self) -> list[Tally]:
         has_unread = any(unread.counts for unread in self.unread)
-        return audit_figures(list(self.documents.values()), self.stories, self.epics, has_unread, self.lexicon)
+        return audit_figures(list(self.documents.values()), self.stories, self.scopes, has_unread, self.lexicon)
 
     @cached_property
     def model(self) -> Backlog:
@@ -90,7 +99,7 @@ def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) 
     """Compile the files of one backlog, given by name and content."""
     settings = settings or DEFAULTS
     parsed = [(source, read_blocks(source)) for source in map(Source, files, files.values())]
-    lexicon = Lexicon(settings, any(needs_other_scripts("".join(source.lines)) for source, _ in parsed))
+    lexicon = Lexicon(settings, any(source.has_other_scripts for source, _ in parsed))
     for _, blocks in parsed:
         learn_legend(blocks, lexicon)
     documents = [read_document(source, blocks, lexicon) for source, blocks in parsed]
@@ -99,7 +108,7 @@ def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) 
     for story in stories.all:
         _settle(story, lexicon)
     for document in documents:
-        inside = {line for s in document.root.stories for line in range(s.span.line, s.end + 1) if s.form != "table"}
+        inside = {line for s in document.root.stories if s.form != "table" for line in range(s.span.line, s.end + 1)}
         read_annexes([block for block in document.blocks if block.line not in inside], stories.named, lexicon)
     epics = find_epics(documents, stories.all, lexicon)
     summary = find_summary(documents, epics, {story.batch for story in stories.all}, lexicon)

@@ -3,33 +3,38 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from compiler.entries import Entry
 from compiler.epics import Epics, Group
-from compiler.inline import mask, plain
+from compiler.inline import blank_out, mask, plain
 from compiler.lexicon import Lexicon
 from compiler.slots import Slot
-from grammar.ids import ANY_ID, id_family, id_key
+from compiler.stories import Stories
+from grammar.ids import ANY_ID, id_family
 from grammar.model import Span
+from grammar.patterns import pattern
 
-_RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|~|-(?=\d)| (?:to|through) )\s*")
-_HYPHEN_RANGE = re.compile(r"(.*\d)-(\d+)")
-_WORD_BEFORE = re.compile(r"[^\W\d]+(?=\s*$)")
-_REMARK = re.compile(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
-_FIRST_CLAUSE = re.compile(r"\s[-–—]\s|[.;]\s")
-_LONGEST_RANGE = 500
+_RANGE = pattern(r"\s*(?:\.\.\.?|…|–|→|~|-(?=\d)| (?:to|through) )\s*")
+_HYPHEN_RANGE = pattern(r"(.*\d)-(\d+)")
+_WORD_BEFORE = pattern(r"[^\W\d]+(?=\s*$)")
+_REMARK = pattern(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
+_FIRST_CLAUSE = pattern(r"\s[-–—]\s|[.;]\s")
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     """One reference. `target` is `None` if nothing has that id."""
 
     owner: Entry | Group
     target: Entry | Group | None
     name: str
     span: Span
+
+    @property
+    def epics(self) -> tuple[Group | None, Group | None]:
+        """The epic that waits, and the one that it waits for."""
+        waiting, needed = (side.epic if isinstance(side, Entry) else side for side in (self.owner, self.target))
+        return waiting, needed
 
 
 class _Reference(NamedTuple):
@@ -42,37 +47,6 @@ class _Reference(NamedTuple):
     word_start: int
     start: int
     end: int
-
-
-class Stories:
-    """The stories of a backlog, found by any spelling of their id."""
-
-    def __init__(self, stories: list[Entry]) -> None:
-        self.all = stories
-        self.by_key: dict[str, list[Entry]] = defaultdict(list)
-        self.position = {story: number for number, story in enumerate(stories)}
-        for story in stories:
-            self.by_key[id_key(story.name)].append(story)
-        self.families = {id_family(story.id) for story in stories if story.id}
-
-    def named(self, name: str) -> Entry | None:
-        found = self.by_key.get(id_key(name))
-        return found[0] if found else None
-
-    def referred_to(self, name: str, near: str | None) -> Entry | None:
-        """Also understands `003` beside `US-002`, and `TICKET-003` where the ids are bare numbers."""
-        if story := self.named(name):
-            return story
-        if name.lstrip("#").isdigit() and near:
-            return self.named(re.sub(r"\d+[a-z]?$", "", near) + name.lstrip("#"))
-        if name[0].isdigit() and near:
-            return self.named(id_family(near) + name)
-        digits = re.search(r"\d.*", name)
-        return self.named(digits[0]) if digits and id_family(name) not in self.families and "-" in name else None
-
-    def between(self, first: Entry, last: Entry) -> list[Entry]:
-        start, end = self.position[first], self.position[last]
-        return self.all[start + 1 : end] if end - start < _LONGEST_RANGE else []
 
 
 def link_dependencies(stories: Stories, epics: Epics, lexicon: Lexicon) -> list[Link]:
@@ -95,7 +69,7 @@ class _Linker:
         self._stories, self._epics, self._lexicon = stories, epics, lexicon
 
     def links(self, owner: Entry | Group, slot: Slot) -> list[Link]:
-        if any(map(self._lexicon.is_nothing, (slot.text, _FIRST_CLAUSE.split(slot.text)[0]))):
+        if self._lexicon.is_nothing(slot.text) or self._lexicon.is_nothing(_FIRST_CLAUSE.split(slot.text)[0]):
             return []
         return self._by_title(owner, slot) or list(self._by_id(owner, slot))
 
@@ -103,8 +77,8 @@ class _Linker:
         """Where stories or epics have no ids, a dependency gives the title. A title may hold commas."""
         if ANY_ID.match(slot.text) and self._stories.families:
             return []
-        for pattern in (r"[^;\s][^;]*", r"[^;,\s][^;,]*"):
-            parts = ((self._titled(plain(part[0]), owner), part) for part in re.finditer(pattern, slot.text))
+        for title in (r"[^;\s][^;]*", r"[^;,\s][^;,]*"):
+            parts = ((self._titled(plain(part[0]), owner), part) for part in re.finditer(title, slot.text))
             if links := [Link(owner, to, _name_of(to), slot.span.part(*part.span())) for to, part in parts if to]:
                 return links
         return []
@@ -116,7 +90,7 @@ class _Linker:
         return group if group and (isinstance(owner, Group) or group.id == title) else None
 
     def _by_id(self, owner: Entry | Group, slot: Slot) -> Iterator[Link]:
-        text = mask(_REMARK.sub(lambda remark: " " * len(remark[0]), slot.text))
+        text = mask(blank_out(_REMARK, slot.text))
         is_prose = re.search(r"[^\W\d]{4}", ANY_ID.sub("", text)) is not None
         previous: Link | None = None
         for reference in self._references(text, isinstance(owner, Group)):
@@ -187,7 +161,7 @@ def epic_needs(links: list[Link]) -> dict[Group, set[Group]]:
     """For each epic, the other epics that it or its stories wait for."""
     needs: dict[Group, set[Group]] = defaultdict(set)
     for link in links:
-        waiting, needed = (side if not isinstance(side, Entry) else side.epic for side in (link.owner, link.target))
+        waiting, needed = link.epics
         if waiting and needed and waiting is not needed:
             needs[waiting].add(needed)
     return needs

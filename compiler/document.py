@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from compiler.blocks import Block
 from compiler.entries import Entry, Grade
@@ -14,12 +16,12 @@ from compiler.readers.table import read_rows
 from compiler.source import Source
 from compiler.tables import Table
 from grammar.model import Span
+from grammar.patterns import pattern
 
-_DIRECTIVE = re.compile(r"<!--\s*backlogc:?\s*(retired|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
+_DIRECTIVE = pattern(r"<!--\s*backlogc:?\s*(retired|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(NamedTuple):
     """A comment such as `<!-- backlogc: ignore wrong-total -->`. `span` is its list of names."""
 
     verb: str
@@ -29,16 +31,39 @@ class Directive:
 
 @dataclass(eq=False)
 class Document:
+    """`columns` says how each table was read."""
+
     source: Source
     blocks: list[Block]
     root: Section
-    directives: list[Directive]
     columns: dict[Table, Columns] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
 
+    @cached_property
+    def fenced_lines(self) -> set[int]:
+        return {line for block in self.blocks if block.kind == "fence" for line in range(block.line, block.end + 1)}
+
+    @cached_property
+    def directives(self) -> list[Directive]:
+        source = self.source
+        if source.readable is source.spaced:
+            return []
+        return [
+            Directive(found[1].lower(), names_in(found[2]), Span(source.name, number, *found.span(2)))
+            for number, (line, readable) in enumerate(zip(source.spaced, source.readable, strict=True), 1)
+            if line is not readable and number not in self.fenced_lines
+            for found in _DIRECTIVE.finditer(line)
+            if readable[found.start()] == " "
+        ]
+
+
+def names_in(directive: str) -> list[str]:
+    """The ids or rules that a directive lists. `US 4` is one id."""
+    return re.findall(r"(?:[A-Z]+ (?=\d))?[^\s,]+", directive)
+
 
 def read_document(source: Source, blocks: list[Block], lexicon: Lexicon) -> Document:
-    document = Document(source, blocks, read_outline(source, blocks, lexicon), _directives(source, blocks))
+    document = Document(source, blocks, read_outline(source, blocks, lexicon))
     document.entries = sorted(_entries_in(document.root, document, lexicon), key=lambda entry: entry.span.line)
     for entry in document.entries:
         entry.interpret(lexicon)
@@ -48,12 +73,14 @@ def read_document(source: Source, blocks: list[Block], lexicon: Lexicon) -> Docu
 
 def _entries_in(section: Section, document: Document, lexicon: Lexicon) -> list[Entry]:
     """What is inside a story's heading is part of that story, and no entry of its own."""
-    headed = list(section.children)
+    headed = list(section.children)  # Items and rows that name a group add more.
     entries = list(read_items(section, lexicon))
     for block in section.blocks:
         if block.table:
             columns = document.columns[block.table] = read_columns(block.table, lexicon)
             entries += read_rows(columns, section, lexicon)
+    if not headed:
+        return entries
     insides = [_entries_in(child, document, lexicon) for child in headed]
     headings = [read_heading(child, inside, lexicon) for child, inside in zip(headed, insides, strict=True)]
     raise_siblings([heading for heading in headings if heading])
@@ -67,9 +94,7 @@ def _entries_in(section: Section, document: Document, lexicon: Lexicon) -> list[
 
 def _weigh_surroundings(entry: Entry, lexicon: Lexicon) -> None:
     """Risks, decisions and the definition of done look like stories, but for where they stand."""
-    above = next(
-        (s for s in entry.section.lineage() if s.override or s.role in ("aside", "requirements", "epic")), None
-    )
+    above = _nearest_telling(entry.section)
     if above and above.override in ("ignore", "stories"):
         wanted = above.override == "stories" and (entry.form != "heading" or entry.grade >= Grade.FAINT) and entry.title
         entry.grade, entry.why = (Grade.SURE if wanted else Grade.NONE), f'backlogc.yaml says so of "{above.text}"'
@@ -84,24 +109,13 @@ def _weigh_surroundings(entry: Entry, lexicon: Lexicon) -> None:
         entry.grade, entry.why = min(entry.grade, Grade.FAINT), "a requirement"
 
 
+def _nearest_telling(section: Section | None) -> Section | None:
+    while section and not section.override and section.role not in ("aside", "requirements", "epic"):
+        section = section.parent
+    return section
+
+
 def _is_requirement(entry: Entry, above: Section | None, lexicon: Lexicon) -> bool:
     if "box" in entry.slots or entry.is_called_story:
         return False
     return bool(above and above.role == "requirements") or lexicon.is_term(entry.family, "requirements")
-
-
-def _directives(source: Source, blocks: list[Block]) -> list[Directive]:
-    if source.readable is source.spaced:
-        return []
-    fenced = {line for block in blocks if block.kind == "fence" for line in range(block.line, block.end + 1)}
-    return [
-        Directive(
-            found[1].lower(),
-            re.findall(r"(?:[A-Z]+ (?=\d))?[^\s,]+", found[2]),
-            Span(source.name, number, *found.span(2)),
-        )
-        for number, (line, readable) in enumerate(zip(source.spaced, source.readable, strict=True), 1)
-        if line is not readable and number not in fenced
-        for found in _DIRECTIVE.finditer(line)
-        if readable[found.start()] == " "
-    ]

@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING
 
 from compiler.entries import Entry
 from compiler.epics import Group
+from compiler.figures.tallies import Tally
 from compiler.inline import plain
 from compiler.readers.table import cell_text
+from compiler.summary import Summary
 from grammar.model import Backlog, Epic, Figure, Story, SummaryRow, tidy_number
 
 if TYPE_CHECKING:
@@ -13,35 +15,33 @@ if TYPE_CHECKING:
 
 
 def emit_model(compilation: "Compilation") -> Backlog:
-    summary = compilation.summary
     return Backlog(
         files=tuple(compilation.documents),
         stories=tuple(map(emit_story, compilation.stories.all)),
         epics=tuple(map(_epic, compilation.epics.all)),
         build_order=tuple(group.id for group in compilation.build_order),
-        summary=tuple(
-            SummaryRow(
-                name=plain(row.cells[summary.key]),
-                epic=group and group.id,
-                span=summary.columns.table.span(row, summary.key),
-            )
-            for row, group in summary.rows.items()
-        )
-        if summary
-        else (),
-        figures=tuple(
-            Figure(
-                span=tally.span,
-                measure=tally.reading.measure,
-                scope=str(tally.reading),
-                stated=tally.stated,
-                actual=tally.actual,
-                approximate=tally.claim.quantity.approximate,
-            )
-            for tally in compilation.tallies
-            if tally.trust or tally.holds_as
-        ),
+        summary=_summary_rows(compilation.summary) if compilation.summary else (),
+        figures=tuple(_figure(tally) for tally in compilation.tallies if tally.trust or tally.holds_as),
         retired=tuple(compilation.retired),
+    )
+
+
+def _summary_rows(summary: Summary) -> tuple[SummaryRow, ...]:
+    table, key = summary.columns.table, summary.key
+    return tuple(
+        SummaryRow(name=plain(row.cells[key]), epic=group and group.id, span=table.span(row, key))
+        for row, group in summary.rows.items()
+    )
+
+
+def _figure(tally: Tally) -> Figure:
+    return Figure(
+        span=tally.span,
+        measure=tally.reading.measure,
+        scope=str(tally.reading),
+        stated=tally.stated,
+        actual=tally.actual,
+        approximate=tally.claim.quantity.approximate,
     )
 
 

@@ -73,15 +73,24 @@ class Entry:
         return self.columns.says_story if self.columns else bool(self.headline and self.headline.word == "story")
 
     @property
+    def status_slot(self) -> Slot | None:
+        return self.slots.get("status") or self.slots.get("box") or self.slots.get("tick")
+
+    @property
     def status_label(self) -> str:
         """The status in the file's own words."""
         return label_of(self.slots["status"].text) if "status" in self.slots else ""
 
     @property
+    def effective_status(self) -> Status | None:
+        """A story without a status follows what its epic's heading says."""
+        return self.status or (self.epic.status if self.epic else None)
+
+    @property
     def can_be_ticked(self) -> bool:
         column = self.section.nearest("status")
         on_board = column and column.parent and any(other.status is Status.DONE for other in column.parent.children)
-        return bool(on_board or {"status", "box", "tick"} & self.slots.keys())
+        return bool(on_board or self.status_slot)
 
     def has_place_for(self, role: str) -> bool:
         """Whether a value can be written without a new column, field or box."""
@@ -132,6 +141,6 @@ def status_under(section: Section, own: Status | None, lexicon: Lexicon) -> Stat
         if above.status:
             # An empty box under "Done" is not done.
             return own if own and above.status is Status.DONE else above.status
-    if own is None and any(s.role != "title" and lexicon.has_term(s.text, "later") for s in section.lineage()):
+    if own is None and section.is_for_later(lexicon):
         return Status.PARKED
     return own

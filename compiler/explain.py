@@ -9,6 +9,7 @@ from compiler.outline import Section
 from compiler.readers.columns import Columns
 from grammar.model import Frozen, Span
 
+_EPICS = {"epic": "it is called one", "group": "it groups stories that have no other epic"}
 _HEADINGS = {
     "aside": "its words announce something other than work",
     "requirements": "requirements count as stories only in a file that has no others",
@@ -57,20 +58,14 @@ def _structure(document: Document, backlog: Compilation) -> Iterator[Explanation
         )
     for entry in document.entries:
         if entry not in placed and (entry.form != "heading" or entry.grade > Grade.NONE or entry.id):
-            unlike = ", unlike the stories of this backlog" * (entry.why.startswith("a ") and entry.grade > Grade.NONE)
-            yield _at(entry.span, "not a story", entry.why + unlike)
+            is_outclassed = entry.why.startswith("a ") and entry.grade > Grade.NONE
+            why = f"{entry.why}, unlike the stories of this backlog" if is_outclassed else entry.why
+            yield _at(entry.span, "not a story", why)
 
 
 def _heading(section: Section, backlog: Compilation) -> tuple[str, str] | None:
     if group := backlog.epics.of_section.get(section):
-        why = (
-            "backlogc.yaml says so"
-            if section.override
-            else "it is called one"
-            if group.kind == "epic"
-            else "it groups stories that have no other epic"
-        )
-        return f"epic {group.id}", why
+        return f"epic {group.id}", "backlogc.yaml says so" if section.override else _EPICS[group.kind]
     if section.status:
         return f"status {section.status}", "stories under it take this status"
     return (section.role, _HEADINGS[section.role]) if section.role in _HEADINGS else None
@@ -84,12 +79,15 @@ def _columns(columns: Columns) -> str:
 def _values(story: Entry) -> str:
     values = []
     for role, value in (("points", story.points), ("priority", story.priority), ("status", story.status)):
-        slot = story.slots.get(role) or (role == "status" and (story.slots.get("box") or story.slots.get("tick")))
-        if value is not None:
-            origin = (
-                "from the heading above" if not slot else "" if slot.text == str(value) else f'from "{slot.text[:30]}"'
-            )
-            values.append(f"{role} {value} {origin}".strip())
+        if value is None:
+            continue
+        slot = story.status_slot if role == "status" else story.slots.get(role)
+        if not slot:
+            values.append(f"{role} {value} from the heading above")
+        elif slot.text == str(value):
+            values.append(f"{role} {value}")
+        else:
+            values.append(f'{role} {value} from "{slot.text[:30]}"')
     return ", ".join([*values, f"epic {story.epic.id}" if story.epic else "no epic"])
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from compiler.inline import SYMBOL, unescape
 from compiler.lexicon import Lexicon
@@ -9,21 +10,23 @@ from compiler.slots import Slot
 from compiler.tags import BRACKETED, Tags, read_tags, trailing_tags
 from grammar.ids import ID
 from grammar.model import Span
+from grammar.patterns import pattern
 
-_BOX = re.compile(r"\[[^\]\d]?\](?=\*?(?:\s|$))")
-_SYMBOLS = re.compile(rf"(?:{SYMBOL}\s*)+")
-_OPENERS = re.compile(rf"(?:\*\*|__|~~|[*_\[`]|{SYMBOL}\s*){{0,8}}")
-_OPENER = re.compile(r"\*\*|__|~~|[*_\[`]")
-_ID = re.compile(ID)
+_BOX = pattern(r"\[[^\]\d]?\](?=\*?(?:\s|$))")
+_SYMBOLS = pattern(rf"(?:{SYMBOL}\s*)+")
+_OPENERS = pattern(rf"(?:\*\*|__|~~|[*_\[`]|{SYMBOL}\s*){{0,8}}")
+_OPENER = pattern(r"\*\*|__|~~|[*_\[`]")
+_ID = pattern(ID)
 _WORD = r"[^\W\d_]{1,20}"
-_WORD_AND_ID = re.compile(rf"({_WORD}(?: {_WORD}){{0,2}}?)[ :]{{0,2}}({ID}|(?<= )(?:[A-Z]|[IVX]{{2,4}})(?![\w']))")
-_WORD_AND_COLON = re.compile(rf"({_WORD}(?: {_WORD})?)(?= ?[:：])")
-_SEPARATOR = re.compile(r"\s*(?:[:：、]|[-–—|·.)]+(?=[\s*_~]|$))")
-_LINK_END = re.compile(r"\](?:\([^()]{0,500}\))?")
-_SPACE = re.compile(r"\s*")
-_VERSION_OR_DATE = re.compile(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
-_PLAUSIBLE_SET_OFF = re.compile(r"\d.*|[A-ZА-Я][A-ZА-Я\d._-]*\d[a-z]?|[^\W\d]+[-_.]\S*\d[a-z]?|[a-z]{1,2}\d+[a-z]?")
-_PLAUSIBLE_ALONE = re.compile(
+_WORD_AND_ID = pattern(rf"({_WORD}(?: {_WORD}){{0,2}}?)[ :]{{0,2}}({ID}|(?<= )(?:[A-Z]|[IVX]{{2,4}})(?![\w']))")
+_WORD_AND_COLON = pattern(rf"({_WORD}(?: {_WORD})?)(?= ?[:：])")
+_SEPARATOR = pattern(r"\s*(?:[:：、]|[-–—|·.)]+(?=[\s*_~]|$))")
+_LINK_END = pattern(r"\](?:\([^()]{0,500}\))?")
+_SPACE = pattern(r"\s*")
+_MOST_LEADING_TAGS = 8
+_VERSION_OR_DATE = pattern(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
+_PLAUSIBLE_SET_OFF = pattern(r"\d.*|[A-ZА-Я][A-ZА-Я\d._-]*\d[a-z]?|[^\W\d]+[-_.]\S*\d[a-z]?|[a-z]{1,2}\d+[a-z]?")
+_PLAUSIBLE_ALONE = pattern(
     r"#\d+|\d+[a-z]?(\.\d+[a-z]?)+|[A-ZА-Я]+(\d{2,}[a-z]?|\d+\.\d.*)|[A-ZА-Я][A-ZА-Я\d]*[-_].*\d.*|[a-z]+-?\d{3,}"
 )
 
@@ -59,7 +62,7 @@ class _Reader:
     def read(self, with_id: bool) -> Headline:
         if box := _BOX.match(self.text):
             self._keep("box", *box.span())
-            self._skip_to(box.end() + self.text.startswith("*", box.end()))  # A star marks an optional task.
+            self._skip_to(box.end() + 1 if self.text.startswith("*", box.end()) else box.end())  # An optional task.
         self._leading_tags()
         if with_id and self._name() and self.found.is_ordinal:
             self._name(after_ordinal=True)
@@ -68,13 +71,15 @@ class _Reader:
         self._title()
         for role, slot in self.found.tags:
             self.found.slots.setdefault("points" if role == "estimate" else role, slot)
-        before_title = self.text[: self.found.slots["title"].span.start - self.span.start]
-        if self.text.count("~~") > 1 and before_title.count("~~") % 2:
+        if self.text.count("~~") > 1 and self._is_title_struck():
             self._keep("strike", 0, len(self.text))
         return self.found
 
+    def _is_title_struck(self) -> bool:
+        return self.text.count("~~", 0, self.found.slots["title"].span.start - self.span.start) % 2 == 1
+
     def _leading_tags(self) -> None:
-        while len(self.found.tags) < 8:
+        while len(self.found.tags) < _MOST_LEADING_TAGS and not self.text[self.position : self.position + 1].isalpha():
             if symbols := _SYMBOLS.match(self.text, self.position):
                 mark = symbols[0].rstrip()
                 value = self.span.part(symbols.start(), symbols.start() + len(mark))
@@ -136,7 +141,7 @@ class _Reader:
 
     def _is_plausible(self, name: str, firm: bool) -> bool:
         """`US-1` and `T012` are ids wherever they stand; `S3`, `OAuth2`, `v1.2` and `P1` are words."""
-        if self.lexicon.words.exact(name, "priority") or _VERSION_OR_DATE.fullmatch(name):
+        if _VERSION_OR_DATE.fullmatch(name) or self.lexicon.words.exact(name, "priority"):
             return False
         set_off = firm and _PLAUSIBLE_SET_OFF.fullmatch(name)
         return bool(set_off or _PLAUSIBLE_ALONE.fullmatch(name) or self.lexicon.is_epic_id(name))
@@ -174,8 +179,11 @@ class _Reader:
 
     def _points_within(self, start: int, end: int) -> re.Match[str] | None:
         """Points in the middle of the line part the title from a remark."""
-        brackets = BRACKETED.finditer(self.text, start + 1, min(end, start + 600))
-        return next((each for each in brackets if _has_points(read_tags(each, self.span, self.lexicon))), None)
+        if "(" in self.text or "[" in self.text or "（" in self.text:
+            for bracket in BRACKETED.finditer(self.text, start + 1, min(end, start + 600)):
+                if _has_points(read_tags(bracket, self.span, self.lexicon)):
+                    return bracket
+        return None
 
     def _inside_emphasis(self, start: int, end: int) -> tuple[int, int, int]:
         """Where the title starts and ends, and where what follows it starts."""
@@ -191,8 +199,10 @@ class _Reader:
                 break
             if closer + 2 == end:
                 start, end = start + 2, closer
-            elif (has_colon := self.text[closer - 1] == ":") or _SEPARATOR.match(self.text, closer + 2):
-                return start + 2, closer - has_colon, closer + 2
+            elif self.text[closer - 1] == ":":
+                return start + 2, closer - 1, closer + 2
+            elif _SEPARATOR.match(self.text, closer + 2):
+                return start + 2, closer, closer + 2
         return start, end, len(self.text)
 
     def _keep(self, role: str, start: int, end: int) -> None:
@@ -204,13 +214,14 @@ class _Reader:
 
 
 def _has_points(tags: Tags) -> bool:
-    return any(role == "points" for role, _ in tags)
+    return "points" in dict(tags)
 
 
 def read_headline(text: str, span: Span, lexicon: Lexicon, with_id: bool = True) -> Headline:
     return _Reader(text, span, lexicon).read(with_id)
 
 
+@lru_cache(maxsize=1 << 14)
 def read_name(text: str, lexicon: Lexicon) -> Headline:
     """Read text whose place in the file does not matter."""
     return read_headline(text, Span("", 0, 0, len(text)), lexicon)

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from grammar.patterns import pattern
+
 SYMBOL = "[\u2139\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\u2298\U0001f000-\U0001faff\ufe0f\u200d]"
 PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_ESCAPE = re.compile(rf"\\({PUNCTUATION})|&#(\d{{1,7}});")
-_TICKS = re.compile(r"\\.|`+")
-_COMMENT_START = re.compile(r"(?<!\\)<!--")
-_LINK_TARGET = re.compile(r"\]\([^()\s]{0,500}(?: \"[^\"]{0,200}\")?\)")
-_MARKUP = re.compile(r"[*`\[\]]|~~|(?<!\w)_+|_+(?!\w)|</?[a-zA-Z][^<>]{0,200}>|&nbsp;")
-_WRAPPED = re.compile(r"(\*\*|__|~~|\*|_)(?=\S)(.+?)(?<=[^\s\\])\1|\[([^\[\]]+)\]\([^()]*\)")
+STRUCK = pattern(r"~~[^~]*~~")
+_ESCAPE = pattern(rf"\\({PUNCTUATION})|&#(\d{{1,7}});")
+_TICKS = pattern(r"\\.|`+")
+_COMMENT_START = pattern(r"(?<!\\)<!--")
+_LINK_TARGET = pattern(r"\]\([^()\s]{0,500}(?: \"[^\"]{0,200}\")?\)")
+_MARKUP = pattern(r"[*`\[\]]|~~|(?<!\w)_+|_+(?!\w)|</?[a-zA-Z][^<>]{0,200}>|&nbsp;")
+_WRAPPED = pattern(r"(\*\*|__|~~|\*|_)(?=\S)(.+?)(?<=[^\s\\])\1|\[([^\[\]]+)\]\([^()]*\)")
 _FULL_WIDTH = str.maketrans("：（），％／；", ":(),%/;")
 
 
@@ -44,6 +47,8 @@ def pieces(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def blank_code(text: str, filler: str = " ") -> str:
+    if "`" not in text:
+        return text
     return "".join(filler * len(piece) if is_code else piece for piece, is_code in pieces(text))
 
 
@@ -66,8 +71,13 @@ def unescape(text: str) -> str:
 
 def mask(text: str) -> str:
     """`text` with its markup turned to spaces, so that offsets still hold."""
-    text = _LINK_TARGET.sub(_spaces, text if text.isascii() else text.translate(_FULL_WIDTH))
-    return _MARKUP.sub(_spaces, text)
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
+    return blank_out(_MARKUP, blank_out(_LINK_TARGET, text))
+
+
+def blank_out(unwanted: re.Pattern[str], text: str) -> str:
+    """`text` with as many spaces in place of each match."""
+    return unwanted.sub(_spaces, text)
 
 
 def plain(text: str) -> str:

@@ -7,9 +7,10 @@ from compiler.blocks import Block
 from compiler.inline import SYMBOL, plain
 from compiler.lexicon import MARK, Lexicon, without_asides
 from grammar.model import Status
+from grammar.patterns import pattern
 
-_KEY = re.compile(rf"(\[.\](?!\()|{SYMBOL})\ufe0f?")
-_DEFINITION = re.compile(r"([^\W\d][\w -]{0,30}?)\s*(?:=|→|->|:| - | — )\s*([^,;|·/]+)")
+_KEY = pattern(rf"(\[.\](?!\()|{SYMBOL})\ufe0f?")
+_DEFINITION = pattern(r"([^\W\d][\w -]{0,30}?)\s*(?:=|→|->|:| - | — )\s*([^,;|·/]+)")
 
 
 def learn_legend(blocks: Iterable[Block], lexicon: Lexicon) -> None:

@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from compiler.inline import SYMBOL, mask, plain, unescape
+from compiler.inline import STRUCK, SYMBOL, blank_out, mask, plain, unescape
 from grammar.ids import id_key
 from grammar.model import Number, Status, tidy_number
+from grammar.patterns import pattern
 from grammar.settings import Settings
 from grammar.vocabulary import Vocabulary, fold, names_of
 
-MARK = re.compile(rf"\[.?\](?!\()|{SYMBOL}")
+MARK = pattern(rf"\[.?\](?!\()|{SYMBOL}")
 NUMBER = r"\d{1,9}(?:[.,]\d{1,3})?"
-_AMOUNT = re.compile(rf"(?<![\w.,-]){NUMBER}(?![\d.,]\d)|½")
-_STRUCK = re.compile(r"~~[^~]*~~")
-_ASIDE = re.compile(r"[(（][^()（）]*[)）]?")
-_RUNS_ON = re.compile(r"\s*[-–/+]\s*\d|[^\W\d]")
-_RANGE_START = re.compile(r"\d\s*–\s*$")
-_SIZE = re.compile(r"(?i)(?:x{0,3}[sl]|m|\dxl|small|medium|large|low|high|tiny|huge)\b")
+_AMOUNT = pattern(rf"(?<![\w.,-]){NUMBER}(?![\d.,]\d)|½")
+_ASIDE = pattern(r"[(（][^()（）]*[)）]?")
+_RUNS_ON = pattern(r"\s*[-–/+]\s*\d|[^\W\d]")
+_RANGE_START = pattern(r"\d\s*–\s*$")
+_SIZE = pattern(r"(?i)(?:x{0,3}[sl]|m|\dxl|small|medium|large|low|high|tiny|huge)\b")
 _COLOURS = "🔴🟠🟡🟢🔵⚪🟨🟩🔶●○⭕📋📝📅🔧🛠🔨🏗🔒🗑👀🏃🆕"
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":construction:": "🚧", ":x:": "❌"}
 
@@ -44,6 +44,8 @@ class Lexicon:
         self.is_nothing: Callable[[str], bool] = cache(self._is_nothing)
         self.epic_key: Callable[[str], str] = cache(self._epic_key)
         self.role: Callable[[str], str | None] = cache(self._role)
+        self.is_term: Callable[[str, str], bool] = cache(self._is_term)
+        self.is_epic_id: Callable[[str], bool] = cache(self._is_epic_id)
 
     def learn(self, key: str, status: Status) -> None:
         """Take a meaning from the file's legend. Only the settings outrank it."""
@@ -82,7 +84,7 @@ class Lexicon:
             return 2 * int(number[1])
         return levels.index(self.priority(text or "") or "medium")
 
-    def is_term(self, text: str, name: str) -> bool:
+    def _is_term(self, text: str, name: str) -> bool:
         return self.words.means(text, f"term.{name}")
 
     def has_term(self, text: str, name: str) -> bool:
@@ -102,8 +104,8 @@ class Lexicon:
         first, _, rest = id_key(name).partition(".")
         return rest if rest and self.is_term(first, "epic") else id_key(name)
 
-    def is_epic_id(self, identifier: str) -> bool:
-        key = self.epic_key(identifier)
+    def _is_epic_id(self, identifier: str) -> bool:
+        key = self._epic_key(identifier)
         return key != id_key(identifier) and re.fullmatch(r"\d+(\.[a-z])?", key) is not None
 
     def overridden(self, label: str) -> str | None:
@@ -114,13 +116,15 @@ class Lexicon:
         if role := self.overridden(label):
             return role
         role = self.words.exact(label, "field") or self.words.exact(without_asides(label), "field")
-        remark = " ".join(_ASIDE.findall(label))
-        if role in ("estimate", "points") and self.has_term(remark, "time") and not self.has_term(remark, "points"):
-            return None
-        return "points" if role == "estimate" and self.has_term(remark, "points") else role
+        if role not in ("estimate", "points"):
+            return role
+        unit = " ".join(_ASIDE.findall(label))
+        if self.has_term(unit, "points"):
+            return "points"
+        return None if self.has_term(unit, "time") else role
 
     def _status(self, text: str) -> Status | None:
-        text = _STRUCK.sub("", text).strip() or text
+        text = STRUCK.sub("", text).strip() or text
         for code, symbol in _SHORTCODES.items():
             text = text.replace(code, symbol)
         marks = MARK.findall(unescape(text[:60]).replace("[X]", "[x]"))
@@ -144,7 +148,7 @@ class Lexicon:
     def _estimate(self, text: str) -> Estimate:
         if self.is_nothing(text):
             return Estimate()
-        visible = mask(_STRUCK.sub(lambda match: " " * len(match[0]), text[:200]))
+        visible = mask(blank_out(STRUCK, text[:200]))
         amounts = list(_AMOUNT.finditer(visible))
         if not amounts:
             bare = not visible.strip() or (self.is_nothing(re.sub(r"[^\W\d]+", "", visible)) and "?" in visible)
@@ -174,9 +178,11 @@ class Lexicon:
 
 
 def without_asides(text: str) -> str:
-    return _ASIDE.sub(" ", text[:400])
+    text = text[:400]
+    return _ASIDE.sub(" ", text) if "(" in text or "（" in text else text
 
 
+@lru_cache(maxsize=1024)
 def label_of(text: str) -> str:
     """The words of a status as written, without marks, remarks or dates."""
     return " ".join(word for word in fold(without_asides(text)) if not word.isdigit())

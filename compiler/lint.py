@@ -12,7 +12,9 @@ from grammar.diagnostics import Diagnostic, Severity
 def findings(compilation: Compilation) -> list[tuple[Rule, Finding]]:
     levels, ignored = compilation.settings.rules, _ignored(compilation)
     found = []
-    for rule in (rule for rule in RULES.values() if levels.get(rule.name) != "off"):
+    for rule in RULES.values():
+        if levels.get(rule.name) == "off":
+            continue
         for finding in rule.check(compilation):
             names = ignored[finding.span.file, finding.span.line] | ignored[finding.span.file, 0]
             if rule.name not in names and "*" not in names:
@@ -49,7 +51,9 @@ def _ignored(compilation: Compilation) -> dict[tuple[str, int], set[str]]:
     ignored: dict[tuple[str, int], set[str]] = defaultdict(set)
     for name, document in compilation.documents.items():
         source = document.source
-        for directive in (directive for directive in document.directives if directive.verb != "retired"):
+        for directive in document.directives:
+            if directive.verb == "retired":
+                continue
             line = directive.span.line
             while line < len(source.lines) and not source.readable[line - 1].strip():
                 line += 1  # A comment on a line of its own is about the next line with text.

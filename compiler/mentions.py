@@ -27,8 +27,8 @@ def merge_mentions(chosen: list[Entry], entries: list[Entry]) -> list[Entry]:
             if len(named) == 1 and _can_name(entry, named[0]):
                 named[0].mentions.append(entry)
     for story in stories:
-        if story.mentions:
-            _fill_from_mentions(story)
+        for mention in story.mentions:
+            _fill_from(mention, story)
     return [entry for entry in chosen if entry in stories]
 
 
@@ -42,7 +42,7 @@ def _can_name(entry: Entry, story: Entry) -> bool:
 def _recaps(chosen: list[Entry], by_id: dict[str, list[Entry]]) -> set[object]:
     """The batches that mostly name stories which stand earlier."""
     repeats = Counter(entry.batch for same in by_id.values() for entry in same[1:] if entry.batch is not same[0].batch)
-    sizes = Counter(entry.batch for entry in chosen) if repeats else repeats
+    sizes = Counter(entry.batch for entry in chosen)
     return {batch for batch, count in repeats.items() if count > 1 and 2 * count > sizes[batch]}
 
 
@@ -96,12 +96,12 @@ def _merge_by_title(chosen: list[Entry], stories: set[Entry]) -> None:
             stories.remove(entry)
 
 
-def _fill_from_mentions(story: Entry) -> None:
+def _fill_from(mention: Entry, story: Entry) -> None:
     """What the story leaves unsaid, an index may say."""
-    for mention in story.mentions:
-        if mention.columns and "aside" not in mention.columns.roles and not mention.section.nearest("aside"):
-            for role in ("points", "priority", "status", "depends_on", "epic"):
-                if role in mention.slots and role not in story.slots and not (role == "status" and story.status):
-                    story.slots[role] = mention.slots[role]
-                    if role == "depends_on":
-                        story.waits.append(mention.slots[role])
+    if not mention.columns or "aside" in mention.columns.roles or mention.section.nearest("aside"):
+        return
+    for role in ("points", "priority", "status", "depends_on", "epic"):
+        if role in mention.slots and role not in story.slots and not (role == "status" and story.status):
+            story.slots[role] = mention.slots[role]
+            if role == "depends_on":
+                story.waits.append(mention.slots[role])

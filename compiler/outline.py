@@ -11,6 +11,7 @@ from compiler.inline import plain
 from compiler.lexicon import Lexicon, without_asides
 from compiler.source import Source
 from grammar.model import Status
+from grammar.patterns import pattern
 from grammar.vocabulary import Phrase, fold, language_of, spelling
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 Role = Literal["title", "epic", "phase", "status", "priority", "aside", "requirements", "generic", "plain"]
 BOLD_LINE_LEVEL = 7
-_BOLD_SENTENCE = re.compile(r"\*\*[^*]*[^*\d]\.\*\*")
+_BOLD_SENTENCE = pattern(r"\*\*[^*]*[^*\d]\.\*\*")
 _NEUTRAL = {"term.generic", "term.filler", "term.stories", "term.items", "field.priority", "field.status"}
 
 
@@ -55,12 +56,21 @@ class Section:
             section = section.parent
 
     def nearest(self, *roles: Role) -> "Section | None":
-        return next((section for section in self.lineage() if section.role in roles), None)
+        section: Section | None = self
+        while section and section.role not in roles:
+            section = section.parent
+        return section
 
     def walk(self) -> Iterator["Section"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        """This section and all inside it, in the order of the file."""
+        pending = [self]
+        while pending:
+            yield (section := pending.pop())
+            pending += section.children[::-1]
+
+    def is_for_later(self, lexicon: Lexicon) -> bool:
+        """Whether it stands under a heading such as "Future work"."""
+        return any(above.role != "title" and lexicon.has_term(above.text, "later") for above in self.lineage())
 
     def open_child(self, opener: Block, lexicon: Lexicon) -> "Section":
         child = Section(self.source, opener, read_headline(opener.text, opener.span, lexicon), self, end=opener.end)
@@ -80,12 +90,13 @@ def read_outline(source: Source, blocks: list[Block], lexicon: Lexicon) -> Secti
             levels[current] = level
         else:
             current.blocks.append(block)
-        if block.kind != "rule":
-            for section in current.lineage():
-                section.end = max(section.end, block.end)
+            if block.kind != "rule" and block.end > current.end:
+                current.end = block.end
     _mark_title(root, levels)
-    for section in root.walk():
-        _settle_board(section.children, lexicon)
+    for section in reversed(levels):
+        if section.children:
+            section.end = max(section.end, *(child.end for child in section.children))
+            _settle_board(section.children, lexicon)
     return root
 
 

@@ -1,6 +1,6 @@
 """What can be built next, and what stands in the way of the rest."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 
 from compiler.compilation import Compilation
 from compiler.entries import Entry
@@ -30,7 +30,7 @@ class Planner:
         self._needs: dict[Entry | Group | None, list[Entry | Group | str]] = defaultdict(list)
         for link in compilation.links:
             self._needs[link.owner].append(link.target or link.name)
-        self._unfinished = {group for group in compilation.epics.all if any(map(is_open, group.stories))}
+        self._unfinished = unfinished_epics(compilation)
 
     def plan(self) -> Plan:
         """The first epic in build order with work that is ready; else what blocks each story."""
@@ -61,12 +61,13 @@ class Planner:
         passed: set[Entry] = set()
         for story in missing:
             passed.add(story)
-            free = [] if missing[story] else [story]
+            free = deque([] if missing[story] else [story])
             while free:
-                order.append(done := free.pop(0))
+                order.append(done := free.popleft())
                 for waiter in waiters[done]:
                     missing[waiter].discard(done)
-                    free += [waiter] * (not missing[waiter] and waiter in passed)
+                    if not missing[waiter] and waiter in passed:
+                        free.append(waiter)
         return order
 
     def unmet(self, story: Entry) -> list[Entry | Group | str]:
@@ -92,9 +93,12 @@ class Planner:
 
 
 def is_open(story: Entry) -> bool:
-    """A story without a status follows what its epic's heading says."""
-    status = story.status or (story.epic.status if story.epic else None)
+    status = story.effective_status
     return status is not Status.DONE and status not in SET_ASIDE
+
+
+def unfinished_epics(backlog: Compilation) -> set[Group]:
+    return {group for group in backlog.epics.all if any(map(is_open, group.stories))}
 
 
 def _describe(need: Entry | Group | str) -> str:

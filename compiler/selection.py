@@ -23,6 +23,8 @@ def choose_stories(entries: list[Entry], lexicon: Lexicon) -> list[Entry]:
         return []
     if standard is Grade.SURE and _are_exceptions(entries, grades):
         standard = Grade.LIKELY
+    if grades[standard] == len(entries):
+        return entries
     kin = _Kin([entry for entry in entries if entry.grade >= standard], lexicon)
     return [entry for entry in entries if entry.grade >= standard or (entry.grade and kin.includes(entry))]
 
@@ -72,10 +74,7 @@ class _Kin:
         return not _is_plain_item(entry) and (has_points or ("checklist" in self._forms and stands_beside))
 
     def _is_parked(self, section: Section) -> bool:
-        return any(
-            above.status is Status.PARKED or (above.role != "title" and self._lexicon.has_term(above.text, "later"))
-            for above in section.lineage()
-        )
+        return section.is_for_later(self._lexicon) or any(above.status is Status.PARKED for above in section.lineage())
 
     def _is_parked_work(self, entry: Entry) -> bool:
         if entry.id and not entry.id.isdigit():
@@ -91,9 +90,11 @@ def _is_plain_item(entry: Entry) -> bool:
 
 def _demote_subtasks(entries: list[Entry]) -> None:
     """Rows that each point at a story of this backlog, from another series, are its tasks."""
+    rows = [entry for entry in entries if entry.columns and entry.grade and entry.fields]
+    if not rows:
+        return
     known = {id_key(entry.id) for entry in entries if entry.id and entry.grade is Grade.SURE and not entry.id.isdigit()}
-    rows = [entry for entry in entries if entry.columns and entry.grade]
-    pointing = Counter(row.batch for row in rows if row.fields and _points_at(row, known))
+    pointing = Counter(row.batch for row in rows if _points_at(row, known))
     sizes = Counter(row.batch for row in rows)
     for row in rows:
         if 2 * pointing[row.batch] > sizes[row.batch]:

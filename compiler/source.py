@@ -1,15 +1,16 @@
 """One file of a backlog, as lines."""
 
-import re
-
 from compiler.inline import blank_comments
 from grammar import limits
 from grammar.encoding import decode
 from grammar.errors import BacklogError
 from grammar.model import Span
+from grammar.patterns import pattern
+from grammar.vocabulary import needs_other_scripts
 
-_LINE_END = re.compile(r"(\r\n|\r|\n)")
-_ODD_SPACE = re.compile("[\xa0\u2007\u2009\u202f\u3000\u200b\ufeff]")
+_LINE_END = pattern(r"(\r\n|\r|\n)")
+_ODD_SPACES = "\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
+_AS_SPACES = str.maketrans(dict.fromkeys(_ODD_SPACES, " "))
 
 
 class Source:
@@ -25,13 +26,16 @@ class Source:
         self.name = name
         self.data = data
         text, self.encoding = decode(data, name)
-        parts = _LINE_END.split(text)
-        self.lines, self.ends = parts[0::2], [*parts[1::2], ""]
-        if not self.lines[-1]:
-            del self.lines[-1], self.ends[-1]
+        self.lines, self.ends = _split_lines(text)
         self._refuse_long_lines()
-        self.spaced = [_ODD_SPACE.sub(" ", line) for line in self.lines] if _ODD_SPACE.search(text) else self.lines
+        self.has_other_scripts = needs_other_scripts(text)
+        has_odd_spaces = any(space in text for space in _ODD_SPACES)
+        self.spaced = [line.translate(_AS_SPACES) for line in self.lines] if has_odd_spaces else self.lines
         self.readable = [blank_comments(line) for line in self.spaced] if "<!--" in text else self.spaced
+
+    @property
+    def usual_end(self) -> str:
+        return max(("\n", "\r\n", "\r"), key=self.ends.count)
 
     def text(self, span: Span) -> str:
         return self.readable[span.line - 1][span.start : span.end]
@@ -39,8 +43,9 @@ class Source:
     def span(self, line: int, start: int = 0, end: int | None = None) -> Span:
         """The span of these columns, less the spaces around them."""
         text = self.readable[line - 1][start:end]
-        start += len(text) - len(text.lstrip()) if text.strip() else 0
-        return Span(self.name, line, start, start + len(text.strip()))
+        if stripped := text.strip():
+            start += text.index(stripped[0])
+        return Span(self.name, line, start, start + len(stripped))
 
     def is_blank(self, line: int) -> bool:
         """Lines outside the file count as blank."""
@@ -52,3 +57,14 @@ class Source:
                 if len(line) > limits.LINE_CHARACTERS:
                     problem = f"this line is longer than {limits.LINE_CHARACTERS:,} characters"
                     raise BacklogError(problem, file=self.name, line=number, hint="break it up")
+
+
+def _split_lines(text: str) -> tuple[list[str], list[str]]:
+    """The lines, and what ends each."""
+    if "\r" in text:
+        parts = _LINE_END.split(text)
+        lines, ends = parts[0::2], parts[1::2]
+    else:
+        lines = text.split("\n")
+        ends = ["\n"] * (len(lines) - 1)
+    return (lines, [*ends, ""]) if lines[-1] else (lines[:-1], ends)

@@ -45,19 +45,24 @@ def find_summary(
 
 def epic_rows(columns: Columns, epics: Epics, lexicon: Lexicon) -> Summary | None:
     """The table as a list of epics, if most of its rows each name another one."""
+    if not epics.all:
+        return None
     rows = [row for row in columns.table.rows if len(row.cells) > 1 and not is_total_row(columns, row, lexicon)]
     rows = [row for row in rows if any(row.cells) and not lexicon.is_term(plain(row.cells[0]), "total")]
-    best = None
-    for key in range(min(2, columns.table.width)) if epics.all else ():
+    best, best_is_numbers = None, False
+    for key in range(min(2, columns.table.width)):
         is_numbers = columns.mostly(key, lambda cell: plain(cell).isdigit())
         if is_numbers and not columns.lists_epics:
             continue
         found = Summary(columns, key, {row: epics.named(row.cells[key]) if row.cells[key] else None for row in rows})
         named = sum(group is not None for group in found.rows.values())
-        fits = named == len(found.listed) and 2 * named >= len(rows) and named > 0
+        if not (named == len(found.listed) and 2 * named >= len(rows) and named > 0):
+            continue
         # A bare number may be a rank and not an id, so a column of names wins a tie with it.
-        if fits and (best is None or named > len(best.listed) - columns.mostly(best.key, lambda c: plain(c).isdigit())):
-            best = found
+        if best is None or named > len(best.listed) or (named == len(best.listed) and best_is_numbers):
+            best, best_is_numbers = found, is_numbers
+        if named == len(rows) and not is_numbers:
+            break
     is_about_epics = columns.lists_epics or (best is not None and best.key == 0 and len(best.listed) > 1)
     return best if is_about_epics and "aside" not in columns.roles[:2] else None
 

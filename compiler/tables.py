@@ -13,20 +13,29 @@ from markdown_it.rules_block import StateBlock
 from compiler.inline import blank_code
 from compiler.source import Source
 from grammar.model import Span
+from grammar.patterns import pattern
 
-_RULER = re.compile(r"(?=.*\|)(?=.*-)[-:| \t]+")
-_PIPE = re.compile(r"(?<!\\)\|")
-_GAP = re.compile(r"(?:<!--.*-->)?\s*")
+_RULER = pattern(r"(?=.*\|)(?=.*-)[-:| \t]+")
+PIPE = pattern(r"(?<!\\)\|")
+_GAP = pattern(r"(?:<!--.*-->)?\s*")
 
 
 @dataclass(slots=True, eq=False)
 class Row:
-    """Cell `n` lies between columns `edges[n]` and `edges[n + 1]`, which are those of its pipes."""
+    """Cell `n` lies between columns `edges[n]` and `edges[n + 1]`, which are those of its pipes.
+
+    `misfit` says what is wrong with the number of cells. A blank line or a comment above makes a row `is_cut_off`.
+    """
 
     line: int
     cells: list[str]
     edges: list[int]
-    fault: str = ""
+    misfit: str = ""
+    is_cut_off: bool = False
+
+    @property
+    def is_broken(self) -> bool:
+        return bool(self.misfit) or self.is_cut_off
 
 
 class Table:
@@ -36,11 +45,10 @@ class Table:
         self.ruler = self._split(*ruler)
         self.width = len(self.header.cells)
         self.rows = [self._fit(line, start) for line, start in starts[1:]]
-        for above, row in zip([self.ruler, *self.rows], self.rows, strict=False):
-            if row.line > above.line + 1:
-                row.fault = row.fault or "a gap above this row cuts it off from its table"
+        for above, row in pairwise([self.ruler, *self.rows]):
+            row.is_cut_off = row.line > above.line + 1
         if len(self.ruler.cells) != self.width:
-            self.header.fault = f"the header has {self.width} cells, but the line under it has {len(self.ruler.cells)}"
+            self.header.misfit = f"the header has {self.width} cells, but the line under it has {len(self.ruler.cells)}"
 
     def span(self, row: Row, column: int) -> Span:
         """The cell's text. For an empty cell, the place where text would go."""
@@ -62,15 +70,20 @@ class Table:
             row = self._split(line, start, spare_code=True)
             if len(row.cells) != self.width:
                 row = self._join_surplus(self._split(line, start))
-            row.fault = f"this row has {count} cells, but the header has {self.width}; a `|` in text is written `\\|`"
+            row.misfit = f"this row has {count} cells, but the header has {self.width}; a `|` in text is written `\\|`"
         elif 1 < count < self.width:
-            row.fault = f"this row has {count} cells, but the header has {self.width}"
+            row.misfit = f"this row has {count} cells, but the header has {self.width}"
         return row
 
     def _join_surplus(self, row: Row) -> Row:
         """A stray pipe is most likely in the longest text, unless what follows is a last remark."""
         surplus = len(row.cells) - self.width
-        at = max(range(self.width), key=lambda n: row.edges[n + surplus + 1] - row.edges[n] + _texts(row, n, surplus))
+
+        def likelihood(first: int) -> tuple[bool, int]:
+            last = first + surplus + 1
+            return all(map(_is_prose, row.cells[first:last])), row.edges[last] - row.edges[first]
+
+        at = max(range(self.width), key=likelihood)
         del row.edges[at + 1 : at + 1 + surplus]
         row.cells[at : at + 1 + surplus] = [
             self.source.readable[row.line - 1][row.edges[at] + 1 : row.edges[at + 1]].strip()
@@ -80,11 +93,9 @@ class Table:
     def _split(self, line: int, start: int, spare_code: bool = False) -> Row:
         whole = self.source.readable[line - 1]
         text = whole[start:].rstrip()
-        parts = (
-            _PIPE.split(blank_code(text, "x") if spare_code else text)
-            if "\\" in text or spare_code
-            else text.split("|")
-        )
+        if spare_code:
+            text = blank_code(text, "x")
+        parts = PIPE.split(text) if "\\" in text else text.split("|")
         edges = list(accumulate([len(part) + 1 for part in parts], initial=start - 1))
         if spare_code:
             parts = [whole[left + 1 : right] for left, right in pairwise(edges)]
@@ -92,15 +103,12 @@ class Table:
             del parts[-1], edges[-1]
         if len(parts) > 1 and not parts[0].strip():
             del parts[0], edges[0]
-        return Row(line, [part.strip() for part in parts], edges)
+        return Row(line, list(map(str.strip, parts)), edges)
 
 
-def _texts(row: Row, first: int, surplus: int) -> int:
-    """A large bonus if these cells all hold words, and none is a number, an id or a mark."""
-    return 10_000 * all(
-        re.search(r"[^\W\d]{2}", cell) and not re.fullmatch(r"\S*\d\S*", cell)
-        for cell in row.cells[first : first + surplus + 1]
-    )
+def _is_prose(cell: str) -> bool:
+    """Whether a cell holds words, and not a number, an id or a mark."""
+    return bool(re.search(r"[^\W\d]{2}", cell)) and not re.fullmatch(r"\S*\d\S*", cell)
 
 
 def table_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:

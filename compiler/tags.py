@@ -1,7 +1,7 @@
 """Values that trail a title, such as `(3 pts, P1)`, `— done` or `✅`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from compiler.inline import SYMBOL, mask
@@ -9,61 +9,81 @@ from compiler.lexicon import NUMBER, Lexicon
 from compiler.slots import Slot
 from grammar.ids import ANY_ID
 from grammar.model import Span
+from grammar.patterns import pattern
 
 Tags = list[tuple[str, Slot]]
 
 _BRACKETED = r"(?<![\\\]])[(\[（]([^()\[\]（）]{1,150})(?<!\\)[)\]）]"
-BRACKETED = re.compile(
+BRACKETED = pattern(
     rf"(?=[\s(\[（*_`–—-][\s(\[（*_`–—-]|[(\[（])\s*(?:[-–—] )?(?<!\\)[*_`]{{0,2}}{_BRACKETED}(?!\()[*_`]{{0,2}}"
 )
-# Each pattern has a cheap test beside it, since most titles end in no tag at all.
-_TRAILING: tuple[tuple[Callable[[str], object], re.Pattern[str]], ...] = (
-    (lambda tail: tail[-1] in ")]）*_`", re.compile(BRACKETED.pattern + "$")),
-    (lambda tail: not tail[-40:].isascii(), re.compile(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)$")),
-    (re.compile(r"[-–—|·]\s").search, re.compile(r"\s+[-–—|·]\s+((?:(?!\s[-–—|·]\s).)+)$")),
-    (lambda tail: tail[-1] == "`", re.compile(r"\s+`([^`]{1,30})`$")),
-    (lambda tail: tail[-1] == "*", re.compile(r"\s+(\*\*[^*]{1,30}\*\*)$")),
-)
-_PART = re.compile(r"(?:\d[.,]\d|(?! - )[^,;|·，—–])+")
-_LABELLED = re.compile(r"([^:]{1,30}):\s*(?=\S)")
-_WITH_UNIT = re.compile(rf"[~≈]?(?:{NUMBER}|\?)(?:[-–/]{NUMBER})?\+? ?([^\d]{{1,24}})|([^\d]{{1,16}}) {NUMBER}")
-_SHARE = re.compile(r"\d+(?: ?/ ?\d+| ?%)(\D*)")
+_LAST_BRACKET = pattern(BRACKETED.pattern + "$")
+_LAST_SYMBOL = pattern(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)$")
+_DASH = pattern(r"[-–—|·]\s")
+_AFTER_DASH = pattern(r"\s+[-–—|·]\s+((?:(?!\s[-–—|·]\s).)+)$")
+_LAST_CODE = pattern(r"\s+`([^`]{1,30})`$")
+_LAST_BOLD = pattern(r"\s+(\*\*[^*]{1,30}\*\*)$")
+_PART = pattern(r"(?:\d[.,]\d|(?! - )[^,;|·，—–])+")
+_LABELLED = pattern(r"([^:]{1,30}):\s*(?=\S)")
+_WITH_UNIT = pattern(rf"[~≈]?(?:{NUMBER}|\?)(?:[-–/]{NUMBER})?\+? ?([^\d]{{1,24}})|([^\d]{{1,16}}) {NUMBER}")
+_SHARE = pattern(r"\d+(?: ?/ ?\d+| ?%)(\D*)")
 _SHORT_FIELDS = ("points", "estimate", "priority", "status", "epic", "depends_on")
 _REACH = 200
+_MOST_TAGS = 12
 
 
 def trailing_tags(text: str, start: int, end: int, span: Span, lexicon: Lexicon) -> tuple[Tags, int]:
     """The tags at the end of `text[start:end]`, and where the text before them ends."""
     tags: Tags = []
-    while len(tags) < 12 and (tail := text[max(start + 1, end - _REACH) : end]):
-        matches = (pattern.search(text, end - len(tail), end) for may_match, pattern in _TRAILING if may_match(tail))
-        found = next((found for match in matches if match and (found := read_tags(match, span, lexicon))), None)
-        if not found:
-            break
-        tags = found + tags
-        end = (found[0][1].outer or span).start - span.start
+    while len(tags) < _MOST_TAGS and (last := _last_tags(text, max(start + 1, end - _REACH), end, span, lexicon)):
+        tags = last + tags
+        end = (last[0][1].outer or span).start - span.start
     return tags, end
+
+
+def _last_tags(text: str, start: int, end: int, span: Span, lexicon: Lexicon) -> Tags:
+    for ending in _possible_endings(text[start:end]):
+        if (match := ending.search(text, start, end)) and (tags := read_tags(match, span, lexicon)):
+            return tags
+    return []
+
+
+def _possible_endings(tail: str) -> Iterator[re.Pattern[str]]:
+    """A cheap test comes before each pattern, since most titles end in no tag at all."""
+    if tail.endswith((")", "]", "）", "*", "_", "`")):
+        yield _LAST_BRACKET
+    if not tail[-40:].isascii():
+        yield _LAST_SYMBOL
+    if _DASH.search(tail):
+        yield _AFTER_DASH
+    if tail.endswith("`"):
+        yield _LAST_CODE
+    if tail.endswith("*"):
+        yield _LAST_BOLD
 
 
 def read_tags(match: re.Match[str], span: Span, lexicon: Lexicon) -> Tags:
     """The values in a bracket or after a dash; nothing if it is only part of the title."""
-    if match[0].count("**") % 2 or match[0].count("`") % 2 or "\\" in match[0]:
-        return []
-    outer, tags = span.part(*match.span()), []
-    in_code = match[0].strip().startswith("`") and match[1][0] not in "[("
-    for role, start, end in _known_parts(match[1], lexicon):
-        value = span.part(match.start(1) + start, match.start(1) + end)
-        tags.append((role, Slot("tag", value, match[1][start:end], outer)))
-    roles = {role for role, _ in tags}
-    if (roles == {"priority"} and len(tags[0][1].text) == 1) or (in_code and roles & {"status", "other"}):
-        return []
-    bracketed = match[0].rstrip("*_`")[-1:] in ")]）"
-    return tags if "" not in roles or ("points" in roles and bracketed) else []
+    inside, outer, at = match[1], span.part(*match.span()), match.start(1)
+    return [
+        (role, Slot("tag", span.part(at + start, at + end), inside[start:end], outer))
+        for role, start, end in _values(match[0], inside, lexicon)
+    ]
 
 
 @lru_cache(maxsize=1024)
-def _known_parts(text: str, lexicon: Lexicon) -> list[tuple[str, int, int]]:
-    return list(_parts(mask(text), lexicon))
+def _values(whole: str, inside: str, lexicon: Lexicon) -> list[tuple[str, int, int]]:
+    """Role, start and end of each value `inside` a tag."""
+    if whole.count("**") % 2 or whole.count("`") % 2 or "\\" in whole:
+        return []
+    parts = list(_parts(mask(inside), lexicon))
+    roles = {role for role, _, _ in parts}
+    is_lone_letter = roles == {"priority"} and parts[0][2] - parts[0][1] == 1
+    is_code = whole.strip().startswith("`") and inside[0] not in "[("
+    if is_lone_letter or (is_code and roles & {"status", "other"}):
+        return []
+    is_bracketed = whole.rstrip("*_`")[-1:] in ")]）"
+    return parts if "" not in roles or ("points" in roles and is_bracketed) else []
 
 
 def _parts(text: str, lexicon: Lexicon) -> Iterator[tuple[str, int, int]]:
@@ -72,7 +92,8 @@ def _parts(text: str, lexicon: Lexicon) -> Iterator[tuple[str, int, int]]:
         start, position = part.end() - len(part[0].lstrip()), part.end()
         if not part[0].strip(" -"):
             continue
-        start += 2 * text.startswith("- ", start)
+        if text.startswith("- ", start):
+            start += 2
         role, offset = _classify(text[start:position].rstrip(), lexicon)
         if role == "depends_on":  # Its commas separate ids.
             position = start + len(re.split("[;|·]", text[start:])[0])
@@ -98,6 +119,6 @@ def _classify(part: str, lexicon: Lexicon) -> tuple[str, int]:
         return "status", 0
     if lexicon.words.exact(part, "priority"):
         return "priority", 0
-    if not re.sub(rf"{SYMBOL}|\s", "", part):
+    if not part.isascii() and not re.sub(rf"{SYMBOL}|\s", "", part):
         return ("status" if lexicon.loose_mark(part) else "other"), 0
     return "", 0

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from compiler.blocks import Block
-from compiler.dependencies import Stories
 from compiler.document import Document
 from compiler.entries import Entry, Grade
 from compiler.lexicon import Lexicon
+from compiler.stories import Stories
 from grammar.ids import ID, id_family, id_key
 from grammar.model import Span
+from grammar.patterns import pattern
 
-_LEADING_ID = re.compile(rf"(?:[-*+|>#\s_~\[]|\[.\]){{0,12}}(?:[^\W\d]{{2,10}} )?({ID})[*_\]]*\s*[:|—–-]")
-_STRAY_BOX = re.compile(r"[-*+]?\[[ xX]\]\s*\S")
+_LEADING_ID = pattern(rf"(?:[-*+|>#\s_~\[]|\[.\]){{0,12}}(?:[^\W\d]{{2,10}} )?({ID})[*_\]]*\s*[:|—–-]")
+_STRAY_BOX = pattern(r"[-*+]?\[[ xX]\]\s*\S")
 
 
 class Unread(NamedTuple):
@@ -26,21 +27,21 @@ class Unread(NamedTuple):
 
 def find_unread(document: Document, stories: Stories, retired: set[str], lexicon: Lexicon) -> Iterator[Unread]:
     source = document.source
-    own = [story for story in stories.all if story.span.file == source.name]
-    read = {line for story in own for line in range(story.span.line, story.end + 1)}
-    read.update(m.span.line for story in stories.all for m in story.mentions if m.span.file == source.name)
-    read.update(line for story in own for annex in story.annexes for line in range(annex.span.line, annex.end + 1))
+    read = stories.lines[source.name]
     passed_over = [entry for entry in document.entries if entry.span.line not in read and _looks_like_work(entry)]
     for entry in {entry.batch: entry for entry in reversed(passed_over)}.values():
         yield Unread(entry.span, f"{entry.why}, unlike the stories of this backlog", counts=False)
-    forms: set[str] = {story.form for story in own}
+    forms: set[str] = {story.form for story in document.root.stories}
     ignored = _ignored_blocks(document)
     for block in document.blocks:
         if block.kind == "unclosed":
             yield Unread(block.span, f"this {block.text} is never closed, so it hides the rest of the file")
         elif block.kind not in ("fence", "table") and block not in ignored:
             last = block.end if block.kind == "indented" else block.line
-            for span in (source.span(line) for line in range(block.line, last + 1) if line not in read):
+            for line in range(block.line, last + 1):
+                if line in read:
+                    continue
+                span = source.span(line)
                 if reason := _reason(source.text(span), block.kind, forms, stories, retired, lexicon):
                     yield Unread(span, reason)
 
@@ -63,7 +64,9 @@ def _reason(text: str, kind: str, forms: set[str], stories: Stories, retired: se
     named = _LEADING_ID.match(text)
     if named and (stories.named(named[1]) or id_key(named[1]) in retired or lexicon.is_epic_id(named[1])):
         return ""
-    is_new_id = named is not None and id_family(named[1]) in stories.families - {"#", "##" * (kind == "heading")}
+    # Bare numbers also count the items of any list, and numbers with one dot the sections of any document.
+    ordinals = {"#", "##"} if kind == "heading" else {"#"}
+    is_new_id = named is not None and id_family(named[1]) in stories.families and id_family(named[1]) not in ordinals
     if kind == "indented" and (is_new_id or (re.match(r"[-*] \[[ xX]\] ", text) and "checklist" in forms)):
         return "it is indented so far that Markdown takes it for code"
     if kind == "text" and text.startswith("|") and text.count("|") > 2 and not re.fullmatch(r"[-:| ]+", text):

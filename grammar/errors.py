@@ -1,7 +1,6 @@
 """The two ways in which backlogc says no."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class BacklogError(Exception):
@@ -28,6 +27,8 @@ class RefusedError(BacklogError):
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    from difflib import get_close_matches
+
     by_folded = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word.casefold()[:100], by_folded, n=1)
     return f"did you mean `{by_folded[close[0]]}`?" if close else otherwise

@@ -1,8 +1,10 @@
 """Ids: what they look like, when two are the same, and which comes next."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
+from string import ascii_lowercase
+
+from grammar.patterns import pattern
 
 _LETTER = "[A-Za-zА-Яа-яÉ]"
 _DIGIT_SOON = r"(?=[A-Za-zА-Яа-яÉ_.-]{0,40}\d)"
@@ -10,22 +12,24 @@ _PART = "[0-9A-Za-zА-Яа-яÉ]{1,26}"
 NUMBERED = r"#?\d{1,9}[a-z]?(?:\.\d{1,9}[a-z]?){0,5}"
 PREFIXED = rf"{_DIGIT_SOON}{_LETTER}(?:{_PART})?(?:[-_.]{_PART}){{0,6}}"
 ID = rf"(?>{PREFIXED}|{NUMBERED})(?![0-9A-Za-z])"
-ANY_ID = re.compile(rf"(?<![0-9A-Za-z#]){ID}")
-_RUNS = re.compile(r"\d{1,30}|[^\W\d_]+")
-_LAST_NUMBER = re.compile(r"(.*?)(\d{1,30})[a-zA-Z]?")
+ANY_ID = pattern(rf"(?<![0-9A-Za-z#]){ID}")
+_RUNS = pattern(r"\d{1,30}|[^\W\d_]+")
+_LAST_NUMBER = pattern(r"(.*?)(\d{1,30})[a-zA-Z]?")
+_REMEMBERED = 1 << 18
 
 
 def is_id(text: str) -> bool:
     return ANY_ID.fullmatch(text) is not None
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=_REMEMBERED)
 def id_key(name: str) -> str:
     """Equal for spellings of one id: `US-01`, `us1` and `#US 1`. Also serves for titles."""
     runs = _RUNS.findall(name.casefold())
     return ".".join([run.lstrip("0") or "0" for run in runs]) or name
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def id_family(identifier: str) -> str:
     """Equal for ids of one series: the leading letters, or else how deep the numbering goes."""
     runs = id_key(identifier).split(".")
@@ -62,7 +66,7 @@ class IdIssuer:
     def part_of(self, whole: str) -> str:
         """An id for a part of a split story: `4.2a`, then `4.2b`."""
         if whole[-1].isdigit():
-            for letter in "abcdefghijklmnopqrstuvwxyz":
+            for letter in ascii_lowercase:
                 if not self.is_taken(whole + letter):
                     self.reserve(whole + letter)
                     return whole + letter

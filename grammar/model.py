@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 Number = int | float
 Measure = Literal["points", "stories", "epics", "percent"]
 Form = Literal["table", "heading", "checklist"]
+Place = tuple[str, int]  # A file, and a line of it.
 
 
 class Status(StrEnum):
@@ -32,9 +33,14 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    @property
+    def place(self) -> Place:
+        return self.file, self.line
+
     def part(self, start: int, end: int) -> "Span":
         """The span at these offsets from the start of this one."""
-        return Span(self.file, self.line, self.start + start, self.start + end)
+        file, line, offset, _ = self
+        return tuple.__new__(Span, (file, line, offset + start, offset + end))  # Half the cost of `Span(...)`.
 
 
 class Frozen(BaseModel):

@@ -1,7 +1,8 @@
 """Patches: a reason and a list of operations that name stories and epics, never lines."""
 
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -216,3 +217,8 @@ class Patch(Written):
     reason: Text = ""
     ops: tuple[Annotated[Annotated[AnyOperation, Field(discriminator="op")], BeforeValidator(_named_operation)], ...]
     pin: Pin | None = None
+
+    @classmethod
+    def of(cls, ops: Iterable[Mapping[str, Any]]) -> "Patch":
+        """Quicker than validating the whole, which first builds a validator for every kind of operation."""
+        return cls.model_construct(ops=tuple(OPERATIONS[op["op"]].model_validate(op) for op in ops))

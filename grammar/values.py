@@ -8,11 +8,12 @@ from pydantic import AfterValidator, BeforeValidator
 from grammar.encoding import decode
 from grammar.ids import is_id
 from grammar.model import Number, Status, tidy_number
+from grammar.patterns import pattern
 from grammar.vocabulary import Vocabulary, needs_other_scripts
 from grammar.yaml_input import MisspeltError, snake_case
 
-_CONTROL = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
-_UNDECODED = re.compile("[\udc80-\udcff]+")
+_CONTROL = pattern("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
+_UNDECODED = pattern("[\udc80-\udcff]+")
 SETTABLE = [status.value for status in Status if status is not Status.UNKNOWN]
 
 

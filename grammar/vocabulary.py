@@ -7,22 +7,25 @@ without regard to case, accents, punctuation or emphasis.
 import re
 import tomllib
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+from grammar.patterns import pattern
 
 Words = Mapping[str, Mapping[str, Iterable[str]]]
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _WORD = rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|%|#"
 _OTHER_SCRIPTS = ("ja", "ko", "ru", "zh")
-_ASCII_WORD = re.compile(r"\d+|[a-z]+|%|#")
-_FOOTNOTE_OR_APOSTROPHE = re.compile("['’¹²³⁰-⁹]")
-_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]|[\u3040-\u30ff]")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ASCII_WORD = pattern(r"\d+|[a-z]+|%|#")
+_FOOTNOTE_OR_APOSTROPHE = pattern("['’¹²³⁰-⁹]")
+_FOREIGN_LETTER = pattern(r"[^\W\x00-\x7f]|[\u3040-\u30ff]")
+_BEYOND_GREEK = pattern("[^\0-\u03ff]")
+_ACCENT = pattern("[\u0300-\u036f]")
 _LONGEST_LABEL = 400
+_FOLDER = Path(__file__).parent / "words"
 
 
 class Phrase(NamedTuple):
@@ -42,7 +45,8 @@ def fold(text: str) -> tuple[str, ...]:
 
 
 def _unaccented(text: str) -> str:
-    text = unicodedata.normalize("NFKD", _FOOTNOTE_OR_APOSTROPHE.sub("", re.sub("[ℹ™]", " ", text)).casefold())
+    text = _FOOTNOTE_OR_APOSTROPHE.sub("", text.replace("ℹ", " ").replace("™", " "))
+    text = unicodedata.normalize("NFKD", text.casefold())
     return unicodedata.normalize("NFC", _ACCENT.sub("", text))
 
 
@@ -55,7 +59,9 @@ def _split(unaccented: str) -> tuple[str, ...]:
 
 def needs_other_scripts(text: str) -> bool:
     """Whether `text` has letters beyond the Latin and Greek ones, or the unspaced scripts' punctuation."""
-    return not text.isascii() and any(c >= "\u0400" and (c.isalpha() or "\u3040" <= c <= "\u30ff") for c in set(text))
+    if text.isascii():
+        return False
+    return any(char.isalpha() or "\u3040" <= char <= "\u30ff" for char in set(_BEYOND_GREEK.findall(text)))
 
 
 class Vocabulary:
@@ -87,7 +93,10 @@ class Vocabulary:
         return next((phrase for _, phrase in phrases if phrase.name(kind)), None)
 
     def opens_with(self, text: str, meaning: str) -> bool:
-        return any(meaning in phrase.meanings for _, phrase in self._phrases_at(fold(text[:_LONGEST_LABEL]), 0))
+        words = fold(text[:_LONGEST_LABEL])
+        if not words or words[0] not in self._longest_from:
+            return False
+        return any(meaning in phrase.meanings for _, phrase in self._phrases_at(words, 0))
 
     def found_in(self, text: str) -> frozenset[str]:
         """The meanings of every phrase in `text`."""
@@ -124,10 +133,8 @@ def names_of(kind: str) -> list[str]:
 def language_of(samples: Iterable[str]) -> str:
     """The language that knows most of these labels; English when in doubt."""
     wanted = {fold(sample) for sample in samples}
-    known = Counter(
-        {code: len(wanted & _phrases_of(code)) for code in _codes(needs_other_scripts("".join(map("".join, wanted))))}
-    )
-    return known.most_common(1)[0][0]
+    codes = _codes(needs_other_scripts("".join(word for words in wanted for word in words)))
+    return max(codes, key=lambda code: len(wanted & _phrases_of(code)))
 
 
 def spelling(meaning: str, language: str) -> str:
@@ -151,38 +158,46 @@ def _name(meanings: tuple[str, ...], kind: str) -> str | None:
 
 @cache
 def _load(name: str) -> dict[str, dict[str, dict[str, str]]]:
-    return tomllib.loads((Path(__file__).parent / "words" / f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+@cache
 def _codes(every_script: bool) -> list[str]:
-    others = sorted(path.stem for path in (Path(__file__).parent / "words").glob("??.toml") if path.stem != "en")
+    others = sorted(path.stem for path in _FOLDER.iterdir() if len(path.stem) == 2 and path.stem != "en")
     return ["en", *(code for code in others if every_script or code not in _OTHER_SCRIPTS)]
 
 
 @cache
-def _entries(code: str) -> list[tuple[tuple[str, ...], str]]:
-    """Each phrase of a language, folded, with its meaning."""
-    return [
-        (words, f"{kind}.{name}")
+def _phrases_by_meaning(code: str) -> dict[str, set[tuple[str, ...]]]:
+    return {
+        f"{kind}.{name}": _fold_list(str(phrases))
         for kind, names in _load(code).items()
         for name, phrases in names.items()
-        for words in map(_split, _unaccented(str(phrases)).split(","))
-        if words
-    ]
+    }
+
+
+def _fold_list(phrases: str) -> set[tuple[str, ...]]:
+    """Each of these phrases between commas, folded."""
+    text = phrases.lower().replace("'", "") if phrases.isascii() else _unaccented(phrases)
+    if text.isascii():
+        return set(map(tuple, map(_ASCII_WORD.findall, text.split(",")))) - {()}
+    return set(map(_split, text.split(","))) - {()}
 
 
 @cache
 def _phrases_of(code: str) -> set[tuple[str, ...]]:
-    return {words for words, _ in _entries(code)}
+    return set().union(*_phrases_by_meaning(code).values())
 
 
 @cache
 def _built_in(every_script: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
     """Without `every_script`, phrases that a file in Latin letters cannot hold are not loaded."""
     meanings: dict[tuple[str, ...], tuple[str, ...]] = {}
-    for words, meaning in (entry for code in _codes(every_script) for entry in _entries(code)):
-        if meaning not in (known := meanings.get(words, ())):
-            meanings[words] = (*known, meaning)
+    for code in _codes(every_script):
+        for meaning, phrases in _phrases_by_meaning(code).items():
+            for words in phrases:
+                if meaning not in (known := meanings.get(words, ())):
+                    meanings[words] = (*known, meaning)
     return meanings
 
 

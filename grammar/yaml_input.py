@@ -17,10 +17,11 @@ from pydantic_core import ErrorDetails
 from grammar import limits
 from grammar.encoding import decode
 from grammar.errors import BacklogError, did_you_mean
+from grammar.patterns import pattern
 
 KeyPath = tuple[str | int, ...]
 # Text copied from a chat or a page often keeps its code fence.
-_FENCED = re.compile(r"(?P<above>\s*)```\w*(?P<inside>\r?\n.*\n)```\s*", re.DOTALL)
+_FENCED = pattern(r"(?P<above>\s*)```\w*(?P<inside>\r?\n.*\n)```\s*", re.DOTALL)
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 

@@ -49,9 +49,9 @@ def _prose(backlog: Compilation) -> Iterator[tuple[str, tuple[str, ...]]]:
     skipped = {backlog.documents[file].source.lines[line - 1] for file, line in theirs}
     for file in backlog.documents:
         for piece in pieces_of(backlog, file, {story: story for story in stories}):
-            if isinstance(piece.key, str) and piece.lines[0].text not in skipped and (words := fold(piece.key)):
-                yield from (
-                    [(piece.lines[0].text, words)]
-                    if "backlogc: retired" not in piece.key
-                    else [(f"retired id {name}", (name,)) for name in backlog.retired]
-                )
+            if not isinstance(piece.key, str) or piece.lines[0].text in skipped:
+                continue
+            if "backlogc: retired" in piece.key:
+                yield from ((f"retired id {name}", (name,)) for name in backlog.retired)
+            elif words := fold(piece.key):
+                yield piece.lines[0].text, words

@@ -1,15 +1,15 @@
 """The writer's own proof: the new text must read back as the draft says."""
 
 import shlex
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.entries import Entry
 from grammar.ids import id_key
-from grammar.model import Status, Story
+from grammar.model import Place, Status, Story
 from writer.draft import Draft, EpicDraft, StoryDraft
-from writer.sheet import Place
+from writer.sheet import Places
 
 
 class Mismatch(NamedTuple):
@@ -18,7 +18,7 @@ class Mismatch(NamedTuple):
     hint: str = "make this change by hand; `backlogc explain` shows how the file is read"
 
 
-def mismatches(draft: Draft, after: Compilation, places: Mapping[Hashable, Place]) -> Iterator[Mismatch]:
+def mismatches(draft: Draft, after: Compilation, places: Places) -> Iterator[Mismatch]:
     yield from _in_stories(draft, after, places)
     for epic in draft.epics:
         yield from _in_epic(epic, after)
@@ -28,15 +28,16 @@ def mismatches(draft: Draft, after: Compilation, places: Mapping[Hashable, Place
             yield Mismatch(None, "the epics would not be in that order")
 
 
-def _in_stories(draft: Draft, after: Compilation, places: Mapping[Hashable, Place]) -> Iterator[Mismatch]:
-    unclaimed: dict[Place | None, Entry] = {Place(*story.span[:2]): story for story in after.stories.all}
-    for story in (story for story in draft.touched if story.spot):
-        old_place = Place(*story.origin.span[:2]) if story.origin else None
-        found = unclaimed.pop(places.get(story) or places.get(old_place), None)
-        yield from (Mismatch(story, problem) for problem in _differences(story, found, after))
+def _in_stories(draft: Draft, after: Compilation, places: Places) -> Iterator[Mismatch]:
+    unclaimed: dict[Place | None, Entry] = {story.span.place: story for story in after.stories.all}
+    for story in draft.touched:
+        if story.spot:
+            old_place = story.origin.span.place if story.origin else None
+            found = unclaimed.pop(places.get(story) or places.get(old_place), None)
+            yield from (Mismatch(story, problem) for problem in _differences(story, found, after))
     for entry in draft.backlog.stories.all:
         if draft.of_entry.get(entry) not in draft.touched:
-            found = unclaimed.pop(places.get(Place(*entry.span[:2])), None)
+            found = unclaimed.pop(places.get(entry.span.place), None)
             if found is None or values_of(found) != values_of(entry):
                 yield Mismatch(None, f"{entry.name} would be read differently")
     for entry in unclaimed.values():
@@ -56,7 +57,9 @@ def _in_epic(epic: EpicDraft, after: Compilation) -> Iterator[Mismatch]:
 
 
 def values_of(entry: Entry) -> tuple[object, ...]:
-    texts = [[passage.text for passage in passages] for passages in (entry.description, entry.criteria, entry.notes)]
+    texts = [
+        [each.text for each in part] if part else None for part in (entry.description, entry.criteria, entry.notes)
+    ]
     return (*facts_of(entry), entry.title, texts)
 
 

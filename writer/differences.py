@@ -10,12 +10,13 @@ from grammar.model import Frozen, Status, Story
 from grammar.patch import OPERATIONS, AnyOperation, Patch, Policy
 
 Op = dict[str, Any]
+# For each value: what to call its change, and what it is as good as when the file leaves it out.
 _SETTERS = {
-    "status": "status changed",
-    "points": "re-estimated",
-    "priority": "reprioritised",
-    "description": "described",
-    "title": "retitled",
+    "status": ("status changed", Status.TODO),
+    "points": ("re-estimated", None),
+    "priority": ("reprioritised", None),
+    "description": ("described", ""),
+    "title": ("retitled", None),
 }
 
 
@@ -37,7 +38,7 @@ def patch_of(differences: list[Difference], reason: str) -> Patch:
 def difference(kind: str, subject: str, title: str, detail: str, *ops: Op, needs: Policy | None = None) -> Difference:
     needs = needs or max((OPERATIONS[op["op"]].policy for op in ops), key=list(Policy).index, default=Policy.OPERATOR)
     try:
-        parsed = Patch.model_validate({"ops": ops}).ops
+        parsed = Patch.of(ops).ops
     except ValidationError:  # A file can hold what a patch cannot say, such as a story without a title.
         parsed = ()
     return Difference(kind=kind, subject=subject, title=title, detail=detail, needs=needs, ops=parsed)
@@ -61,23 +62,26 @@ def as_new_story(story: Story) -> Op:
 
 def changed_values(was: Story, now: Story) -> Iterator[Difference]:
     if was.id != now.id:
-        ops = [{"op": "renumber", "story": was.name, "id": now.id}] * is_id(now.id or "")
+        ops = [{"op": "renumber", "story": was.name, "id": now.id}] if is_id(now.id or "") else []
         yield difference("renumbered", now.name, now.title, f"{was.id or 'no id'} → {now.id or 'no id'}", *ops)
-    for name, kind in _SETTERS.items():
+    for name, (kind, absent) in _SETTERS.items():
         old, new = getattr(was, name), getattr(now, name)
-        if old != new and (name != "status" or (old or Status.TODO) != (new or Status.TODO)):
-            value = {"status": new or Status.TODO, "description": new or ""}.get(name, new)
-            ops = [{"op": f"set_{name}", "story": now.name, name: value}] * (
-                value is not Status.UNKNOWN and (value is not None or name == "points")
-            )
-            detail = (
-                "" if name == "description" else f"{'none' if old is None else old} → {'none' if new is None else new}"
-            )
+        value = absent if new is None else new
+        if value != (absent if old is None else old):
+            detail = "" if name == "description" else f"{_shown(old)} → {_shown(new)}"
+            can_be_set = value is not Status.UNKNOWN and (value is not None or name == "points")
+            ops = [{"op": f"set_{name}", "story": now.name, name: value}] if can_be_set else []
             yield difference("finished" if new is Status.DONE else kind, now.name, now.title, detail, *ops)
     for kind, op, olds, news in (
         ("criterion", "add_criterion", was.criteria, now.criteria),
         ("note", "add_note", was.notes, now.notes),
     ):
-        for text in (text for text in news if text not in olds):
-            yield difference(f"{kind} added", now.name, now.title, text, {"op": op, "story": now.name, "text": text})
+        for text in news:
+            if text not in olds:
+                add = {"op": op, "story": now.name, "text": text}
+                yield difference(f"{kind} added", now.name, now.title, text, add)
         yield from (difference(f"{kind} removed", now.name, now.title, text) for text in olds if text not in news)
+
+
+def _shown(value: object) -> object:
+    return "none" if value is None else value

@@ -31,7 +31,6 @@ class EpicDraft:
     depends_on: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     op: int | None = None
-    other_parts: list["StoryDraft"] = field(default_factory=list)
     nearest_existing: Group | None = field(init=False)
 
     def __post_init__(self) -> None:
@@ -60,7 +59,10 @@ class Spot:
 
 @dataclass(eq=False)
 class StoryDraft:
-    """`origin` is `None` for a new story, and `spot` for a removed one. `op` last changed it."""
+    """`origin` is `None` for a new story, and `spot` for a removed one. `home` is the spot that it came from.
+
+    `op` last changed it. If it was split, it is the first part, and `other_parts` are the rest.
+    """
 
     story: Story
     origin: Entry | None = None

@@ -1,7 +1,6 @@
 """New epics, their notes, and their order."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from compiler.blocks import Block
 from compiler.epics import Group
@@ -34,13 +33,13 @@ def open_epic(epic: EpicDraft, sites: Sites, pen: Pen) -> Opening:
     if opener.table:
         columns = pen.backlog.documents[site.file].columns[opener.table]
         row = _opening_row(epic, name, opener, opener.table, pen)
-        return replace(site, columns=columns, is_new=False), [Line(row, epic)]
+        return site._replace(columns=columns, is_new=False), [Line(row, epic)]
     if opener.kind == "item":
-        return replace(site, is_new=False), [Line(counted_on(name, 1), epic)]
+        return site._replace(is_new=False), [Line(counted_on(name, 1), epic)]
     rule = [Line(text) for text in _rule_between(home)]
     underline = [Line(text) for text in home.source.lines[opener.line : opener.end]]
     level = opener.level + 1 if opener.kind == "heading" else 0
-    return replace(site, level=level), [GAP, *rule, GAP, Line(name, epic), *underline, GAP]
+    return site._replace(level=level), [GAP, *rule, GAP, Line(name, epic), *underline, GAP]
 
 
 def _opening_row(epic: EpicDraft, line: str, opener: Block, table: Table, pen: Pen) -> str:

@@ -1,18 +1,27 @@
 """Keeping the derived figures right: one that was right stays right, under the same reading."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Iterator, Sequence
 
 from compiler.compilation import Compilation, compile_files
-from compiler.figures.tallies import Reading, Tally
+from compiler.figures.counting import Tallier
+from compiler.figures.sums import Substitutes
+from compiler.figures.tallies import Reading, Tally, by_line
 from grammar.model import Number
-from writer.pen import Pen, by_line
-from writer.sheet import Place, Sheet
+from writer.pen import Pen
+from writer.sheet import Places, Sheet
 from writer.units import agreeing
 
+Finished = tuple[Compilation, Places]
 
-def finish(pen: Pen) -> tuple[Compilation, dict[Hashable, Place]]:
-    """Apply the pen's edits, then bring the figures up to date with them."""
+
+def finish(pen: Pen, substitutes: Substitutes | None = None) -> Finished:
+    """Apply the pen's edits, and bring the figures up to date with them.
+
+    `substitutes` says what becomes of each edited story. It only saves time: the result is the same without.
+    """
+    if substitutes and not pen.fresh and (foreseen := _with_foreseen_figures(pen, substitutes)):
+        return foreseen
     before = pen.backlog
     files, places = pen.sheet.render()
     if files == before.files:
@@ -20,16 +29,45 @@ def finish(pen: Pen) -> tuple[Compilation, dict[Hashable, Place]]:
     edited = compile_files(files, before.settings)
     if not before.tallies and not pen.fresh:
         return edited, places
-    sheet, now = Sheet(edited), by_line(edited.tallies)
-    for place, tallies in by_line(before.tallies).items():
-        successors = now.get(places.get(place, place)) if place in places else None
-        for old, new in zip(tallies, successors or [], strict=False):
-            if old.holds_as and not old.claim.quantity.approximate and old.stated == new.stated:
-                _keep_right(new, old.readings_that_hold, sheet)
+    sheet = Sheet(edited)
+    for old, new in _successors(before, edited, places):
+        if _is_kept(old) and old.stated == new.stated:
+            keep_right(new, old.readings_that_hold, sheet)
+    on_line = by_line(edited.tallies)
     for token, title in pen.fresh.items():
-        _fill_in(now.get(places[token], []), title, sheet)
-    final = sheet.render()[0]
-    return edited if final == files else compile_files(final, before.settings), places
+        _fill_in(on_line.get(places[token], []), title, sheet)
+    if sheet.is_untouched:
+        return edited, places
+    return compile_files(sheet.render()[0], before.settings), places
+
+
+def _with_foreseen_figures(pen: Pen, substitutes: Substitutes) -> Finished | None:
+    """A fast path that writes the new figures along with the edits, and so compiles once instead of twice.
+
+    `None` if the result shows that a figure was not foreseen rightly.
+    """
+    before, sheet = pen.backlog, pen.sheet.copy()
+    tallier, expected = Tallier(before.scopes, before.lexicon, substitutes), {}
+    for old in before.tallies:
+        if (foreseen := tallier.tally(old.claim, old.subject)) and _is_kept(old):
+            expected[old] = keep_right(foreseen, old.readings_that_hold, sheet)
+    files, places = sheet.render()
+    after = compile_files(files, before.settings)
+    now = dict(_successors(before, after, places))
+    is_right = all(old in now and reading in now[old].readings_that_hold for old, reading in expected.items())
+    return (after, places) if is_right else None
+
+
+def _is_kept(tally: Tally) -> bool:
+    return tally.holds_as is not None and not tally.claim.quantity.approximate
+
+
+def _successors(before: Compilation, after: Compilation, places: Places) -> Iterator[tuple[Tally, Tally]]:
+    """Each figure with the one that stands in its place after the edits."""
+    on_line = by_line(after.tallies)
+    for place, tallies in by_line(before.tallies).items():
+        if new_place := places.get(place):
+            yield from zip(tallies, on_line.get(new_place, []), strict=False)
 
 
 def _fill_in(tallies: list[Tally], title: str, sheet: Sheet) -> None:
@@ -39,12 +77,14 @@ def _fill_in(tallies: list[Tally], title: str, sheet: Sheet) -> None:
             put_figure(tally, tally.value(tally.rivals[0]), sheet)
 
 
-def _keep_right(tally: Tally, held: list[Reading], sheet: Sheet) -> None:
+def keep_right(tally: Tally, held: Sequence[Reading], sheet: Sheet) -> Reading | None:
+    """Give the figure its value under the first reading that held, and return that reading."""
     reading = next((reading for reading in held if reading in tally.values), None)
     if reading is None and tally.trust and not tally.holds_as:
         reading = tally.rivals[0]
     if reading and reading not in tally.readings_that_hold:
         put_figure(tally, tally.value(reading), sheet)
+    return reading
 
 
 def put_figure(tally: Tally, value: Number, sheet: Sheet) -> None:

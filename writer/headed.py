@@ -1,11 +1,11 @@
 """A new story as a heading or a list item, modelled on a neighbour."""
 
-import re
 from itertools import groupby
 
 from compiler.entries import Entry, status_under
 from compiler.slots import Slot
 from grammar.model import Status, Story
+from grammar.patterns import pattern
 from writer import labels
 from writer.field_tables import cloned_table, field_table
 from writer.headlines import clone_headline
@@ -15,7 +15,7 @@ from writer.passages import new_criteria, new_note
 from writer.pen import Pen
 from writer.sheet import GAP, Line, splice
 
-_BETWEEN_FIELDS = re.compile(r"\s*[|·•,;—–]\s*")
+_BETWEEN_FIELDS = pattern(r"\s*[|·•,;—–]\s*")
 
 
 def new_headed_story(story: Story, template: Entry, pen: Pen) -> list[Line]:

@@ -3,8 +3,9 @@
 import re
 
 from compiler.entries import Entry
+from grammar.patterns import pattern
 
-_NUMBER = re.compile(r"^([\s>]*)(\d{1,8})(?=[.)] )")
+_NUMBER = pattern(r"^([\s>]*)(\d{1,8})(?=[.)] )")
 
 
 def line_prefix(line: str) -> str:

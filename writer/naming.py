@@ -9,18 +9,19 @@ from compiler.entries import Entry, status_under
 from compiler.epics import Group
 from grammar.ids import IdIssuer, is_id
 from grammar.model import SET_ASIDE, Status
+from grammar.patterns import pattern
 from writer.sites import in_commonest_form
 from writer.units import in_case_of
 
 FIRST_ID = "S-000"
-_EPIC_NUMBER = re.compile(r"[1-9]\d*[a-z]?$")
-_WORD_AND_NUMBER = re.compile(r"[^\W\d]+ \d+")
+_EPIC_NUMBER = pattern(r"[1-9]\d*[a-z]?$")
+_WORD_AND_NUMBER = pattern(r"[^\W\d]+ \d+")
 
 
 class Naming:
     def __init__(self, backlog: Compilation) -> None:
         self._backlog = backlog
-        self.stories = IdIssuer([*(story.id for story in backlog.stories.all if story.id), *backlog.retired])
+        self.stories = IdIssuer(backlog.used_ids)
         self._numbered_epics = [group.id for group in backlog.epics.all if self._is_numbered(group)]
         self._epics = IdIssuer(self._numbered_epics)
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from compiler.emit import emit_story
 from compiler.tables import Row, Table
 from grammar.model import Span, Story
+from grammar.width import display_width
 from writer import escape
 from writer.draft import Draft
 from writer.new_value import add_value
-from writer.padding import display_width
 from writer.pen import Pen
 
 

@@ -125,7 +125,8 @@ def _last_epic(draft: Draft) -> EpicDraft | None:
 def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
     epic = draft.epic(op.epic) if op.epic else None
     for same in (each.story for each in draft.with_title(op.title)):
-        if id_key(same.id or "") == id_key(op.id) if op.id else not epic or same.epic == epic.id:
+        is_there = id_key(same.id or "") == id_key(op.id) if op.id else (not epic or same.epic == epic.id)
+        if is_there:
             return Outcome(changed=False, says=_id_and_title(same), id=same.name)
     epic = epic or _default_epic(draft)
     near = epic.nearest_existing if epic else None
@@ -166,8 +167,10 @@ def split(op: patch.Split, draft: Draft) -> Outcome:
         notes=was.notes + first.notes,
     )
     for part in others:
-        draft.place(following := StoryDraft(part), after=last)
-        whole.other_parts.append(last := following)
+        following = StoryDraft(part)
+        draft.place(following, after=last)
+        whole.other_parts.append(following)
+        last = following
     names = [part.name for part in parts]
     _hand_over(was, names, draft)
     return Outcome(changed=True, says=f"{was.name} is split into {', '.join(names)}", id=was.name)
@@ -239,10 +242,11 @@ def reorder_epics(op: patch.ReorderEpics, draft: Draft) -> Outcome:
 def add_field(op: patch.AddField, draft: Draft) -> Outcome:
     lacking = [entry for entry in draft.backlog.stories.all if not entry.has_place_for(op.field)]
     draft.new_field = op.field if lacking else None
-    for entry in lacking if op.field == "status" else ():
-        of_epic = entry.epic.status if entry.epic else None
-        implied = of_epic if of_epic not in (Status.WIP, Status.UNKNOWN) else None
-        draft.change(draft.drafted(entry), status=entry.status or implied or Status.TODO)
+    if op.field == "status":
+        for entry in lacking:
+            of_epic = entry.epic.status if entry.epic else None
+            implied = of_epic if of_epic not in (Status.WIP, Status.UNKNOWN) else None
+            draft.change(draft.drafted(entry), status=entry.status or implied or Status.TODO)
     return Outcome(changed=bool(lacking), says=f"every story has a place for its {op.field.replace('_', ' ')}")
 
 
@@ -295,7 +299,8 @@ def _hand_over(old: Story, successors: list[str], draft: Draft) -> None:
     """Retire a story's name, unless another story has it too."""
     if not (old.id and draft.with_id(old.id)):
         draft.replace_references(old.name, successors)
-        draft.retired += [old.id] if old.id else []
+        if old.id:
+            draft.retired.append(old.id)
 
 
 def _refuse_other_column(target: StoryDraft, after: StoryDraft) -> None:

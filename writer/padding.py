@@ -1,23 +1,15 @@
 """How a table pads its cells, so that a new or changed cell lines up with the others."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from compiler.tables import Row, Table
+from grammar.width import display_width
 
 _SAMPLE = 50
 
 
-def display_width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return max(wcswidth(text), 0) or len(text)
-
-
-@dataclass(frozen=True)
-class _Column:
+class _Column(NamedTuple):
     """`width` is 0 if the column is not aligned. `lead` is the share of spare room that goes on the left."""
 
     left: str
@@ -34,7 +26,7 @@ class Padding:
         last, text = self._rows[-1], table.source.lines[self._rows[-1].line - 1]
         self.opens = last.edges[0] >= 0 and text[last.edges[0]] == "|"
         self.closes = text[last.edges[-1] : last.edges[-1] + 1] == "|"
-        self._indent = text[: last.edges[0] + (not self.opens)]
+        self._before = text[: last.edges[0] + 1]
 
     def is_aligned(self, column: int) -> bool:
         return self._columns[column].width > 0
@@ -48,11 +40,13 @@ class Padding:
             return " "
         spare = max(style.width - display_width(style.left + text + style.right), 0)
         lead = int(spare * style.lead)
-        padded = style.left + " " * lead + text + " " * (spare - lead) + (style.right or " " * text.endswith("\\"))
+        right = " " if text.endswith("\\") else style.right  # A backslash would escape the pipe.
+        padded = style.left + " " * lead + text + " " * (spare - lead) + right
         return padded.rstrip() if column == self.table.width - 1 and not self.closes else padded
 
     def row(self, cells: list[str]) -> str:
-        return self._indent + "|" * self.opens + "|".join(map(self.cell, range(len(cells)), cells)) + "|" * self.closes
+        inside = "|".join(self.cell(column, text) for column, text in enumerate(cells))
+        return self._before + inside + ("|" if self.closes else "")
 
     @cached_property
     def _columns(self) -> list[_Column]:
@@ -82,7 +76,7 @@ class Padding:
             for row in (self.table.header, *self._rows)
             for n in range(self.table.width)
         )
-        last = self.table.width - (not self.closes)
+        last = self.table.width if self.closes else self.table.width - 1
         return is_padded and any(
             [display_width(self._region(row, n)) for n in range(last)] == header[:last] for row in self._rows
         )

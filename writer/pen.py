@@ -2,25 +2,25 @@
 
 import re
 import shlex
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from compiler.compilation import Compilation
 from compiler.epics import Group
-from compiler.figures.tallies import Tally
+from compiler.figures.tallies import Tally, by_line
 from compiler.readers.columns import Columns
 from compiler.slots import Slot
 from compiler.tables import Row
 from grammar.errors import RefusedError
-from grammar.model import Number, Span, Status, Story
+from grammar.model import Number, Place, Span, Status, Story
+from grammar.patterns import pattern
 from writer import escape
 from writer.escape import Caution
-from writer.sheet import Place, Sheet
+from writer.sheet import Sheet
 from writer.style import Style
 from writer.units import agreeing
 
-_AROUND_NUMBER = re.compile(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
+_AROUND_NUMBER = pattern(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
 
 
 class Pen:
@@ -97,7 +97,7 @@ class Pen:
         return self.backlog.documents[span.file].source.is_blank(span.line + 1)
 
     def tallies_on(self, span: Span) -> list[Tally]:
-        return self._tallies.get(Place(span.file, span.line), [])
+        return self._tallies.get(span.place, [])
 
     def holds_figure(self, span: Span) -> bool:
         return any(span.start <= tally.span.start < span.end for tally in self.tallies_on(span))
@@ -118,13 +118,6 @@ class Pen:
         for group in self.backlog.stated_order:
             nearest[group] = listed = group if group in self.summary_rows else listed
         return nearest
-
-
-def by_line(tallies: Iterable[Tally]) -> dict[Place, list[Tally]]:
-    lines = defaultdict(list)
-    for tally in tallies:
-        lines[Place(tally.span.file, tally.span.line)].append(tally)
-    return lines
 
 
 def no_place(story: str, role: str, file: str) -> RefusedError:

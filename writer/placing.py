@@ -1,7 +1,6 @@
 """The lines of new and moved stories, in the form of the site that they go to."""
 
 import re
-from dataclasses import replace
 
 from compiler.entries import Entry
 from grammar.errors import RefusedError
@@ -46,7 +45,7 @@ def story_lines(draft: StoryDraft, lifted: list[Line] | None, site: Site, number
     """`lifted` are the lines of a moved story, and `number` counts the arrivals at this site from 1."""
     if site.template and not site.columns:
         lines = _headed(draft, lifted, site.template, site, number, pen)
-        lines[0] = replace(lines[0], origin=draft)
+        lines[0] = lines[0]._replace(origin=draft)
         return _set_off(lines, site.template, site.is_new and number == 1, pen)
     return [Line(_row(draft, lifted, site, pen), draft)]
 
@@ -86,9 +85,8 @@ def _headed(
     else:
         lines = new_headed_story(draft.story, template, pen)
     if template.form == "heading":
-        return _at_level(
-            lines, max(_level(first_line(template)), min(site.level, 6)) if _level(first_line(template)) else 0
-        )
+        level = _level(first_line(template))
+        return _at_level(lines, max(level, min(site.level, 6))) if level else lines
     prefix = line_prefix(first_line(template))
     if site.is_new:
         return _with_prefix(lines, counted_on(restarted(prefix), number - 1))
@@ -134,13 +132,13 @@ def _level(line: str) -> int:
 def _at_level(lines: list[Line], level: int) -> list[Line]:
     """A story's heading at this level, and its subheadings as far below it as they were."""
     own = _level(lines[0].text)
-    if not own or level in (0, own):
+    if own in (0, level):
         return lines
     shifted, is_fenced = [], False
     for line in lines:
         is_fenced ^= line.text.lstrip().startswith(("```", "~~~"))
         old = 0 if is_fenced else _level(line.text)
-        shifted.append(replace(line, text="#" * min(old + level - own, 6) + line.text[old:]) if old else line)
+        shifted.append(line._replace(text="#" * min(old + level - own, 6) + line.text[old:]) if old else line)
     return shifted
 
 
@@ -149,10 +147,10 @@ def _with_prefix(lines: list[Line], prefix: str) -> list[Line]:
     old = line_prefix(lines[0].text)
     indent = blanked(old)
     children = (
-        replace(line, text=blanked(prefix) + line.text[len(indent) :]) if line.text.startswith(indent) else line
+        line._replace(text=blanked(prefix) + line.text[len(indent) :]) if line.text.startswith(indent) else line
         for line in lines[1:]
     )
-    return [replace(lines[0], text=prefix + lines[0].text[len(old) :]), *children]
+    return [lines[0]._replace(text=prefix + lines[0].text[len(old) :]), *children]
 
 
 def _first_items(template: Entry) -> list[Entry]:

@@ -7,13 +7,14 @@ from compiler.entries import Entry
 from compiler.epics import Group
 from compiler.inline import plain
 from compiler.slots import Slot
+from grammar.patterns import pattern
 from writer.pen import Pen
 from writer.sheet import Edit, splice
 
 Successors = dict[str, list[str]]
 
-_SEPARATOR_AFTER = re.compile(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
-_SEPARATOR_BEFORE = re.compile(r"\s*[,;/&+]\s*$")
+_SEPARATOR_AFTER = pattern(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
+_SEPARATOR_BEFORE = pattern(r"\s*[,;/&+]\s*$")
 
 
 def edit_references(owner: Entry | Group, wanted: tuple[str, ...], pen: Pen) -> bool:
@@ -36,7 +37,7 @@ def _successors(gone: list[str], come: list[str]) -> Successors:
 
 
 def _links_in(slot: Slot, owner: Entry | Group, pen: Pen) -> list[Link]:
-    links = (link for link in pen.backlog.links_of.get(owner, []) if link.span[:2] == slot.span[:2])
+    links = (link for link in pen.backlog.links_of.get(owner, []) if link.span.place == slot.span.place)
     return [link for link in links if slot.span.start <= link.span.start <= slot.span.end]
 
 

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 from compiler.emit import emit_story
 from compiler.entries import Entry
+from compiler.figures.sums import Substitutes
 from grammar.errors import RefusedError
+from grammar.model import Story
 from writer import epics
 from writer.draft import Draft, EpicDraft, StoryDraft
 from writer.escape import Caution
@@ -26,6 +29,7 @@ class Renderer:
         self.pen = Pen(draft.backlog)
         self._draft, self._cautions = draft, cautions
         self._sites = Sites(draft.backlog)
+        self._appended = set(draft.appended)
         self._lifted: dict[StoryDraft, list[Line]] = {}
         self._arrivals: dict[Site | EpicDraft, list[StoryDraft]] = defaultdict(list)
 
@@ -48,6 +52,19 @@ class Renderer:
                 self._place(site, stories, [], Rank.SIBLING)
         self._render_epics()
         self._retire()
+
+    def substitutes(self) -> Substitutes:
+        """For the sums: the stories that will stand where each edited one does, or that one's place."""
+        substitutes: dict[Entry, list[Entry]] = {}
+        for story in self._draft.touched:
+            if story.origin:
+                is_gone = story.spot is None or story in self._lifted
+                substitutes[story.origin] = [] if is_gone else [_with_values(story.origin, story.story)]
+        for site, stories in self._arrivals.items():
+            if isinstance(site, Site) and (neighbour := site.template):
+                arrivals = [_with_values(neighbour, story.story) for story in stories]
+                substitutes.setdefault(neighbour, [neighbour]).extend(arrivals)
+        return substitutes
 
     @contextmanager
     def _writing(self, subject: StoryDraft | EpicDraft) -> Iterator[None]:
@@ -81,7 +98,7 @@ class Renderer:
 
     def _stays(self, story: StoryDraft, entry: Entry) -> bool:
         """Where epics are the values of a column, a story changes epic without leaving its row."""
-        return "epic" in entry.slots and not entry.section.nearest("epic") and story.spot in self._draft.appended
+        return "epic" in entry.slots and not entry.section.nearest("epic") and story.spot in self._appended
 
     def _remove(self, entry: Entry) -> None:
         lift(entry, self.pen)
@@ -92,10 +109,13 @@ class Renderer:
 
     def _find_sites(self) -> None:
         for entry, story in self._draft.of_entry.items():
-            for follower in story.home.followers if story.home else ():
-                self._arrivals[self._sites.after(entry)] += follower.occupants()
+            if story.home:
+                for follower in story.home.followers:
+                    self._arrivals[self._sites.after(entry)] += follower.occupants()
         for spot in self._draft.appended:
-            for story in (story for story in spot.occupants() if not story.origin or story in self._lifted):
+            for story in spot.occupants():
+                if story.origin and story not in self._lifted:
+                    continue
                 epic = self._draft.find_epic(story.story.epic) if story.story.epic else None
                 if epic and not epic.origin:
                     self._arrivals[epic].append(story)
@@ -163,3 +183,7 @@ class Renderer:
             self.pen.sheet.insert(
                 source.name, len(source.lines), [GAP, Line(f"<!-- backlogc: retired {names} -->")], Rank.FOOTER
             )
+
+
+def _with_values(entry: Entry, story: Story) -> Entry:
+    return replace(entry, points=story.points, priority=story.priority, status=story.status)

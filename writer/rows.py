@@ -1,15 +1,12 @@
 """New and moved rows of a table of stories."""
 
-import re
-
 from compiler.entries import Entry
 from compiler.readers.columns import Columns
 from compiler.slots import Slot
+from compiler.tables import PIPE
 from grammar.model import Story
 from writer import escape
 from writer.pen import Pen, no_column
-
-_PIPE = re.compile(r"(?<!\\)\|")
 
 
 def new_row(story: Story, columns: Columns, template: Entry | None, pen: Pen) -> str:
@@ -42,7 +39,7 @@ def moved_row(text: str, story: Story, source: Columns, target: Columns, templat
 
 def _split(text: str, columns: Columns) -> list[str]:
     opens = text.lstrip("> \t").startswith("|")
-    cells = [cell.strip() for cell in _PIPE.split(text)][1 if opens else 0 :]
+    cells = [cell.strip() for cell in PIPE.split(text)][1 if opens else 0 :]
     return cells + [""] * (columns.table.width - len(cells))
 
 

@@ -3,26 +3,22 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from copy import copy
 from enum import IntEnum
 from functools import cache
+from itertools import chain, count, pairwise, repeat
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.tables import Row, Table
-from grammar.model import Span
+from grammar.model import Place, Span
 from writer.padding import Padding
 
 Edit = tuple[int, int, str]  # Start, end and new text, within one line.
+Places = dict[Hashable, Place]  # Where each line is after the edits, by its origin.
 
 
-class Place(NamedTuple):
-    file: str
-    line: int
-
-
-@dataclass(slots=True)
-class Line:
+class Line(NamedTuple):
     """`origin` is the line's old place, or a token by which to find a new line afterwards."""
 
     text: str
@@ -62,7 +58,7 @@ class Sheet:
         self._inserts: dict[Place, list[tuple[Rank, list[Line]]]] = defaultdict(list)
         self._deleted: set[Place] = set()
         self._rows: dict[Place, tuple[Table, Row]] = {
-            Place(name, row.line): (block.table, row)
+            (name, row.line): (block.table, row)
             for name, document in backlog.documents.items()
             for block in document.blocks
             if block.table
@@ -70,35 +66,43 @@ class Sheet:
         }
         self.padding = cache(Padding)
 
+    @property
+    def is_untouched(self) -> bool:
+        return not (self._edits or self._inserts or self._deleted)
+
+    def copy(self) -> "Sheet":
+        """A sheet whose text can be replaced further without changing this one."""
+        other = copy(self)
+        other._edits = defaultdict(list, {place: list(edits) for place, edits in self._edits.items()})
+        return other
+
     def raw(self, file: str, line: int) -> str:
         return self._sources[file].lines[line - 1]
 
     def table_at(self, span: Span) -> Table | None:
-        found = self._rows.get(Place(span.file, span.line))
+        found = self._rows.get(span.place)
         return found[0] if found else None
 
     def replace(self, span: Span, text: str) -> None:
-        edits, edit = self._edits[Place(span.file, span.line)], (span.start, span.end, text)
+        edits, edit = self._edits[span.place], (span.start, span.end, text)
         if edit not in edits:
             edits.append(edit)
 
     def extend_row(self, at: Span, cell: str) -> None:
         """Add a cell, pipe and all. The row's other cells are no longer padded anew."""
-        self._rows.pop(Place(at.file, at.line), None)
+        self._rows.pop(at.place, None)
         self.replace(at, cell)
 
     def insert(self, file: str, after: int, lines: Iterable[Line | str], rank: Rank = Rank.INSIDE) -> None:
-        self._inserts[Place(file, after)].append(
-            (rank, [Line(line) if isinstance(line, str) else line for line in lines])
-        )
+        self._inserts[file, after].append((rank, [Line(line) if isinstance(line, str) else line for line in lines]))
 
     def delete(self, file: str, line: int) -> None:
-        self._deleted.add(Place(file, line))
+        self._deleted.add((file, line))
 
     def take(self, file: str, first: int, last: int) -> list[Line]:
         """Remove these lines, and return them as edited, with what was inserted inside them."""
         lines = []
-        for place in (Place(file, number) for number in range(first, last + 1)):
+        for place in zip(repeat(file), range(first, last + 1)):
             if place not in self._deleted:
                 lines.append(self._edited(place))
                 self._deleted.add(place)
@@ -108,39 +112,58 @@ class Sheet:
             inserts[:] = [insert for insert in inserts if insert[0] > Rank.LAST]
         return lines
 
-    def render(self) -> tuple[dict[str, bytes], dict[Hashable, Place]]:
+    def render(self) -> tuple[dict[str, bytes], Places]:
         """The new files, and the new place of each line that has an origin."""
+        changed: dict[str, set[int]] = {name: set() for name in self._sources}
+        for file, number in (*self._edits, *self._inserts, *self._deleted):
+            changed[file].add(number)
         files: dict[str, bytes] = {}
-        places: dict[Hashable, Place] = {}
-        changed = {place.file for place in (*self._edits, *self._inserts, *self._deleted)}
+        places: Places = {}
         for name, source in self._sources.items():
-            lines = _settle_blanks(self._lines_of(name))
-            places.update({line.origin: Place(name, n) for n, line in enumerate(lines, 1) if line.origin is not None})
-            end = next(filter(None, source.ends), "\n")
-            parts = []
-            for line in lines:
-                parts += [line.text, end := line.end or end]
-            if parts and source.ends and not source.ends[-1]:
-                parts.pop()
-            files[name] = source.encoding.encode("".join(parts)) if name in changed else source.data
+            lines = _settle_blanks(self._lines_of(name, changed[name]))
+            text = self._text(name, lines, places)
+            files[name] = source.encoding.encode(text) if changed[name] else source.data
         return files, places
 
-    def _lines_of(self, file: str) -> list[Line]:
-        lines: list[Line] = []
-        for number in range(len(self._sources[file].lines) + 1):
-            place = Place(file, number)
+    def _lines_of(self, file: str, changed: set[int]) -> list[Line | range]:
+        """A range stands for old lines that are not changed, nor next to a change."""
+        last = len(self._sources[file].lines)
+        near = {number + step for number in changed for step in (-1, 0, 1)} | {0, last}
+        lines: list[Line | range] = []
+        for above, number in pairwise([-1, *sorted(number for number in near if 0 <= number <= last)]):
+            if number > above + 1:
+                lines.append(range(above + 1, number))
             if number:
-                lines.append(_CLOSE_UP if place in self._deleted else self._edited(place))
-            if place in self._inserts:
-                lines += [line for _, added in sorted(self._inserts[place], key=lambda each: each[0]) for line in added]
+                lines.append(_CLOSE_UP if (file, number) in self._deleted else self._edited((file, number)))
+            for _, added in sorted(self._inserts.get((file, number), ()), key=lambda insert: insert[0]):
+                lines += added
         return lines
 
+    def _text(self, file: str, lines: list[Line | range], places: Places) -> str:
+        """Adds to `places`. A new line ends as the one above it does."""
+        source, number = self._sources[file], 1
+        parts: list[str] = []
+        end = next(filter(None, source.ends), "\n")
+        for line in lines:
+            if isinstance(line, range):
+                kept = slice(line.start - 1, line.stop - 1)
+                parts += chain.from_iterable(zip(source.lines[kept], source.ends[kept], strict=True))
+                places.update(zip(zip(repeat(file), line), zip(repeat(file), count(number)), strict=False))
+                end, number = parts[-1], number + len(line)
+            else:
+                parts += [line.text, end := line.end or end]
+                if line.origin is not None:
+                    places[line.origin] = file, number
+                number += 1
+        lacks_last_end = source.ends and not source.ends[-1]
+        return "".join(parts[:-1] if lacks_last_end else parts)
+
     def _edited(self, place: Place) -> Line:
-        source = self._sources[place.file]
-        text = source.lines[place.line - 1]
+        file, number = place
+        text = self.raw(file, number)
         if edits := self._edits.get(place):
             text = splice(text, self._repadded(text, edits, *self._rows[place]) if place in self._rows else edits)
-        return Line(text, place, source.ends[place.line - 1])
+        return Line(text, place, self._sources[file].ends[number - 1])
 
     def _repadded(self, text: str, edits: list[Edit], table: Table, row: Row) -> list[Edit]:
         """The edits of a row, widened to whole cells wherever the padding has to follow."""
@@ -164,19 +187,23 @@ def _fits_in_cell(edits: list[Edit], row: Row, column: int) -> bool:
     return is_cell and all(end <= row.edges[column + 1] for _, end, _ in edits)
 
 
-def _settle_blanks(lines: list[Line]) -> list[Line]:
-    settled: list[Line] = []
+def _settle_blanks(lines: list[Line | range]) -> list[Line | range]:
+    settled: list[Line | range] = []
     wants_gap = closes_up = False
     for line in lines:
         if line is GAP or line is _CLOSE_UP:
             wants_gap, closes_up = wants_gap or line is GAP, closes_up or line is _CLOSE_UP
             continue
-        follows_text = bool(settled and settled[-1].text.strip())
-        if line.text.strip() and wants_gap and follows_text:
+        follows_text = bool(settled) and not _is_blank(settled[-1])
+        if wants_gap and follows_text and not _is_blank(line):
             settled.append(Line(""))
-        if line.text.strip() or follows_text or not closes_up:
+        if follows_text or not (closes_up and _is_blank(line)):
             settled.append(line)
         wants_gap = closes_up = False
-    if closes_up and settled and not settled[-1].text.strip():
+    if closes_up and settled and _is_blank(settled[-1]):
         settled.pop()
     return settled
+
+
+def _is_blank(line: Line | range) -> bool:
+    return isinstance(line, Line) and not line.text.strip()

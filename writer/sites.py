@@ -1,8 +1,8 @@
 """Where a story goes: after which line, and like which neighbour."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.entries import Entry, status_under
@@ -12,8 +12,7 @@ from compiler.readers.columns import Columns
 from grammar.model import Status
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     """With `is_new`, there is no table or list at the site yet. `level` is that of a story's heading there."""
 
     file: str

@@ -9,10 +9,11 @@ from compiler.compilation import Compilation
 from compiler.entries import Entry
 from compiler.slots import Slot
 from grammar.model import Number, Status
+from grammar.patterns import pattern
 from grammar.vocabulary import language_of, spelling
 from writer.statuses import Statuses
 
-_RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
+_RULE = pattern(r"\s*([-*_])(\s*\1){2,}\s*")
 _LANGUAGE_SAMPLE = 20
 _LONGEST_BLANK = 12
 

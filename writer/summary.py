@@ -1,7 +1,7 @@
 """A row in the summary for an epic that has none."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from compiler.epics import Group
 from compiler.headline import read_headline
@@ -27,8 +27,7 @@ def add_summary_row(epic: EpicDraft | Group, above: Group | None, pen: Pen) -> N
     pen.sheet.insert(table.source.name, rows[leader].line if leader else table.ruler.line, [line], Rank.SIBLING)
 
 
-@dataclass
-class _RowCopy:
+class _RowCopy(NamedTuple):
     """The row of the epic `model`, made over for `epic`. Figures stay, to be worked out anew. Prose does not."""
 
     summary: Summary

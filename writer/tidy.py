@@ -34,9 +34,8 @@ def _formatted(source: Source) -> bytes:
     body = mdformat.text("\n".join(source.lines[skipped:]) + "\n", extensions={"gfm"}, options={"number": True})
     # mdformat writes every rule as 70 underscores, which no backlog does.
     body = re.sub(r"(?m)^_{70}$", "---", body) if "_" * 70 not in source.lines else body
-    head = "".join(line + "\n" for line in source.lines[:skipped]) + "\n" * bool(skipped and body)
-    ends = Counter(filter(None, source.ends)).most_common(1)
-    return source.encoding.encode((head + body).replace("\n", ends[0][0] if ends else "\n"))
+    head = "".join(line + "\n" for line in source.lines[:skipped]) + ("\n" if skipped and body else "")
+    return source.encoding.encode((head + body).replace("\n", source.usual_end))
 
 
 def _refuse_lost_words(before: Source, after: Source) -> None:

@@ -129,7 +129,7 @@ def _edit_status(entry: Entry, now: Story, changes_column: bool, pen: Pen) -> No
     status = now.status or Status.TODO
     if not changes_column:
         _refuse_overruled(entry, status, pen)
-        if not {"status", "box", "tick"} & entry.slots.keys():
+        if not entry.status_slot:
             add_value(entry, "status", now, pen)
     _put_status(entry, status, changes_column, pen)
     for mention in entry.mentions:

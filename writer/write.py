@@ -1,9 +1,8 @@
 """Backlog and patch to new text, checked before it is handed out."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from hashlib import sha256
 from itertools import groupby
+from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.rules.conflict_marker import conflict_marker
@@ -22,8 +21,7 @@ Locator = Callable[[int], tuple[str, int]]
 _RESHAPING = (AddField, AssignIds, ReorderEpics)
 
 
-@dataclass(frozen=True)
-class Rewrite:
+class Rewrite(NamedTuple):
     """A backlog before and after a change that has not been saved."""
 
     before: Compilation
@@ -82,6 +80,8 @@ def write(
 
 
 def _digests(backlog: Compilation) -> tuple[str, ...]:
+    from hashlib import sha256
+
     return tuple(sha256(data).hexdigest() for data in backlog.files.values())
 
 
@@ -109,7 +109,7 @@ def _written(draft: Draft) -> Compilation:
     for caution in (*list(Caution)[1:], None):
         renderer = Renderer(draft, cautions)
         renderer.render()
-        after, places = finish(renderer.pen)
+        after, places = finish(renderer.pen, renderer.substitutes())
         wrong = list(mismatches(draft, after, places))
         if not wrong:
             return after

@@ -211,7 +211,7 @@ def edit(
     ops: list[dict[str, object]], file: Path | None, dry_run: bool = False, as_json: bool = False, quiet: bool = False
 ) -> None:
     try:
-        patch = Patch.model_validate({"ops": ops})
+        patch = Patch.of(ops)
     except ValidationError as error:
         _, message, hint = yaml_input.explain(error)
         raise BacklogError(message, hint=hint.partition(";")[0]) from None

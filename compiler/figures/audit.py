@@ -1,193 +1,44 @@
-"""All the figures of a backlog, each trusted no further than the rest of the file allows.
+"""All the figures of a backlog."""
 
-A false alarm costs more than a miss, and a wrong fix more than either.
-"""
-
-import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-
-from compiler.dependencies import Stories
 from compiler.document import Document
-from compiler.entries import Entry
-from compiler.epics import Epics
-from compiler.figures.claims import find_claims
+from compiler.figures.claims import Claim, find_claims
+from compiler.figures.context import Context
+from compiler.figures.counting import Tallier
+from compiler.figures.doubts import doubt_wrong_figures
+from compiler.figures.in_tables import Cells
+from compiler.figures.in_text import subject_of_line, subject_of_title
 from compiler.figures.scopes import Scopes
-from compiler.figures.subjects import Subjects, Trust
-from compiler.figures.tallies import Tallies, Tally
+from compiler.figures.subjects import Subject
+from compiler.figures.tallies import Tally
 from compiler.lexicon import Lexicon
-from grammar.model import SET_ASIDE
+from compiler.outline import Section
+from compiler.stories import Stories
 
 
 def audit_figures(
-    documents: list[Document], stories: Stories, epics: Epics, has_unread: bool, lexicon: Lexicon
+    documents: list[Document], stories: Stories, scopes: Scopes, has_unread: bool, lexicon: Lexicon
 ) -> list[Tally]:
     if not stories.all:
         return []
-    scopes = Scopes(documents, stories, epics, lexicon)
-    subjects, tallies = Subjects(scopes, lexicon), Tallies(scopes, lexicon)
-    by_quantity: dict[object, Tally] = {}
+    context, tallier = Context(scopes, lexicon), Tallier(scopes, lexicon)
+    cells, tallies = Cells(context), []
     for document in documents:
-        own = [story for story in stories.all if story.span.file == document.source.name]
-        for claim in find_claims(document, own, lexicon):
-            if (subject := subjects.of(claim)) and (tally := tallies.of(claim, subject, by_quantity)):
-                by_quantity[claim.quantity] = tally
-    found = list(by_quantity.values())
-    wrong = [tally for tally in found if not tally.holds_as]
-    if wrong:
-        _trust_confirmed_guesses(found)
-        _follow_convention(found, wrong)
-        _doubt_other_scales(wrong, scopes)
-        _doubt_estimates_of_empty_epics(wrong, scopes)
-        capacities = _capacities(documents, lexicon)
-        doubtful = _doubtful_stories(stories, lexicon)
-        for tally in wrong:
-            _doubt_alone(tally, capacities, doubtful, has_unread)
-            _doubt_scope(tally, scopes)
-        _doubt_percentages(found)
-    return sorted(found, key=lambda tally: tally.span)
+        for claim in find_claims(document, stories.lines[document.source.name], lexicon):
+            if (subject := _subject(claim, context, cells)) and (tally := tallier.tally(claim, subject)):
+                tallies.append(tally)
+    doubt_wrong_figures(tallies, documents, scopes, has_unread, lexicon)
+    return sorted(tallies, key=lambda tally: tally.span)
 
 
-def _by_line(tallies: list[Tally]) -> list[list[Tally]]:
-    lines = defaultdict(list)
-    for tally in tallies:
-        lines[tally.span.file, tally.span.line].append(tally)
-    return list(lines.values())
+def _subject(claim: Claim, context: Context, cells: Cells) -> Subject | None:
+    if claim.is_title:
+        return subject_of_title(claim, context)
+    if any(_is_history(section, context.lexicon) for section in claim.section.lineage()):
+        return None
+    if claim.columns and claim.row:
+        return cells.subject(claim, claim.columns, claim.row)
+    return subject_of_line(claim, context)
 
 
-def _trust_confirmed_guesses(tallies: list[Tally]) -> None:
-    """If "23 stories" is right for a guessed scope, the "147 points" beside it is about that scope too."""
-    for line in _by_line([tally for tally in tallies if tally.subject.by_resemblance]):
-        confirmed = [reading for tally in line if tally.stated > 3 and (reading := tally.holds_as)]
-        for tally in (tally for tally in line if confirmed and not tally.holds_as):
-            same = [r for r in tally.values if (r.scope, r.left_out) == (confirmed[0].scope, confirmed[0].left_out)]
-            if same and 0 < abs(tally.values[same[0]] - tally.stated) <= 0.1 * tally.stated:
-                tally.rivals, tally.trust, tally.doubt = same[:1], Trust.LIKELY, "its scope is a guess"
-
-
-def _follow_convention(tallies: list[Tally], wrong: list[Tally]) -> None:
-    """The figures that are right show whether this file counts parked and dropped stories."""
-    possible = {reading.left_out for tally in wrong for reading in tally.rivals}
-    for tally in tallies:
-        if (held := tally.holds_as) and tally.trust and held.measure != "percent":
-            alike = {
-                r.left_out: v
-                for r, v in tally.values.items()
-                if (r.measure, r.scope, r.part) == (held.measure, held.scope, held.part)
-            }
-            possible -= {left_out for left_out, value in alike.items() if value != tally.stated}
-    for tally in wrong:
-        tally.rivals = [reading for reading in tally.rivals if reading.left_out in possible] or tally.rivals
-
-
-def _doubt_other_scales(wrong: list[Tally], scopes: Scopes) -> None:
-    """Where the total is on another scale than the rows, the rows may be what is wrong."""
-    far = [
-        tally
-        for tally in wrong
-        if tally.trust and not tally.reading.part and tally.reading.measure != "percent" and _is_far(tally)
-    ]
-    whole = {tally.reading.measure for tally in far if len(tally.stories) == len(scopes.everything.stories)}
-    for tally in far + [tally for tally in wrong if tally.reading.measure in whole]:
-        tally.doubt_it("it is on another scale than the stories")
-    for tally in far:
-        if tally.reading.measure == "stories" and max(tally.stated, tally.actual) > 3 * min(tally.stated, tally.actual):
-            tally.doubt_it("", Trust.GUESS)
-
-
-def _is_far(tally: Tally) -> bool:
-    return abs(tally.stated - tally.actual) > 20 and (
-        tally.stated > 1.75 * tally.actual or 0 < 3 * tally.stated < tally.actual
-    )
-
-
-def _doubt_estimates_of_empty_epics(wrong: list[Tally], scopes: Scopes) -> None:
-    """An epic that is not broken down yet has an estimate, which the total may include."""
-    estimates = {(t.reading.measure, t.reading.scope): t.stated for t in wrong if not t.stories and not t.reading.part}
-    extras: Counter[str] = Counter()
-    for (measure, _), stated in estimates.items():
-        extras[measure] += round(stated)
-    for tally in wrong:
-        if (extra := extras[tally.reading.measure]) and len(tally.stories) == len(scopes.everything.stories):
-            is_explained = tally.stated == tally.actual + extra
-            tally.doubt_it("some epics have an estimate and no stories", Trust.GUESS if is_explained else Trust.LIKELY)
-
-
-def _capacities(documents: list[Document], lexicon: Lexicon) -> set[str]:
-    sections = (section for document in documents for section in document.root.walk())
-    outside_stories = (section for section in sections if not section.headline.id or section.role != "plain")
-    texts = (block.text for section in outside_stories for block in section.blocks if len(block.text) < 120)
-    return {number for text in texts for number in re.findall(r"\d+", text) if lexicon.has_term(text, "capacity")}
-
-
-def _doubtful_stories(stories: Stories, lexicon: Lexicon) -> dict[Entry, str]:
-    doubtful = {}
-    for story in stories.all:
-        if any(_differs(mention, story) for mention in story.mentions):
-            doubtful[story] = "a story that it covers is listed twice, with different values"
-        elif story.row and story.row.fault.startswith("this row"):
-            doubtful[story] = "a row that it covers is broken"
-        elif story.has_unreadable_points(lexicon):
-            doubtful[story] = "points that it covers are unreadable"
-    return doubtful
-
-
-def _differs(mention: Entry, story: Entry) -> bool:
-    pairs = ((mention.points, story.points), (mention.status, story.status))
-    return any(None not in pair and pair[0] != pair[1] for pair in pairs)
-
-
-def _doubt_scope(tally: Tally, scopes: Scopes) -> None:
-    """A figure is fixed only if it can hardly be about other stories than those that it was held against."""
-    reading, stories = tally.reading, tally.stories
-    if tally.trust is not Trust.CERTAIN or reading.measure == "percent":
-        return
-    if len(stories) == len(scopes.everything.stories) and scopes.main_parts and not tally.claim.is_title:
-        others = (value for other, value in tally.values.items() if other.scope != reading.scope)
-        parts = {scope.name for scope in scopes.main_parts} & {other.scope for other in tally.values}
-        if parts and any(abs(value - tally.stated) < abs(tally.actual - tally.stated) for value in others):
-            tally.doubt_it("it may leave out some of the stories")
-    if reading.measure == "stories" and tally.stated > 1.5 * tally.actual + 5:
-        tally.doubt_it("it may count stories that stand elsewhere")
-    if reading.part and any(story.status is None for story in stories):
-        tally.doubt_it("some stories that it covers have no status")
-    is_sprint = bool(stories) and stories[0].section.nearest("phase") is not None and not _are_in_epics(stories)
-    if is_sprint and not tally.claim.section.stories and len(stories) < len(scopes.everything.stories):
-        tally.doubt_it("it may be what was planned for the sprint")
-
-
-def _are_in_epics(stories: Sequence[Entry]) -> bool:
-    return all(story.epic and story.epic.kind == "epic" for story in stories)
-
-
-def _doubt_alone(tally: Tally, capacities: set[str], doubtful: dict[Entry, str], has_unread: bool) -> None:
-    reading = tally.reading
-    if tally.claim.quantity.approximate:
-        tally.doubt_it("it is approximate")
-    if len({tally.value(rival) for rival in tally.rivals}) > 1:
-        other = next(rival for rival in tally.rivals if tally.value(rival) != tally.actual)
-        tally.doubt_it(f"it could also be {tally.value(other)} ({other}{f', by {other.basis}' if other.basis else ''})")
-    if reading.measure == "points" and str(tally.stated) in capacities:
-        tally.doubt_it("it equals a capacity that the file states")
-    if reading.measure == "epics":
-        tally.doubt_it("epics may be counted in other ways", Trust(tally.actual > 0 and not reading.part))
-    if has_unread:
-        tally.doubt_it("something that looks like a story was not read")
-    if tally.trust is Trust.CERTAIN:
-        may_be_short = reading.measure == "points" and tally.stated > tally.actual
-        for story in tally.stories:
-            if story in doubtful and (reading.measure != "stories" or reading.part):
-                tally.doubt_it(doubtful[story])
-            elif may_be_short and story.points is None and story.status not in SET_ASIDE:
-                tally.doubt_it("it may include stories that have no estimate")
-
-
-def _doubt_percentages(tallies: list[Tally]) -> None:
-    """A percentage is fixed only beside the numbers that it is made of."""
-    for line in _by_line(tallies):
-        counts = [tally for tally in line if tally.reading.measure != "percent"]
-        settled = all(tally.holds_as or tally.trust is Trust.CERTAIN for tally in counts)
-        has_basis = any(not tally.holds_as or tally.claim.quantity.whole for tally in counts)
-        for tally in line:
-            if tally.reading.measure == "percent" and not (settled and has_basis):
-                tally.doubt_it("it does not say what it is a share of")
+def _is_history(section: Section, lexicon: Lexicon) -> bool:
+    return not section.stories and section.role not in ("title", "epic") and lexicon.has_term(section.text, "history")

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from compiler.blocks import Block
 from compiler.document import Document
-from compiler.entries import Entry
 from compiler.figures.quantities import Quantity, read_quantities
 from compiler.inline import plain
 from compiler.lexicon import Lexicon
@@ -16,8 +15,7 @@ from compiler.tables import Row
 from grammar.ids import ANY_ID
 
 
-@dataclass(slots=True, eq=False)
-class Claim:
+class Claim(NamedTuple):
     """In a table, `heading` is the column's header; in a list, the line that leads into it."""
 
     quantity: Quantity
@@ -28,17 +26,11 @@ class Claim:
     row: Row | None = None
 
 
-def find_claims(document: Document, stories: list[Entry], lexicon: Lexicon) -> Iterator[Claim]:
-    taken = {line for story in stories for line in range(story.span.line, story.end + 1)}
-    taken.update(
-        mention.span.line
-        for story in stories
-        for mention in story.mentions
-        if mention.span.file == document.source.name
-    )
-    taken.update(line for story in stories for annex in story.annexes for line in range(annex.span.line, annex.end + 1))
-    openers = {section.line for section in document.root.walk()}
-    for section in document.root.walk():
+def find_claims(document: Document, taken: set[int], lexicon: Lexicon) -> Iterator[Claim]:
+    """`taken` are the lines of the stories."""
+    sections = list(document.root.walk())
+    openers = {section.line for section in sections}
+    for section in sections:
         if section.opener and section.line not in taken:
             yield from _in_opener(section, section.opener, document, lexicon)
         leads: dict[int, str] = {}
@@ -47,7 +39,7 @@ def find_claims(document: Document, stories: list[Entry], lexicon: Lexicon) -> I
                 rows = [row for row in block.table.rows if row.line not in taken and row.line not in openers]
                 for row in rows:
                     yield from _in_row(document.columns[block.table], row, section, lexicon)
-            elif block.text and block.line not in taken and block.line not in openers:
+            elif block.line not in taken and block.text and block.line not in openers:
                 quantities = read_quantities(block.text, block.span, lexicon)
                 lead = leads.get(block.level - 1, "") if block.level else ""
                 yield from (Claim(quantity, section, heading=lead) for quantity in quantities)
@@ -68,8 +60,7 @@ def _in_opener(section: Section, opener: Block, document: Document, lexicon: Lex
         row = next(row for row in opener.table.rows if row.line == opener.line)
         for claim in _in_row(columns, row, section, lexicon):
             if claim.quantity.span.start >= opener.span.end:
-                claim.is_title = True
-                yield claim
+                yield claim._replace(is_title=True)
 
 
 def _in_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) -> Iterator[Claim]:

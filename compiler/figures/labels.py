@@ -1,5 +1,6 @@
 """What the words around a figure say about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from compiler.figures.quantities import measure_of
@@ -29,11 +30,15 @@ class Label:
     unknown: list[str] = field(default_factory=list)
 
     @property
+    def names_a_part(self) -> bool:
+        return bool(self.status or self.priority)
+
+    @property
     def names_a_figure(self) -> bool:
         return any((self.measure, self.status, self.is_general, self.is_total, self.is_remaining, self.is_estimate))
 
 
-def read_label(phrases: list[Phrase] | tuple[Phrase, ...], lexicon: Lexicon) -> Label:
+def read_label(phrases: Sequence[Phrase], lexicon: Lexicon) -> Label:
     label = Label()
     for phrase in phrases:
         meanings = set(phrase.meanings)

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from compiler.inline import blank_code, mask
+from compiler.inline import STRUCK, blank_code, blank_out, mask
 from compiler.lexicon import Lexicon
 from grammar.model import Measure, Number, Span, tidy_number
+from grammar.patterns import pattern
 from grammar.vocabulary import Phrase
 
-_NUMBER = re.compile(
+_NUMBER = pattern(
     r"(?<![A-Za-zА-я\d.#_])(?<![\w][-–])(\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d{1,9}(?:[.,]\d{1,2})?)(?![\d]|[-–.:]\d|,\d)"
 )
-_STRUCK = re.compile(r"~~[^~]*~~")
-_CLAUSE_END = re.compile(r"[|·•;。]|(?<=[^\W\d]{2}|\d[)%])[.!?]\s|(?<=\d)\.\s|,\s(?=[^\d,:]{2,30}:)")
-_WORDS_AFTER = re.compile(r"\+?[ ]*((?:[^\W\d]|[ '’])*)")
+_CLAUSE_END = pattern(r"[|·•;。]|(?<=[^\W\d]{2}|\d[)%])[.!?]\s|(?<=\d)\.\s|,\s(?=[^\d,:]{2,30}:)")
+_WORDS_AFTER = pattern(r"\+?[ ]*((?:[^\W\d]|[ '’])*)")
 _NUMBERED_THINGS = {"term.epic", "term.epics", "term.phase", "term.story", "field.priority"}
 _QUALIFIERS = {"term.total", "term.remaining", "term.filler"}
 _LONGEST_LINE = 600
@@ -50,15 +50,17 @@ def read_quantities(text: str, span: Span, lexicon: Lexicon, alone: bool = False
     if not re.search(r"\d", text := text[:_LONGEST_LINE]):
         return []
     is_all_code = text.count("`") == 2 and re.search(r"`\d+/\d+ |`\d+ ", text)
-    visible = mask(_STRUCK.sub(lambda struck: " " * len(struck[0]), text if is_all_code else blank_code(text)))
+    visible = mask(blank_out(STRUCK, text if is_all_code else blank_code(text)))
     quantities: list[Quantity] = []
     start = 0
     for boundary in (*_CLAUSE_END.finditer(visible), None):
         end = boundary.start() if boundary else len(visible)
         clause = list(_in_clause(visible[start:end], span.part(start, end), lexicon, alone))
-        continues = quantities and visible[start - 1] in "|·•"
-        for quantity in clause if continues and clause and not clause[0].label.strip() else ():
-            quantity.label = quantities[-1].label if not quantities[-1].measure or quantities[-1].unit else ""
+        if quantities and clause and visible[start - 1] in "|·•" and not clause[0].label.strip():
+            # In "Sprint 1: 5 stories · 21 pts", the label holds for both.
+            last = quantities[-1]
+            for quantity in clause:
+                quantity.label = last.label if last.unit or not last.measure else ""
         quantities += clause
         start = boundary.end() if boundary else end
     return quantities

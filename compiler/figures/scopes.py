@@ -4,31 +4,42 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
-from compiler.dependencies import Stories
 from compiler.document import Document
 from compiler.entries import Entry
 from compiler.epics import Epics, Group
 from compiler.inline import plain
 from compiler.lexicon import Lexicon, without_asides
 from compiler.outline import Section
+from compiler.stories import Stories
 from grammar.ids import ANY_ID
+from grammar.patterns import pattern
 from grammar.vocabulary import fold
 
-_RANGE = re.compile(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
-_REFERENCE = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
-_PRIORITY_CODE = re.compile(r"\bP\d\b")
+_RANGE = pattern(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
+_REFERENCE = pattern(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
+_PRIORITY_CODE = pattern(r"\bP\d\b")
 _MOST_GUESSES = 200
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Scope:
     """`name` is shown to the user, and finds the same scope again after an edit."""
 
     name: str
     stories: Sequence[Entry]
     epics: int = 0
+
+    @classmethod
+    def listing(cls, stories: Sequence[Entry]) -> "Scope":
+        return cls("the stories listed here", stories)
+
+
+def _scope_of_epics(*groups: Group) -> Scope:
+    first, last = (f"epic {group.id}" if group.id[0].isdigit() else group.id for group in (groups[0], groups[-1]))
+    name = {1: first, 2: f"{first}, {last}"}.get(len(groups), f"{first} to {last}")
+    return Scope(name, [story for group in groups for story in group.stories], len(groups))
 
 
 def _stories_of(sections: list[Section]) -> list[Entry]:
@@ -40,8 +51,9 @@ class Scopes:
         self._stories, self.epics, self._lexicon = stories, epics, lexicon
         self._sections = [section for document in documents for section in document.root.walk() if section.stories]
         self.everything = Scope("the backlog", stories.all, len(epics.all))
-        self.in_epics = Scope("the epics", [story for story in stories.all if story.epic], len(epics.all))
-        self._of_section: dict[Section, Scope] = {}
+        # One object for each scope, so that each is added up once.
+        self.of_section = cache(self._of_section)
+        self._of_epics = cache(_scope_of_epics)
         self._by_batch: dict[object, list[Entry]] = defaultdict(list)
         self._mentioned_in: dict[Section, list[Entry]] = defaultdict(list)
         for story in stories.all:
@@ -51,28 +63,21 @@ class Scopes:
                 self._mentioned_in[mention.section].append(story)
 
     def of_epics(self, groups: list[Group]) -> Scope:
-        name = ", ".join(
-            f"epic {group.id}" if group.id[0].isdigit() else group.id for group in groups[:1] + groups[1:][-1:]
-        )
-        return Scope(
-            name.replace(", ", " to ", len(groups) > 2),
-            [story for group in groups for story in group.stories],
-            len(groups),
-        )
+        return self._of_epics(*groups)
 
-    def of_section(self, section: Section) -> Scope:
-        if section not in self._of_section:
-            if group := self.epics.of_section.get(section):
-                scope = self.of_epics([group]) if len(group.sections) == 1 or not section.stories else None
-            elif section.role == "title" and len(section.stories) == len(self.everything.stories):
-                scope = self.everything
-            else:
-                scope = None
-            title = without_asides(plain(section.headline.title)).strip()
-            name = f'"{title or section.headline.id or section.source.name}"'
-            epics = len({story.epic for story in section.stories} - {None})
-            self._of_section[section] = scope or Scope(name, section.stories, epics)
-        return self._of_section[section]
+    def is_group(self, section: Section) -> bool:
+        """Whether the section has stories, or is an epic that has none yet."""
+        return bool(section.stories) or section in self.epics.of_section
+
+    def _of_section(self, section: Section) -> Scope:
+        if group := self.epics.of_section.get(section):
+            if len(group.sections) == 1 or not section.stories:
+                return self.of_epics([group])
+        elif section.role == "title" and len(section.stories) == len(self.everything.stories):
+            return self.everything
+        title = without_asides(plain(section.headline.title)).strip()
+        epics = {story.epic for story in section.stories if story.epic}
+        return Scope(f'"{title or section.headline.id or section.source.name}"', section.stories, len(epics))
 
     def of_batch(self, batch: object) -> Scope | None:
         return Scope("this table", self._by_batch[batch]) if batch in self._by_batch else None
@@ -85,7 +90,7 @@ class Scopes:
             if block.kind in ("text", "item")
             for story in self.stories_in(block.text)
         ]
-        return Scope("the stories listed here", list(dict.fromkeys(named))) if named else None
+        return Scope.listing(list(dict.fromkeys(named))) if named else None
 
     def stories_in(self, text: str) -> list[Entry]:
         """The stories that `text` lists by id, as in `US-1, US-4 to US-9` or `US-001, 005-008`."""
@@ -96,11 +101,10 @@ class Scopes:
             is_bare = not name[0].isalpha() and "." not in name and "#" not in name
             if is_bare and not (found and re.fullmatch(r"[\s,]*|\s*[-–→]\s*", gap)):
                 continue
-            story = (
-                self._stories.referred_to(name, found[-1].id if found else None)
-                if name[0].isdigit()
-                else self._stories.named(name) or self._by_ending.get(name)
-            )
+            if name[0].isdigit():
+                story = self._stories.referred_to(name, found[-1].id if found else None)
+            else:
+                story = self._stories.named(name) or self._by_ending.get(name)
             if story:
                 if found and self._is_range(gap):
                     found += self._stories.between(found[-1], story)
@@ -153,7 +157,7 @@ class Scopes:
         stories = self._stories.all
         form = Counter(story.form for story in stories).most_common(1)[0][0]
         parts = {
-            "the epics": self.in_epics.stories,
+            "the epics": [story for story in stories if story.epic],
             f"the stories in {form} form": [story for story in stories if story.form == form],
             "the stories with ids": [story for story in stories if story.id],
             "the user stories": [story for story in stories if self._lexicon.is_term(story.family, "stories")],
@@ -169,15 +173,10 @@ class Scopes:
         return scopes + ([Scope(f'"{by_word[0].priority}"', _stories_of(by_word))] if by_word else [])
 
     def _epic(self, word: str, name: str) -> Group | None:
-        if name[0].isalpha():
-            return self.epics.with_id(name)
-        if self._lexicon.is_term(word, "epic") or self._lexicon.is_term(word, "epics"):
-            return self.epics.with_id(name)
-        return (
-            self.epics.with_id(f"{word} {name}") or self.epics.with_id(f"{word.removesuffix('s')} {name}")
-            if word
-            else None
-        )
+        with_id, is_term = self.epics.with_id, self._lexicon.is_term
+        if name[0].isalpha() or is_term(word, "epic") or is_term(word, "epics"):
+            return with_id(name)
+        return (with_id(f"{word} {name}") or with_id(f"{word.removesuffix('s')} {name}")) if word else None
 
     def _continues_list(self, gap: str) -> bool:
         return gap.strip() in (",", "+", "&", "/") or self._is_range(gap) or self._lexicon.is_term(gap, "filler")
@@ -209,8 +208,7 @@ class Scopes:
         titled = defaultdict(list)
         for section in self._sections:
             if section.role in ("plain", "phase", "requirements", "epic"):
-                for spelling in {fold(without_asides(section.text)), fold(without_asides(section.headline.title))} - {
-                    ()
-                }:
+                spellings = {fold(without_asides(text)) for text in (section.text, section.headline.title)}
+                for spelling in filter(None, spellings):
                     titled[spelling].append(section)
         return titled

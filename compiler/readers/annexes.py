@@ -1,6 +1,5 @@
 """Criteria and notes that stand apart from their story and name it: `**Acceptance criteria: US-1**`."""
 
-import re
 from collections.abc import Callable
 
 from compiler.blocks import Block
@@ -10,8 +9,9 @@ from compiler.lexicon import Lexicon
 from compiler.readers.body import BOX
 from compiler.slots import Passage
 from grammar.ids import ANY_ID
+from grammar.patterns import pattern
 
-_LABEL = re.compile(r"\*\*(?P<label>[^*]{2,80})\*\*:?\s*")
+_LABEL = pattern(r"\*\*(?P<label>[^*]{2,80})\*\*:?\s*")
 
 
 def read_annexes(blocks: list[Block], story_named: Callable[[str], Entry | None], lexicon: Lexicon) -> None:

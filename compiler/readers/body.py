@@ -10,8 +10,9 @@ from compiler.lexicon import Lexicon
 from compiler.readers.fields import Field, read_fields
 from compiler.slots import Passage, Slot
 from compiler.tables import Row, Table
+from grammar.patterns import pattern
 
-BOX = re.compile(r"\[[^\]\d]?\]\s+")
+BOX = pattern(r"\[[^\]\d]?\]\s+")
 _VALUES = ("id", "points", "estimate", "priority", "status", "depends_on", "epic")
 
 
@@ -43,8 +44,10 @@ class _Body:
             self.entry.slots.setdefault("criteria", Slot("field", block.span._replace(line=block.end), ""))
 
     def _fields(self, block: Block) -> bool:
-        is_nested = block.level > self.depth + (self.part == "description" or block.kind == "item")
-        fields = [] if is_nested and self.part != "description" else read_fields(block, self.lexicon)
+        own_level = self.depth + 1 if block.kind == "item" else self.depth
+        if block.level > own_level and self.part != "description":
+            return False
+        fields = read_fields(block, self.lexicon)
         if not fields or not self._is_field(fields[0], block):
             return False
         for field in fields:
@@ -67,7 +70,6 @@ class _Body:
 
     def _take(self, field: Field, block: Block) -> None:
         role, slot = field.role, field.slot
-        passage = Passage(unescape(slot.text), slot.span, block.line)
         if not slot.text:
             self._announce(role, block)
             if role in _VALUES:
@@ -78,13 +80,13 @@ class _Body:
         elif role == "title" and not self.entry.title:
             self._value(role, slot)
         elif role in ("description", "story"):
-            self.entry.description.append(passage)
+            self.entry.description.append(_passage(slot))
             self.part = "description"
         elif role == "criteria":
-            self.entry.criteria.append(passage)
+            self.entry.criteria.append(_passage(slot))
             self._announce(role, block)
         elif role == "note":
-            self.entry.notes.append(passage)
+            self.entry.notes.append(_passage(slot))
         else:
             self.entry.fields.setdefault(field.name, slot)
             self.part = "other" if self.part == "criteria" else self.part
@@ -151,6 +153,10 @@ class _Body:
         return [(name, row, column) for column, name in enumerate(table.header.cells[: len(row.cells)])]
 
 
+def _passage(slot: Slot) -> Passage:
+    return Passage(unescape(slot.text), slot.span, slot.span.line)
+
+
 def _gives_way(held: Slot, role: str) -> bool:
     """A field outranks a tag in the headline, and an id field the headline's ordinal."""
     return held.text.isdigit() and held.kind == "text" if role == "id" else held.kind == "tag" and role != "depends_on"
@@ -161,6 +167,6 @@ def adopt_headline(entry: Entry) -> None:
     if headline := entry.headline:
         entry.id, entry.title, entry.slots = headline.id, headline.title, dict(headline.slots)
         if remark := entry.slots.pop("description", None):
-            entry.description.append(Passage(unescape(remark.text), remark.span, remark.span.line))
+            entry.description.append(_passage(remark))
         if "depends_on" in entry.slots:
             entry.waits.append(entry.slots["depends_on"])

@@ -17,7 +17,7 @@ _GROUPS = ("epic", "phase", "status", "priority", "generic")
 
 def read_items(section: Section, lexicon: Lexicon) -> Iterator[Entry]:
     """An entry for each item of the section's lists. Nested items belong to the story above them."""
-    yield from _read_level(section.blocks, 1, section, lexicon)
+    return _read_level(section.blocks, 1, section, lexicon)
 
 
 def _read_level(blocks: list[Block], level: int, section: Section, lexicon: Lexicon) -> Iterator[Entry]:
@@ -27,12 +27,14 @@ def _read_level(blocks: list[Block], level: int, section: Section, lexicon: Lexi
             if not children and _is_field(item, lexicon):
                 continue
             headline = read_headline(item.text, item.span, lexicon)
-            if _is_group(headline, children, lexicon):
+            if children and _is_group(headline, children, lexicon):
                 group = section.open_child(item, lexicon)
                 yield from _read_level(children, level + 1, group, lexicon)
             elif headline.title or headline.id:
                 entries.append(Entry("checklist", item.span, item.end, section, items[0][0], headline=headline))
                 _read_item(entries[-1], children, level, lexicon)
+        if not entries:
+            continue
         _demote_lone_ids(entries, lexicon)
         aside = _aside_announced_by(lead_in, lexicon)
         for entry in entries:
@@ -83,6 +85,8 @@ def _is_group(headline: Headline, children: list[Block], lexicon: Lexicon) -> bo
 
 def _read_item(entry: Entry, children: list[Block], level: int, lexicon: Lexicon) -> None:
     adopt_headline(entry)
+    if not children:
+        return
     read_body(entry, children, level, lexicon)
     wrapped = [
         child for number, child in enumerate(children, 1) if not child.opens and child.line == entry.span.line + number
@@ -110,12 +114,12 @@ def _grade(entry: Entry, lexicon: Lexicon) -> tuple[Grade, str]:
     if word in ("epic", "phase") or (lexicon.is_epic_id(entry.id or "") and "box" not in entry.slots):
         return (Grade.FAINT if "box" in entry.slots else Grade.NONE), "an item that names a group"
     found: list[str] = [role for role in ("box", "points", "status", "priority") if role in entry.slots]
-    found += ["a user-story sentence"] * lexicon.is_sentence(entry.title)
-    why = "a list item with " + (", ".join(["an id"] * bool(entry.id) + found) or "only a title")
+    if lexicon.is_sentence(entry.title):
+        found.append("a user-story sentence")
+    why = "a list item with " + (", ".join(["an id", *found] if entry.id else found) or "only a title")
     is_told = "box" in found or "a user-story sentence" in found
     if entry.id:
-        has_fields = any(slot.kind == "field" for slot in entry.slots.values())
-        if is_told or has_fields:
+        if is_told or any(slot.kind == "field" for slot in entry.slots.values()):
             return Grade.SURE, why
         return (Grade.LIKELY if word == "story" or found else Grade.FAINT), why
     if is_told:

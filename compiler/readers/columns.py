@@ -88,8 +88,8 @@ def _find_id(columns: Columns, lexicon: Lexicon) -> None:
     # Beside a row number, the column with real ids is the id.
     candidates = sorted(named + unnamed, key=lambda column: columns.mostly(column, str.isdigit))
     forced = [column for column in named if lexicon.overridden(columns.names[column])]
-    for column in (forced or candidates)[:1]:
-        columns.of["id"] = column
+    if chosen := forced or candidates:
+        columns.of["id"] = chosen[0]
 
 
 def _find_title(columns: Columns, order: list[int], lexicon: Lexicon) -> None:
@@ -128,7 +128,9 @@ def _counts_stories(columns: Columns, column: int, lexicon: Lexicon) -> bool:
 
 def _find_points(columns: Columns, order: list[int], lexicon: Lexicon) -> None:
     for role in ("points", "estimate"):
-        for column in (column for column in order if columns.roles[column] == role):
+        for column in order:
+            if columns.roles[column] != role:
+                continue
             estimates = [lexicon.estimate(cell) for cell in columns.table.column(column)]
             numbers = sum(estimate.points is not None for estimate in estimates)
             others = sum(estimate.other_scale or (estimate.unreadable and role == "estimate") for estimate in estimates)

@@ -26,7 +26,7 @@ def read_heading(section: Section, inside: list[Entry], lexicon: Lexicon) -> Ent
     entry.headline = section.headline
     adopt_headline(entry)
     blocks = list(_own_blocks(section, lexicon))
-    entry.end = max([entry.end, *(block.end for block in blocks if block.kind != "rule")])
+    entry.end = max([entry.end] + [block.end for block in blocks if block.kind != "rule"])
     read_body(entry, blocks, 0, lexicon)
     _adopt_named_fields(entry)
     entry.grade, entry.why = _grade(entry, section, inside, lexicon)
@@ -44,6 +44,8 @@ def _adopt_named_fields(entry: Entry) -> None:
 
 def raise_siblings(entries: list[Entry]) -> None:
     """Among headings that are mostly stories, the one that says nothing about itself is one too."""
+    if len({entry.grade for entry in entries}) < 2:
+        return
     kinds = Counter(entry.family for entry in entries)
     graded = [entry for entry in entries if entry.grade >= Grade.LIKELY]
     stories = Counter(entry.family for entry in graded)
@@ -136,7 +138,7 @@ def _evidence(entry: Entry, lexicon: Lexicon) -> list[str]:
 
 def _grade(entry: Entry, section: Section, inside: list[Entry], lexicon: Lexicon) -> tuple[Grade, str]:
     found = _evidence(entry, lexicon)
-    why = "a heading with " + ", ".join(["an id"] * bool(entry.id) + found).replace("depends_on", "dependencies")
+    why = "a heading with " + ", ".join(["an id", *found] if entry.id else found).replace("depends_on", "dependencies")
     has_boxes = any("box" in item.slots for item in inside)
     if section.override == "story":
         return Grade.SURE, "backlogc.yaml says so"

@@ -14,9 +14,10 @@ from compiler.slots import Passage, Slot
 from compiler.tables import Row
 from grammar.ids import ANY_ID
 from grammar.model import Span
+from grammar.patterns import pattern
 
-BREAK = re.compile(r"(?<!\\)<br ?/?>", re.IGNORECASE)
-_BULLET = re.compile(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?")
+BREAK = pattern(r"(?<!\\)<br ?/?>", re.IGNORECASE)
+_BULLET = pattern(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?")
 
 
 def read_rows(columns: Columns, section: Section, lexicon: Lexicon) -> Iterator[Entry]:
@@ -62,7 +63,7 @@ def _grade(columns: Columns, lexicon: Lexicon) -> tuple[Grade, str]:
         return Grade.NONE, f"its table is about something else ({', '.join(columns.names[:2])})"
     if "id" not in of and _is_roll_up(columns, lexicon):
         return Grade.NONE, "its table sums up groups of stories"
-    has_values = len(facts) > ("id" in of) or "estimate" in columns.roles or columns.says_story or "criteria" in of
+    has_values = bool(set(facts) - {"id"}) or "estimate" in columns.roles or columns.says_story or "criteria" in of
     if _has_real_ids(columns):
         return (Grade.SURE if has_values else Grade.FAINT), why
     if columns.says_story and "points" in of:
@@ -124,7 +125,7 @@ def _may_be_story(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
 
 def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) -> Entry:
     table = columns.table
-    whole = Span(table.source.name, row.line, row.edges[0] + (row.edges[0] < 0), row.edges[-1] + 1)
+    whole = Span(table.source.name, row.line, max(row.edges[0], 0), row.edges[-1] + 1)
     entry = Entry("table", whole, row.line, section, table, columns=columns, row=row)
     cells = row.cells + [""] * (table.width - len(row.cells))
     slots = [_slot(text, table.span(row, column)) for column, text in enumerate(cells)]
@@ -132,10 +133,7 @@ def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) ->
     if table.width > len(columns.of):
         used = columns.of.values()
         entry.fields = {name: slots[column] for column, name in enumerate(columns.names) if column not in used}
-    names = (role for role in ("id", "title") if role in columns.of)
-    if "~~" in table.source.readable[row.line - 1] and any(
-        _is_struck(entry.slots[role], cells[columns.of[role]]) for role in names
-    ):
+    if "~~" in table.source.readable[row.line - 1] and _is_struck(entry.slots, cells, columns):
         entry.slots["strike"] = Slot("text", whole, "")
     _read_name(entry, lexicon)
     for role, passages in (("description", entry.description), ("criteria", entry.criteria), ("note", entry.notes)):
@@ -146,8 +144,10 @@ def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) ->
     return entry
 
 
-def _is_struck(slot: Slot, cell: str) -> bool:
-    return cell.startswith(("~~", "**~~")) and "~~" not in slot.text
+def _is_struck(slots: dict[str, Slot], cells: list[str], columns: Columns) -> bool:
+    """Whether the whole of the id or the title is struck through."""
+    names = [role for role in ("id", "title") if role in columns.of]
+    return any(cells[columns.of[role]].startswith(("~~", "**~~")) and "~~" not in slots[role].text for role in names)
 
 
 def _slot(text: str, span: Span) -> Slot:

@@ -15,10 +15,10 @@ def build_order(backlog: Compilation) -> Iterator[Finding]:
     rank = {group: number for number, group in enumerate(backlog.stated_order)}
     reported = set()
     for link in backlog.links:
-        if any(isinstance(side, Entry) and not is_open(side) for side in (link.owner, link.target)):
+        early, late = link.epics
+        if not (early and late and rank[early] < rank[late]) or (early, late) in reported:
             continue
-        early, late = (side.epic if isinstance(side, Entry) else side for side in (link.owner, link.target))
-        if early and late and rank[early] < rank[late] and (early, late) not in reported:
+        if all(is_open(side) for side in (link.owner, link.target) if isinstance(side, Entry)):
             reported.add((early, late))
             owner = link.owner.id or link.owner.title
             message = f"epic {early.id} comes before epic {late.id}, but {owner} waits for {link.name}"

@@ -11,9 +11,8 @@ def conflict_marker(backlog: Compilation) -> Iterator[Finding]:
     Both sides are read as if they were meant, so nothing is written until it is resolved.
     """
     for document in backlog.documents.values():
-        fenced = {line for b in document.blocks if b.kind == "fence" for line in range(b.line, b.end + 1)}
         for number, line in enumerate(document.source.lines, 1):
-            if line.startswith("<<<<<<< ") and number not in fenced:
+            if line.startswith("<<<<<<< ") and number not in document.fenced_lines:
                 yield Finding(
                     document.source.span(number), "unresolved merge conflict", "keep one side, and delete the markers"
                 )

@@ -24,10 +24,11 @@ def dependency_cycle(backlog: Compilation) -> Iterator[Finding]:
             target: Node = link.target if isinstance(link.target, Entry) else (link.target, "end")
             waits.setdefault(owner, []).append(target)
             places[owner, target] = link.span
-    for group in backlog.epics.all if places else ():
-        waits[group, "end"] = [*group.stories, (group, "start")]
-        for story in group.stories:
-            waits.setdefault(story, []).append((group, "start"))
+    if any(isinstance(link.owner, Group) or isinstance(link.target, Group) for link in backlog.links):
+        for group in backlog.epics.all:
+            waits[group, "end"] = [*group.stories, (group, "start")]
+            for story in group.stories:
+                waits.setdefault(story, []).append((group, "start"))
     for cycle in _cycles(waits):
         span = next(places[step] for step in pairwise(cycle) if step in places)
         path = " → ".join(node.name if isinstance(node, Entry) else f"epic {node[0].id}" for node in cycle)

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from compiler.compilation import Compilation
 from compiler.entries import Entry
-from compiler.plan import is_open
+from compiler.plan import is_open, unfinished_epics
 from compiler.rules.rule import Finding, rule
 from grammar.model import Status
 
@@ -13,7 +13,7 @@ def done_before_dependency(backlog: Compilation) -> Iterator[Finding]:
 
     Either the tick came too early, or the dependency is not real.
     """
-    unfinished = {group for group in backlog.epics.all if any(map(is_open, group.stories))}
+    unfinished = unfinished_epics(backlog)
     for link in backlog.links:
         still_open = is_open(link.target) if isinstance(link.target, Entry) else link.target in unfinished
         if still_open and isinstance(link.owner, Entry) and link.owner.status is Status.DONE:

@@ -1,3 +1,4 @@
+import shlex
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
@@ -24,7 +25,7 @@ def _among_stories(backlog: Compilation) -> Iterator[Finding]:
             is_row_number = restarts and story.name.isdigit() and story.batch is not first.batch
             if first.id and story.id and not is_row_number:
                 message = _both(story.id, story.title, first.title, story.span, first.span)
-                hint = f"backlogc renumber {story.id} --line {story.span.line} -b {{file}}".replace(" #", " \\#")
+                hint = f"backlogc renumber {shlex.quote(story.id)} --line {story.span.line} -b {{file}}"
                 yield Finding(story.slots["id"].span, message, hint)
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.epics import Group
@@ -11,8 +11,7 @@ from grammar.diagnostics import Severity
 from grammar.model import Number, Span
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """`fix` is a figure to correct or an epic to list. In `hint`, `{file}` stands for the backlog."""
 
     span: Span
@@ -27,8 +26,7 @@ class Finding:
 Check = Callable[[Compilation], Iterable[Finding]]
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
     severity: Severity
     can_fix: bool

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from compiler.compilation import Compilation
 from compiler.rules.rule import Finding, rule
+from compiler.slots import Slot
 from grammar.model import Status
 
 
@@ -14,6 +15,7 @@ def unknown_status(backlog: Compilation) -> Iterator[Finding]:
     """
     for story in backlog.stories.all:
         if story.status is Status.UNKNOWN:
-            slot = story.slots.get("status") or story.slots.get("box") or story.slots["tick"]
+            # A mark in the heading above may be what gives the status.
+            slot = story.status_slot or Slot("text", story.span, "?")
             hint = "use a known status, or add this one under `words: {status: ...}` in backlogc.yaml"
             yield Finding(slot.span, f"{story.name} has the unknown status `{slot.text[:60]}`", hint)

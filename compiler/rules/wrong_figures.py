@@ -6,6 +6,12 @@ from compiler.figures.tallies import Tally
 from compiler.rules.rule import Finding, rule
 
 _FAR_OFF = 0.15
+_UNITS = {
+    "points": (" point", " points"),
+    "stories": (" story", " stories"),
+    "epics": (" epic", " epics"),
+    "percent": ("%", "%"),
+}
 
 
 @rule("error", can_fix=True)
@@ -58,11 +64,11 @@ def _wrong(backlog: Compilation, is_of_kind: Callable[[Tally], bool]) -> Iterato
         stated, actual, approximate = tally.stated, tally.actual, tally.claim.quantity.approximate
         if approximate and min(abs(value - stated) for value in tally.values.values()) <= _FAR_OFF * actual:
             continue
-        unit = "%" if tally.reading.measure == "percent" else f" {tally.reading.measure}"
-        unit = {" stories": " story", " points": " point", " epics": " epic"}.get(unit, unit) if stated == 1 else unit
+        singular, plural = _UNITS[tally.reading.measure]
+        amount = f"{'about ' if approximate else ''}{stated}{singular if stated == 1 else plural}"
         yield Finding(
             tally.span,
-            f"says {'about ' * approximate}{stated}{unit}, but the stories give {actual} ({tally.reading})",
+            f"says {amount}, but the stories give {actual} ({tally.reading})",
             hint=f"correct it by hand; it is not fixed because {tally.doubt or 'its scope is not certain'}",
             fix=tally if tally.trust is Trust.CERTAIN else None,
             severity="warning" if approximate else None,

@@ -38,21 +38,15 @@ class Versions:
             if story not in known
         ]
         known |= {twin for _, _, twin in added if twin}
-        return dict(
-            enumerate(
-                [*trios, *added, *((None, None, story) for story in self.theirs.stories.all if story not in known)]
-            )
-        )
+        trios += added
+        trios += [(None, None, story) for story in self.theirs.stories.all if story not in known]
+        return dict(enumerate(trios))
 
 
 def with_agreed_ids(versions: Versions, taken: Sequence[str]) -> tuple[Versions, list[str]]:
     """The versions rewritten so that a story has the same id in each, and no other story has it. Ours keeps its ids."""
-    ids = IdIssuer(
-        [*taken, *(name for each in versions for name in (*each.retired, *(s.id for s in each.stories.all if s.id)))]
-    )
-    held = set(
-        map(id_key, [*taken, *versions.ours.retired, *(story.id for story in versions.ours.stories.all if story.id)])
-    )
+    ids = IdIssuer([*taken, *(name for version in versions for name in version.used_ids)])
+    held = set(map(id_key, [*taken, *versions.ours.used_ids]))
     renames: list[Renames] = [{}, {}, {}]
     notes = []
     for trio in versions.trios().values():
@@ -64,7 +58,8 @@ def with_agreed_ids(versions: Versions, taken: Sequence[str]) -> tuple[Versions,
             agreed = ids.after(agreed)
             notes.append(f'{theirs} is taken, so "{trio[2].title if trio[2] else ""}" is now {agreed}')
         for side, story in zip(renames, trio, strict=True):
-            side |= {story: agreed} if story and story.id and story.id != agreed else {}
+            if story and story.id and story.id != agreed:
+                side[story] = agreed
     for group, agreed in _colliding_epics(versions):
         renames[2][group] = agreed
         notes.append(f'epic {group.id} is taken, so "{group.title}" is now {agreed}')
@@ -106,7 +101,7 @@ def _places(backlog: Compilation, renames: Renames) -> Iterator[tuple[Span, str]
                 yield from _ids_in(summary.columns.table.span(row, summary.key), {group.id: renames[group]}, backlog)
     # In prose, `US-12` can only mean the story; a bare `3.4` could be anything.
     spelt = {owner.id: new for owner, new in renames.items() if owner.id and owner.id[0].isalpha()}
-    for name, document in backlog.documents.items() if spelt else ():
+    for name, document in backlog.documents.items():
         for number, line in enumerate(document.source.lines, 1):
             yield from _ids_in(Span(name, number, 0, len(line)), spelt, backlog)
 

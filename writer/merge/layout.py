@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
+from compiler.document import names_in
+from grammar.patterns import pattern
 from writer.merge.pieces import Piece, Text
 from writer.merge.sequences import Stretch, pick, stretches
 
-_RETIRED = re.compile(r"<!-- backlogc: retired (.*) -->")
+_RETIRED = pattern(r"<!-- backlogc: retired (.*) -->")
 
 
 @dataclass
@@ -66,7 +68,8 @@ def _settled(stretch: Stretch[Piece]) -> list[Piece] | None:
 def _interleaved(ours: list[Piece], theirs: list[Piece]) -> list[Piece]:
     """Stories first, so that they stay in their table; then what follows it; then new epics."""
     shared = sum(1 for _ in takewhile(lambda pair: pair[0].key == pair[1].key, zip(ours, theirs, strict=False)))
-    shared *= any(piece.story or re.search(r"\w", piece.lines[0].text) for piece in ours[:shared])
+    if not any(piece.story or re.search(r"\w", piece.lines[0].text) for piece in ours[:shared]):
+        shared = 0  # Each side's addition needs its own rule above it.
     parts = [_in_three(side[shared:]) for side in (ours, theirs)]
     return ours[:shared] + [piece for mine, other in zip(*parts, strict=True) for piece in mine + other]
 
@@ -85,5 +88,5 @@ def _retired_ids(stretch: Stretch[Piece]) -> list[Piece] | None:
     found = [_RETIRED.fullmatch(piece.lines[0].text) for piece in pieces]
     if len(pieces) != 2 or not all(found):
         return None
-    names = dict.fromkeys(name for each in found if each for name in re.findall(r"(?:[A-Z]+ (?=\d))?\S+", each[1]))
+    names = dict.fromkeys(name for each in found if each for name in names_in(each[1]))
     return [replace(pieces[0], lines=[Text(f"<!-- backlogc: retired {' '.join(names)} -->", pieces[0].lines[0].end)])]

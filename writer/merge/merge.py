@@ -1,15 +1,16 @@
 """The merge itself. Like every write, it is checked by compiling its result."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from compiler.compilation import Compilation, compile_files
 from compiler.entries import Entry
+from compiler.figures.tallies import by_line
 from compiler.rules.conflict_marker import conflict_marker
 from compiler.source import Source
 from grammar.errors import RefusedError
-from writer.figures import put_figure
+from writer.figures import keep_right
 from writer.merge.expectation import disagreement, is_as_expected
 from writer.merge.identities import Versions, with_agreed_ids
 from writer.merge.layout import Conflict, merge_layout
@@ -86,14 +87,12 @@ class _Merger:
 
     def _merge_story(self, identity: Hashable) -> None:
         base, ours, theirs = (texts.get(identity, []) for texts in self._texts)
-        edited = [
-            [line.text.split() for line in side] != [line.text.split() for line in base] for side in (ours, theirs)
-        ]
         merged = merge_story(base, ours, theirs) if ours and theirs else ours or theirs
-        if why := disagreement(self._trios[identity], (edited[0], edited[1])) or (
-            merged is None and "both sides changed the same text"
-        ):
+        edited = _words(ours) != _words(base), _words(theirs) != _words(base)
+        if why := disagreement(self._trios[identity], edited):
             self._disputed[identity] = why
+        elif merged is None:
+            self._disputed[identity] = "both sides changed the same text"
         self._merged[identity] = merged or []
 
     def _restored(self) -> list[list[Piece]]:
@@ -126,12 +125,9 @@ class _Merger:
             elif each.key not in seen:
                 seen.add(each.key)
                 ours, theirs = (texts.get(each.key, []) for texts in self._texts[1:])
-                parts += [
-                    _Part(each.blanks_before),
-                    _Part(ours, theirs)
-                    if each.key in self._disputed
-                    else _Part(self._merged[each.key], identity=each.key),
-                ]
+                is_disputed = each.key in self._disputed
+                story = _Part(ours, theirs) if is_disputed else _Part(self._merged[each.key], identity=each.key)
+                parts += [_Part(each.blanks_before), story]
         data = self._encoded([line for part in parts for line in part.lines])
         return parts, compile_files({self._file: data}, self._versions.ours.settings)
 
@@ -150,9 +146,7 @@ class _Merger:
         for part in parts:
             if part.identity is not None:
                 story, trio = at.get(line), self._trios[part.identity]
-                is_newly_broken = (
-                    story and story.row and story.row.fault and not any(s and s.row and s.row.fault for s in trio)
-                )
+                is_newly_broken = _is_broken(story) and not any(map(_is_broken, trio))
                 if not story or not is_as_expected(trio, story) or is_newly_broken:
                     self._disputed[part.identity] = "the two sides' changes do not fit together"
                 elif gone.intersection(story.depends_on):
@@ -163,27 +157,29 @@ class _Merger:
     def _with_figures(self, parts: list[_Part], result: Compilation) -> list[Text]:
         """Each figure takes the value that it now has under the reading that made it right."""
         lines = [line for part in parts for line in part.lines]
-        by_line, sheet = defaultdict(list), Sheet(result)
-        for tally in result.tallies:
-            by_line[tally.span.line].append(tally)
-        for number, tallies in by_line.items():
+        sheet = Sheet(result)
+        for (_, number), tallies in by_line(result.tallies).items():
             for tally, held in zip(tallies, lines[number - 1].figures, strict=False):
-                reading = next(
-                    (each for each in held if each in tally.values), tally.reading if held and tally.trust else None
-                )
-                if reading and reading not in tally.readings_that_hold:
-                    put_figure(tally, tally.value(reading), sheet)
+                if held:
+                    keep_right(tally, held, sheet)
         texts = Source(self._file, sheet.render()[0][self._file]).lines
         return [replace(line, text=text) for line, text in zip(lines, [*texts, ""], strict=False)]
 
     def _encoded(self, lines: list[Text]) -> bytes:
         """Line ends, the last newline and the encoding are merged as values are."""
-        usual = [Counter(filter(None, source.ends)).most_common(1) for source in self._sources]
-        ends = [each[0][0] if each else "\n" for each in usual]
+        ends = [source.usual_end for source in self._sources]
         end = pick(*ends)
         text = [part for line in lines for part in (line.text, line.end if line.end and len(set(ends)) == 1 else end)]
         closes = pick(*(bool(source.ends[-1]) for source in self._sources))
         return pick(*(source.encoding for source in self._sources)).encode("".join(text if closes else text[:-1]))
+
+
+def _words(lines: list[Text]) -> list[list[str]]:
+    return [line.text.split() for line in lines]
+
+
+def _is_broken(story: Entry | None) -> bool:
+    return bool(story and story.row and story.row.is_broken)
 
 
 def _marked(part: _Part, lines: Iterator[Text], size: int) -> list[Text]:

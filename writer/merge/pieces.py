@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from compiler.compilation import Compilation
 from compiler.entries import Entry
 from compiler.figures.subjects import Trust
-from compiler.figures.tallies import Reading, Tally
+from compiler.figures.tallies import Reading, Tally, by_line
 from writer.sheet import splice
 
 
@@ -40,9 +40,7 @@ def pieces_of(
     source = backlog.documents[file].source
     stories = {story.span.line: story for story in backlog.stories.all if story.span.file == file}
     openers = {section.line for section in backlog.epics.of_section if section.source is source}
-    tallies = defaultdict(list)
-    for tally in backlog.tallies:
-        tallies[tally.span[:2]].append(tally)
+    tallies = by_line(backlog.tallies)
     pieces: list[Piece] = []
     blanks: list[Text] = []
     number = 1
@@ -72,7 +70,9 @@ def _readings(tally: Tally, is_whole: bool) -> tuple[Reading, ...]:
     """Nothing, for a number that is not the compiler's to keep."""
     if tally.claim.quantity.approximate:
         return ()
-    return tuple(tally.readings_that_hold or tally.rivals[:1] * (is_whole and tally.trust is Trust.CERTAIN))
+    if tally.holds_as:
+        return tuple(tally.readings_that_hold)
+    return (tally.rivals[0],) if is_whole and tally.trust is Trust.CERTAIN else ()
 
 
 def _cuts(story: Entry) -> dict[int, set[int]]:

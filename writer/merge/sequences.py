@@ -52,7 +52,8 @@ def stretches(
         parts = [list(sides[side][starts[side] : end + shifts[side]]) for side in (0, 1)]
         changed = {hunk.side for hunk in group}
         is_contested = len(changed) == 2 and list(map(key, parts[0])) != list(map(key, parts[1]))
-        return Stretch(list(base[position:end]), parts[0], parts[1], parts[changed == {1}], is_contested)
+        taken = parts[1] if changed == {1} else parts[0]
+        return Stretch(list(base[position:end]), parts[0], parts[1], taken, is_contested)
 
     for group in _overlapping(hunks):
         yield until(group[0].start)

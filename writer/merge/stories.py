@@ -33,18 +33,18 @@ def merge_line(base: Text, ours: Text, theirs: Text) -> Text | None:
     if len({len(each) for each in fields}) == 1:
         if any(clash(*(text.strip() for text in field)) for field in zip(*fields, strict=True)):
             return None
-        # Padding alone is no change of value.
-        parts = [
-            t if o.strip() == b.strip() != t.strip() else pick(b, o, t) if t.strip() == o.strip() else o
-            for b, o, t in zip(*fields, strict=True)
-        ]
-        return Text("".join(parts), ours.end)
+        return Text("".join(map(_merged_field, *fields)), ours.end)
     found = list(stretches(fields[0], fields[1], fields[2], key=str.strip))
-    return (
-        None
-        if any(each.is_contested for each in found)
-        else Text("".join(part for each in found for part in each.taken), ours.end)
-    )
+    if any(each.is_contested for each in found):
+        return None
+    return Text("".join(part for each in found for part in each.taken), ours.end)
+
+
+def _merged_field(base: str, ours: str, theirs: str) -> str:
+    """A change of value outranks a change of padding."""
+    if ours.strip() == theirs.strip():
+        return pick(base, ours, theirs)
+    return theirs if ours.strip() == base.strip() else ours
 
 
 def _fields(line: Text) -> list[str]:
@@ -58,4 +58,4 @@ def _both(ours: list[Text], theirs: list[Text]) -> list[Text]:
         (n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a.text != b.text), min(len(ours), len(theirs))
     )
     is_label = any(line.text.strip() for line in ours[:shared])
-    return ours + theirs[shared * is_label :]
+    return ours + (theirs[shared:] if is_label else theirs)

@@ -1,0 +1,80 @@
+"""Adding up the stories of a scope, in each way that a person might."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from compiler.entries import Entry
+from compiler.figures.scopes import Scope
+from grammar.model import SET_ASIDE, Measure, Number, Status, tidy_number
+
+Substitutes = Mapping[Entry, Sequence[Entry]]
+
+
+class Part(NamedTuple):
+    """The stories of a scope that a figure counts. A count of parked stories cannot leave the parked ones out."""
+
+    name: str
+    includes: Callable[[Entry], bool]
+    may_leave_out: bool = True
+
+    @classmethod
+    def with_status(cls, status: Status | None) -> "Part":
+        return cls(str(status), lambda story: (story.effective_status or Status.TODO) is status, may_leave_out=False)
+
+
+WHOLE = Part("", lambda story: True)
+NOT_DONE = Part("not done", lambda story: story.status is not Status.DONE)
+
+
+class Sum(NamedTuple):
+    points: Number
+    stories: int
+
+    @classmethod
+    def of(cls, stories: Sequence[Entry]) -> "Sum":
+        return cls(tidy_number(sum([story.points or 0 for story in stories])), len(stories))
+
+    def by(self, measure: Measure) -> Number:
+        return self.points if measure == "points" else self.stories
+
+
+@cache
+def _is_wont(priority: str | None) -> bool:
+    return re.match(r"(?i)won.?t|w$", priority or "") is not None
+
+
+def _is_not_planned(story: Entry) -> bool:
+    return story.status in SET_ASIDE or _is_wont(story.priority)
+
+
+_LEFT_OUT: dict[str, Callable[[Entry], bool]] = {
+    "without dropped": lambda story: story.status is Status.DROPPED,
+    "without parked or dropped": lambda story: story.status in SET_ASIDE,
+    "without won't-haves": _is_not_planned,
+}
+
+
+class Sums:
+    def __init__(self, substitutes: Substitutes) -> None:
+        """In place of a story that has `substitutes`, they are counted."""
+        self._substitutes = substitutes
+        self._known: dict[tuple[Scope, str], dict[str, Sum]] = {}
+
+    def of(self, scope: Scope, part: Part) -> dict[str, Sum]:
+        """By what is left out, which is nothing under `""`."""
+        if (scope, part.name) not in self._known:
+            self._known[scope, part.name] = self._add_up(scope.stories, part)
+        return self._known[scope, part.name]
+
+    def _add_up(self, stories: Sequence[Entry], part: Part) -> dict[str, Sum]:
+        if self._substitutes:
+            stories = [each for story in stories for each in self._substitutes.get(story, (story,))]
+        counted = list(filter(part.includes, stories))
+        sums = {"": Sum.of(counted)}
+        if not part.may_leave_out:
+            return sums
+        if not any(map(_is_not_planned, counted)):
+            return sums | dict.fromkeys(_LEFT_OUT, sums[""])
+        return sums | {way: Sum.of([s for s in counted if not is_out(s)]) for way, is_out in _LEFT_OUT.items()}
