@@ -2,12 +2,10 @@
 
 import gc
 
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000_000
-
 
 def main() -> None:
-    # Imports and compilations make many objects and drop few, so looking for garbage among them only costs time.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Imports, and most commands, make many objects and drop few, so looking for garbage only costs time.
+    gc.disable()
     from backlog import cli
 
     try:

@@ -1,19 +1,16 @@
 """Awkward inputs at one size and at four times that. Linear work gives a ratio near 4, and quadratic near 16."""
 
+import gc
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from compiler.compilation import compile_files
 from compiler.lint import lint
 from compiler.plan import Planner
 from grammar.errors import BacklogError
 from grammar.patch import Patch
-from runner.sprint import events as on
-from runner.sprint.journal import Journal, Record
 from writer.fix import fix
 from writer.write import write
 
@@ -55,6 +52,7 @@ CASES: dict[str, tuple[Callable[[int], str], int]] = {
 
 
 def seconds(text: str) -> float:
+    gc.collect()
     began = time.process_time()
     with suppress(BacklogError):
         backlog = compile_files({"backlog.md": text.encode()})
@@ -65,34 +63,13 @@ def seconds(text: str) -> float:
     return time.process_time() - began
 
 
-def journal_seconds(events: int) -> float:
-    """Reading a journal of one failed dispatch after another."""
-    start = on.Started(name="s", base="", target="", settings_file="", backlog_files=(), epic=None, stories=())
-    history: list[on.Event] = [start]
-    for name in (f"d{n}" for n in range(1, events // 4)):
-        history += [
-            on.Queued(dispatch=name, stage="SCOPE", role="scope", work="scope", agent="command"),
-            on.Began(dispatch=name),
-        ]
-        history += [on.Ended(dispatch=name, lifecycle="failed", tree=""), on.Rejected(dispatch=name, reasons=("no",))]
-    lines, previous = [], ""
-    for number, event in enumerate(history, 1):
-        line, previous = Record(version=1, tool="", number=number, at="", previous=previous, event=event).sealed()
-        lines.append(line)
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "journal.jsonl").write_bytes(b"".join(lines))
-        began = time.process_time()
-        Journal(Path(folder))
-        return time.process_time() - began
-
-
 def show(name: str, quarter: float, whole: float) -> None:
     print(f"{name:44} {whole / quarter:5.1f} × a quarter of it  ({whole:.2f} s)", flush=True)
 
 
 if __name__ == "__main__":
     scale = float(sys.argv[1]) if len(sys.argv) > 1 else 1
+    gc.disable()  # As the command does.
     seconds(START)
     for name, (make, size) in CASES.items():
         show(name, *(seconds(make(int(size * scale * share))) for share in (0.25, 1)))
-    show("a journal of 100,000 events", *(journal_seconds(int(size * scale)) for size in (25_000, 100_000)))

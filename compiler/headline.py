@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from compiler.inline import SYMBOL, unescape
-from compiler.lexicon import Lexicon
+from compiler.lexicon import Lexicon, remembered
 from compiler.slots import Slot
 from compiler.tags import BRACKETED, Tags, read_tags, trailing_tags
 from grammar.ids import ID
@@ -221,7 +220,7 @@ def read_headline(text: str, span: Span, lexicon: Lexicon, with_id: bool = True)
     return _Reader(text, span, lexicon).read(with_id)
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered
 def read_name(text: str, lexicon: Lexicon) -> Headline:
     """Read text whose place in the file does not matter."""
     return read_headline(text, Span("", 0, 0, len(text)), lexicon)

@@ -1,9 +1,9 @@
 """What the words of one backlog mean: the vocabulary, as amended by its settings and its legend."""
 
 import re
-from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache, wraps
+from typing import Any, NamedTuple, TypeVar
 
 from compiler.inline import STRUCK, SYMBOL, blank_out, mask, plain, unescape
 from grammar.ids import id_key
@@ -11,6 +11,9 @@ from grammar.model import Number, Status, tidy_number
 from grammar.patterns import pattern
 from grammar.settings import Settings
 from grammar.vocabulary import Vocabulary, fold, names_of
+
+Key = TypeVar("Key", bound=Hashable)
+Answer = TypeVar("Answer")
 
 MARK = pattern(rf"\[.?\](?!\()|{SYMBOL}")
 NUMBER = r"\d{1,9}(?:[.,]\d{1,3})?"
@@ -39,6 +42,7 @@ class Lexicon:
         self._own_statuses = {word for words in settings.words.get("status", {}).values() for word in words}
         self._columns = {fold(name) or (name,): role for name, role in settings.columns.items()}
         self.headings = {fold(name): role for name, role in settings.headings.items()}
+        self.answers: dict[Hashable, Any] = {}
         self.status: Callable[[str], Status | None] = cache(self._status)
         self.estimate: Callable[[str], Estimate] = cache(self._estimate)
         self.is_nothing: Callable[[str], bool] = cache(self._is_nothing)
@@ -175,6 +179,19 @@ class Lexicon:
             if self.opens_with(rest, "time") or self.opens_with(rest, "phase"):
                 return "time"
         return None
+
+
+def remembered(function: Callable[[Key, Lexicon], Answer]) -> Callable[[Key, Lexicon], Answer]:
+    """Like `cache`, but the answers go when the lexicon does."""
+
+    @wraps(function)
+    def remembering(key: Key, lexicon: Lexicon) -> Answer:
+        answer: Answer | None = lexicon.answers.get((function, key))
+        if answer is None:
+            answer = lexicon.answers[function, key] = function(key, lexicon)
+        return answer
+
+    return remembering
 
 
 def without_asides(text: str) -> str:

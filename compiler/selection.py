@@ -23,9 +23,10 @@ def choose_stories(entries: list[Entry], lexicon: Lexicon) -> list[Entry]:
         return []
     if standard is Grade.SURE and _are_exceptions(entries, grades):
         standard = Grade.LIKELY
-    if grades[standard] == len(entries):
-        return entries
-    kin = _Kin([entry for entry in entries if entry.grade >= standard], lexicon)
+    core = [entry for entry in entries if entry.grade >= standard]
+    if len(core) + grades[Grade.NONE] == len(entries):
+        return core
+    kin = _Kin(core, lexicon)
     return [entry for entry in entries if entry.grade >= standard or (entry.grade and kin.includes(entry))]
 
 

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from compiler.inline import SYMBOL, mask
-from compiler.lexicon import NUMBER, Lexicon
+from compiler.lexicon import NUMBER, Lexicon, remembered
 from compiler.slots import Slot
 from grammar.ids import ANY_ID
 from grammar.model import Span
@@ -67,13 +66,14 @@ def read_tags(match: re.Match[str], span: Span, lexicon: Lexicon) -> Tags:
     inside, outer, at = match[1], span.part(*match.span()), match.start(1)
     return [
         (role, Slot("tag", span.part(at + start, at + end), inside[start:end], outer))
-        for role, start, end in _values(match[0], inside, lexicon)
+        for role, start, end in _values((match[0], inside), lexicon)
     ]
 
 
-@lru_cache(maxsize=1024)
-def _values(whole: str, inside: str, lexicon: Lexicon) -> list[tuple[str, int, int]]:
-    """Role, start and end of each value `inside` a tag."""
+@remembered
+def _values(tag: tuple[str, str], lexicon: Lexicon) -> list[tuple[str, int, int]]:
+    """Role, start and end of each value inside a tag, which is given with its brackets and without."""
+    whole, inside = tag
     if whole.count("**") % 2 or whole.count("`") % 2 or "\\" in whole:
         return []
     parts = list(_parts(mask(inside), lexicon))

@@ -8,7 +8,8 @@ from grammar.agents import ROLES, AgentSettings, Budget
 from grammar.commands import Command, RepositoryPath, Seconds
 from grammar.values import SETTABLE, Line, OneOrMore, Version, one_of
 from grammar.vocabulary import names_of
-from grammar.yaml_input import MisspeltError, Written, snake_case
+from grammar.yaml_input import MisspeltError, Written
+from grammar.yaml_syntax import snake_case
 
 FILE_NAME = "backlogc.yaml"
 COLUMN_ROLES = (

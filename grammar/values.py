@@ -10,7 +10,8 @@ from grammar.ids import is_id
 from grammar.model import Number, Status, tidy_number
 from grammar.patterns import pattern
 from grammar.vocabulary import Vocabulary, needs_other_scripts
-from grammar.yaml_input import MisspeltError, snake_case
+from grammar.yaml_input import MisspeltError
+from grammar.yaml_syntax import snake_case
 
 _CONTROL = pattern("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
 _UNDECODED = pattern("[\udc80-\udcff]+")

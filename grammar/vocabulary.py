@@ -1,31 +1,29 @@
-"""The words that backlogs use, loaded from `words/`, one file a language.
+"""Looking up what words mean.
 
 A *meaning* is a kind and a name, such as `status.done` or `field.points`. Text is matched
 without regard to case, accents, punctuation or emphasis.
 """
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from grammar.patterns import pattern
+from grammar.words import IN_LATIN_LETTERS, LANGUAGES, words_of
+from grammar.words.marks import MARKS
 
 Words = Mapping[str, Mapping[str, Iterable[str]]]
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _WORD = rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|%|#"
-_OTHER_SCRIPTS = ("ja", "ko", "ru", "zh")
 _ASCII_WORD = pattern(r"\d+|[a-z]+|%|#")
 _FOOTNOTE_OR_APOSTROPHE = pattern("['’¹²³⁰-⁹]")
 _FOREIGN_LETTER = pattern(r"[^\W\x00-\x7f]|[\u3040-\u30ff]")
 _BEYOND_GREEK = pattern("[^\0-\u03ff]")
 _ACCENT = pattern("[\u0300-\u036f]")
 _LONGEST_LABEL = 400
-_FOLDER = Path(__file__).parent / "words"
 
 
 class Phrase(NamedTuple):
@@ -69,7 +67,7 @@ class Vocabulary:
         """`extra` holds a project's own words, which outrank the built-in ones."""
         self._meanings = dict(_built_in(every_script))
         self._longest_from = dict(_longest_phrases(every_script))
-        self.marks = dict(_marks())
+        self.marks = dict(MARKS)
         for kind, names in (extra or {}).items():
             for name, phrases in names.items():
                 for phrase in phrases:
@@ -127,7 +125,7 @@ class Vocabulary:
 
 
 def names_of(kind: str) -> list[str]:
-    return list(_load("en")[kind])
+    return list(words_of("en")[kind])
 
 
 def language_of(samples: Iterable[str]) -> str:
@@ -140,13 +138,8 @@ def language_of(samples: Iterable[str]) -> str:
 def spelling(meaning: str, language: str) -> str:
     """How a language writes a meaning: the first of its words."""
     kind, name = meaning.split(".")
-    words = _load(language).get(kind, {}).get(name) or _load("en")[kind][name]
-    return str(words).partition(",")[0].strip()
-
-
-def mark_sets() -> list[dict[str, str]]:
-    """Sets of status marks that look right together."""
-    return list(_load("marks")["set"].values())
+    phrases = words_of(language).get(kind, {}).get(name) or words_of("en")[kind][name]
+    return phrases.partition(",")[0].strip()
 
 
 def _name(meanings: tuple[str, ...], kind: str) -> str | None:
@@ -156,24 +149,14 @@ def _name(meanings: tuple[str, ...], kind: str) -> str | None:
     return None
 
 
-@cache
-def _load(name: str) -> dict[str, dict[str, dict[str, str]]]:
-    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _codes(every_script: bool) -> list[str]:
-    others = sorted(path.stem for path in _FOLDER.iterdir() if len(path.stem) == 2 and path.stem != "en")
-    return ["en", *(code for code in others if every_script or code not in _OTHER_SCRIPTS)]
+def _codes(every_script: bool) -> tuple[str, ...]:
+    return LANGUAGES if every_script else IN_LATIN_LETTERS
 
 
 @cache
 def _phrases_by_meaning(code: str) -> dict[str, set[tuple[str, ...]]]:
-    return {
-        f"{kind}.{name}": _fold_list(str(phrases))
-        for kind, names in _load(code).items()
-        for name, phrases in names.items()
-    }
+    kinds = words_of(code).items()
+    return {f"{kind}.{name}": _fold_list(phrases) for kind, names in kinds for name, phrases in names.items()}
 
 
 def _fold_list(phrases: str) -> set[tuple[str, ...]]:
@@ -205,8 +188,3 @@ def _built_in(every_script: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
 def _longest_phrases(every_script: bool) -> dict[str, int]:
     """For each word, the length of the longest phrase that starts with it."""
     return {words[0]: len(words) for words in sorted(_built_in(every_script), key=len)}
-
-
-@cache
-def _marks() -> dict[str, str]:
-    return {mark: status for status, marks in _load("marks")["status"].items() for mark in str(marks).split()}

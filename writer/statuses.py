@@ -10,7 +10,8 @@ from compiler.inline import SYMBOL, plain
 from compiler.lexicon import MARK
 from grammar.model import Status
 from grammar.patterns import pattern
-from grammar.vocabulary import fold, mark_sets, spelling
+from grammar.vocabulary import fold, spelling
+from grammar.words.marks import BOXES, MARK_SETS
 from writer.units import in_case_of
 
 _LONGEST = 30
@@ -55,7 +56,7 @@ class Statuses:
 
     def box(self, status: Status) -> str:
         taught = (mark for mark in self._in_legend(status) if mark.startswith("["))
-        return self._boxes.get(status) or next(taught, mark_sets()[-1][status])
+        return self._boxes.get(status) or next(taught, BOXES[status])
 
     def tick(self, status: Status) -> str:
         """A cell of a column that is ticked when a story is done."""
@@ -75,7 +76,7 @@ class Statuses:
         used = [found[0] for text in self._used[status] if (found := re.search(rf"\[.\]|{SYMBOL}+", text))]
         taught = [mark for mark in self._in_legend(status) if MARK.fullmatch(mark)]
         beside = set(MARK.findall(like.replace("X", "x")))
-        sets = sorted(mark_sets(), key=lambda marks: (beside.isdisjoint(marks.values()), "✅" not in marks.values()))
+        sets = sorted(MARK_SETS, key=lambda marks: (beside.isdisjoint(marks.values()), "✅" not in marks.values()))
         built_in = [marks[status] for marks in sets if self._lexicon.status(marks[status]) is status]
         return next(iter(used + taught + built_in), self._plain_word(status))
 

@@ -1,5 +1,6 @@
 """The `backlogc` command. Each subcommand is a function, and only the one that runs is imported."""
 
+import gc
 import io
 import os
 import sys
@@ -62,14 +63,19 @@ COMMANDS = {
         "schema": "reference.schema",
     },
 }
+# These compile many versions or wait on other programs, so they need the garbage collector that `__main__` stops.
+_LONG_RUNNING = ("draft", "init", "probe", "report", "run", "verify")
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _INTERRUPTED = 130
 
 
 def build_app(only: str | None = None) -> typer.Typer:
     """The application with every command, or with just the one named."""
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
-    app.callback()(_root)
     is_known = any(only in commands for commands in COMMANDS.values())
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=not is_known, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+    )
+    app.callback()(_root)
     for panel, commands in COMMANDS.items():
         for name, target in commands.items():
             if name == only or not is_known:
@@ -104,12 +110,16 @@ def _root(
 
 
 def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else None
+    if command in _LONG_RUNNING:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.enable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="backlogc")
+            build_app(command)(prog_name="backlogc")
         finally:
             sys.stdout.flush()
     except BacklogError as error:
@@ -119,13 +129,8 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:
         _drop_output()
-        _fail(
-            BacklogError(
-                (error.strerror or str(error)).lower(),
-                file=error.filename,
-                hint="mend that, then run the command again",
-            )
-        )
+        cause = (error.strerror or str(error)).lower()
+        _fail(BacklogError(cause, file=error.filename, hint="mend that, then run the command again"))
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
 

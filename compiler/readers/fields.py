@@ -1,12 +1,11 @@
 """Lines of the form `**Label:** value`, several of which may share a line."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from compiler.blocks import Block
 from compiler.inline import SYMBOL, unwrap
-from compiler.lexicon import Lexicon
+from compiler.lexicon import Lexicon, remembered
 from compiler.slots import Slot
 from grammar.patterns import pattern
 
@@ -45,7 +44,7 @@ def read_fields(block: Block, lexicon: Lexicon) -> list[Field]:
     ]
 
 
-@lru_cache(maxsize=1024)  # Most lines of fields stand in a backlog many times.
+@remembered  # Most lines of fields stand in a backlog many times.
 def _layouts(text: str, lexicon: Lexicon) -> list[_Layout]:
     if not (first := _label_at(text, 0, lexicon)):
         return []
