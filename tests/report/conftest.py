@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.sprint.conftest import Example
+from tests.sprint.conftest import example  # noqa: F401
 
 # Without these, Chromium calls home as it starts.
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -42,11 +42,6 @@ def visit(browser):
     for page in pages:
         page.close()
     assert faults == []
-
-
-@pytest.fixture
-def example(git, tmp_path_factory):
-    return Example(git, tmp_path_factory.mktemp("agent"))
 
 
 @pytest.fixture

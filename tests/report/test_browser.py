@@ -84,8 +84,8 @@ def test_ten_thousand_stories_are_drawn_a_page_at_a_time(visit):
 
 
 def test_gate_3_can_be_decided_from_its_page(visit, example):
+    example.skip_to("G1")
     example.agent(after='if stage == "REVIEW": report["findings"][0]["severity"] = "Critical"')
-    example.to("G1")
     example("gate", "G1", "approve", "--response", HOSTILE)
     printed = example.to("G3")
     path = json.loads(example("run", "s1", "--json", status=3))["report"]

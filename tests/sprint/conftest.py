@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -12,12 +13,14 @@ from backlog.cli import build_app
 from grammar.errors import BacklogError
 from tests.conftest import ROOT
 
+# What a test and its agent tell each other. It is copied with the project, and git does not see it.
+NOTES = ".git/notes-of-the-test"
 # The example's scripted agent, with a test's own lines run before and after it.
 WRAPPER = """
 import json, os, runpy, signal, subprocess, sys, time
 from pathlib import Path
-notes = Path({notes!r})
 stage, dispatch, report_file = (os.environ["BACKLOGC_" + name] for name in ("STAGE", "DISPATCH", "REPORT"))
+notes = Path(report_file.partition(".backlogc")[0], {notes!r})
 brief = json.loads(Path(os.environ["BACKLOGC_BRIEF"]).read_text())
 task = brief.get("task", {{}}).get("id")
 (notes / (dispatch + ".prompt")).write_bytes(sys.stdin.buffer.read())
@@ -38,19 +41,50 @@ QUESTION = {"question": "Which database?", "options": ["SQLite", "Postgres"], "r
 class Example:
     """The example project in the current folder. Commands run in this process, and agents in their own."""
 
-    def __init__(self, git, notes):
-        self.git, self.notes = git, notes
+    def __init__(self, git, shelf):
+        """`shelf` is a folder that outlasts the test, for the agent's program and for copies of the project."""
+        self.git, self.notes, self._shelf = git, Path(NOTES).resolve(), shelf
+        self._restore("start", self._set_up)
+
+    def _set_up(self):
         subprocess.run([ROOT / "examples/sprint/setup.sh", "."], check=True)
-        (notes / "agent.py").write_text(WRAPPER.format(notes=str(notes), agent=str(ROOT / "examples/sprint/agent.py")))
+        (self._shelf / "agent.py").write_text(WRAPPER.format(notes=NOTES, agent=str(ROOT / "examples/sprint/agent.py")))
+        self.notes.mkdir()
         self.agent()
         self.configure()
+
+    def skip_to(self, gate):
+        """Replace the project with one whose sprint s1 has come to this gate without incident, or is yet to `start`."""
+
+        def play():
+            self.skip_to({"G1": "start", "G2": "G1", "G3": "G2"}[gate])
+            self.to(gate)
+
+        self._restore(gate, play)
+
+    def _restore(self, name, make):
+        """Only the first test that needs a state pays for making it. The others get a copy."""
+        kept, here = self._shelf / name, Path.cwd()
+        if not kept.exists():
+            make()
+            shutil.copytree(here, kept)
+            return
+        for path in here.iterdir():
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        shutil.copytree(kept, here, dirs_exist_ok=True)
+        if self.worktree.exists():
+            Path(".git/worktrees/s1/gitdir").write_text(f"{here / self.worktree}/.git\n")
+            (self.worktree / ".git").write_text(f"gitdir: {here}/.git/worktrees/s1\n")
 
     def agent(self, before="", after=""):
         for name, code in (("before", before), ("after", after)):
             (self.notes / name).write_text(textwrap.dedent(code))
 
     def configure(self, agent=(), **settings):
-        command = {"kind": "command", "command": [sys.executable, "-S", str(self.notes / "agent.py")]}
+        command = {"kind": "command", "command": [sys.executable, "-S", str(self._shelf / "agent.py")]}
         settings = {"agent": command | dict(agent), "checks": ["python3 -m unittest discover -s tests"]} | settings
         self.commit({"backlogc.yaml": json.dumps(settings)})
 
@@ -111,4 +145,6 @@ class Example:
 
 @pytest.fixture
 def example(git, tmp_path_factory):
-    return Example(git, tmp_path_factory.mktemp("agent"))
+    shelf = tmp_path_factory.getbasetemp() / "example"
+    shelf.mkdir(exist_ok=True)
+    return Example(git, shelf)

@@ -35,7 +35,7 @@ def test_three_approvals_reach_the_merge_and_leave_the_users_files_alone(example
 
 
 def test_replan_makes_the_findings_the_next_epic_and_that_can_be_built(example):
-    example.to("G3")
+    example.skip_to("G3")
     example.finish("replan")
     assert "No problems" in example("lint")
     assert json.loads(example("next", "--json"))["epic"] == "E1b"
@@ -49,6 +49,7 @@ def test_replan_makes_the_findings_the_next_epic_and_that_can_be_built(example):
 
 
 def test_a_gate_out_of_order_or_from_a_dispatch_changes_nothing(example):
+    example.skip_to("G1")
     example.agent(
         before="""
         if stage == "PLAN":
@@ -57,7 +58,6 @@ def test_a_gate_out_of_order_or_from_a_dispatch_changes_nothing(example):
             (notes / "statuses").write_text(str([each.returncode for each in tries]))
     """
     )
-    example.to("G1")
     journal = example.journal.read_bytes()
     for decision in (("G2", "approve"), ("G3", "approve"), ("G1", "replan"), ("G3", "replan", "--shape", "purpose")):
         example("gate", *decision, status=1)
@@ -68,6 +68,7 @@ def test_a_gate_out_of_order_or_from_a_dispatch_changes_nothing(example):
 
 def test_the_persons_words_reach_every_later_prompt_and_must_be_covered(example):
     words = 'Keep "ß" as ss,\n```\n{{ and }} $HOME too'
+    example.skip_to("G1")
     example.agent(
         after="""
         if stage == "PLAN" and once("forgot"):
@@ -75,7 +76,6 @@ def test_the_persons_words_reach_every_later_prompt_and_must_be_covered(example)
             report["ran"] = ["pytest: all green"]
     """
     )
-    example.to("G1")
     example("gate", "G1", "approve", "--response", words)
     example.to("G3")
     assert example.verdicts("PLAN") == [("completed", "rejected"), ("completed", "accepted")]
@@ -87,6 +87,7 @@ def test_the_persons_words_reach_every_later_prompt_and_must_be_covered(example)
 
 
 def test_reject_sends_the_words_back_to_the_stage_before(example):
+    example.skip_to("G1")
     for gate, stage, count in (("G1", "REFINE", 2), ("G2", "PLAN", 2), ("G3", "REVIEW", 4)):
         example.to(gate)
         example("gate", gate, "reject", "--response", f"Again, for {gate}")
@@ -96,13 +97,13 @@ def test_reject_sends_the_words_back_to_the_stage_before(example):
 
 
 def test_a_decision_lapses_when_what_it_approved_changes(example):
-    example.to("G1")
+    example.skip_to("G1")
     example("gate", "G1", "approve")
     Path(".backlogc/sprints/s1/sprint.md").write_text("# Another sprint\n")
     example("run", "s1", status=3)
     assert example.facts()["waiting_for"] == "G1"
 
-    example.to("G3")
+    example.skip_to("G3")
     plan = Path(".backlogc/sprints/s1/plan.yaml")
     plan.write_text(plan.read_text().replace("test_unique.py\n          property", "test_none.py\n          property"))
     assert "has changed" in example("gate", "G3", "approve", status=1)
@@ -112,6 +113,7 @@ def test_a_decision_lapses_when_what_it_approved_changes(example):
 
 
 def test_a_critical_is_fixed_scheduled_or_waived(example):
+    example.skip_to("G2")
     example.agent(after=CRITICAL)
     example.to("G3")
     assert [(each["severity"], each["confidence"]) for each in example.facts()["findings"]] == [("Critical", "high")]
@@ -127,6 +129,7 @@ def test_a_critical_is_fixed_scheduled_or_waived(example):
 
 
 def test_fix_goes_back_to_execute_with_the_findings(example):
+    example.skip_to("G2")
     example.agent(after=CRITICAL)
     example.to("G3")
     example("gate", "G3", "replan", "--shape", "fix")
@@ -138,7 +141,7 @@ def test_fix_goes_back_to_execute_with_the_findings(example):
 
 
 def test_park_keeps_the_branch_and_fork_builds_on_it(example):
-    example.to("G3")
+    example.skip_to("G3")
     example("gate", "G3", "replan", "--shape", "park")
     assert "parked" in example("run", "s1", status=3)
     assert "--from s1" in example.finish("replan", "--shape", "fork")

@@ -4,7 +4,7 @@ import pytest
 
 
 def test_a_moved_target_is_merged_and_the_patch_is_replayed(example, git):
-    example.to("G3")
+    example.skip_to("G3")
     example("add", "A colleague's story", "--epic", "E1", "--points", "1")
     example.commit({"backlog.md": Path("backlog.md").read_text(), "other.py": "other = 1\n"})
     example.finish("replan")
@@ -20,7 +20,7 @@ def test_a_moved_target_is_merged_and_the_patch_is_replayed(example, git):
 
 
 def test_another_story_that_took_the_id_is_never_ticked(example):
-    example.to("G3")
+    example.skip_to("G3")
     backlog = Path("backlog.md").read_text()
     example.commit(
         {"backlog.md": backlog.replace("`unique(slug, taken)` never gives a slug that is taken.", "Billing")}
@@ -30,7 +30,7 @@ def test_another_story_that_took_the_id_is_never_ticked(example):
 
 
 def test_a_merge_that_fails_its_checks_voids_the_approval(example, git):
-    example.to("G3")
+    example.skip_to("G3")
     example.commit({"tests/test_theirs.py": "import slugs\nassert slugs.missing\n"})
     main = git("rev-parse", "main")
     example("gate", "G3", "approve")
@@ -39,7 +39,7 @@ def test_a_merge_that_fails_its_checks_voids_the_approval(example, git):
 
 
 def test_a_conflict_keeps_the_work_and_says_where_it_is(example, git):
-    example.to("G3")
+    example.skip_to("G3")
     example.commit({"slugs.py": "theirs = 1\n"})
     example("gate", "G3", "approve")
     assert "conflicts with the sprint in slugs.py; the work is kept on sprint/s1" in example("run", "s1", status=1)
@@ -52,7 +52,7 @@ def test_a_conflict_keeps_the_work_and_says_where_it_is(example, git):
 
 
 def test_uncommitted_files_are_kept_and_a_commit_voids_the_review(example):
-    example.to("G3")
+    example.skip_to("G3")
     example("gate", "G3", "approve")
     (example.worktree / "extra.py").write_text("extra = 1\n")
     assert "extra.py" in example("run", "s1", status=1)
@@ -65,7 +65,7 @@ def test_uncommitted_files_are_kept_and_a_commit_voids_the_review(example):
 
 
 def test_the_users_edit_is_never_overwritten(example):
-    example.to("G3")
+    example.skip_to("G3")
     Path("slugs.py").write_text("mine = 1\n")
     example("gate", "G3", "approve")
     assert "cannot be fast-forwarded" in example("run", "s1", status=1)
