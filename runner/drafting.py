@@ -1,6 +1,5 @@
 """From a brief to a patch: an agent proposes, the writer renders, and lint checks."""
 
-import json
 import re
 import tempfile
 from collections import Counter
@@ -11,23 +10,27 @@ from pathlib import Path
 
 from compiler.compilation import Compilation, compile_files
 from compiler.lint import lint
+from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.patch import AddEpic, AddStory, AnyOperation, Patch
 from grammar.reports import DraftedStory, DraftReport, Question
 from runner.agents import agent_of
-from runner.agents.calling import BadReportError, collect, launch, read_report, report_schema
+from runner.agents.calling import collect, launch, leave_prompt
 from runner.agents.failures import problem_of
 from runner.agents.protocol import Answer, Call
+from runner.agents.reports import BadReportError, read_report, report_schema
 from runner.agents.skills import skills_told
 from runner.evidence.checkout import clean_checkout
 from runner.evidence.seal import snapshot
 from runner.git import Git
-from runner.sprint.prompts import render_prompt
+from runner.prompts import render_prompt
 from writer import disk
 from writer.escape import Caution, cell, inline
 from writer.fitting import fitted, with_source
 from writer.write import Rewrite, write
 
+_MOST_EPICS_NAMED = 200
+_SOURCE = re.compile(r"(?P<brief>.+):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?")
 # A first backlog starts as this, for the writer to copy. The seed row is taken out afterwards.
 _SEED_ROW = "| S-000 | Seed | 0 | Must | - | seed | To do |\n"
 _SEED = (
@@ -62,33 +65,21 @@ class Drafter:
             except BadReportError as problem:
                 self.progress(f"rejected: {problem}")
                 rejections = [str(problem)]
-        raise RefusedError(
-            f"no draft was accepted: {rejections[0]}", hint=f"see {self.folder}; make the brief clearer, and try again"
-        )
+        hint = f"see {self.folder}; make the brief clearer, and try again"
+        raise RefusedError(f"no draft was accepted: {rejections[0]}", hint=hint)
 
     def _ask(self, name: str, rejections: list[str]) -> Answer:
         settings = self.backlog.settings
+        agent, schema = settings.agent_for("plan"), report_schema(DraftReport)
         with self._copy_of_project() as worktree:
-            call = Call(
-                name,
-                "DRAFT",
-                settings.agent_for("plan"),
-                self.folder / name,
-                worktree,
-                False,
-                report_schema(DraftReport),
-            )
-            call.folder.mkdir()
+            call = Call(name, "DRAFT", agent, self.folder / name, worktree, may_write=False, schema=schema)
             brief = self._brief(call, rejections)
-            prompt = render_prompt(self.git, "HEAD", settings, "draft", brief)
-            disk.save({call.prompt: prompt.encode(), call.folder / "brief.json": json.dumps(brief).encode()})
-            ended = launch(call, "backlogc draft")
+            leave_prompt(call, render_prompt(self.git, "HEAD", settings, "draft", brief), brief)
+            process = launch(call, "backlogc draft")
         answer = collect(call)
-        if (failure := answer.failure) and failure.kind in ("quota", "login"):
-            raise UnansweredError(
-                failure.message + f" until {failure.until}" * bool(failure.until), hint="then run the command again"
-            )
-        if problem := problem_of(call, answer, ended):
+        if answer.excuse:
+            raise UnansweredError(str(answer.excuse), hint="then run the command again")
+        if problem := problem_of(call, answer, process):
             raise BadReportError(problem)
         return answer
 
@@ -108,11 +99,8 @@ class Drafter:
     def _brief(self, call: Call, rejections: list[str]) -> dict[str, object]:
         used = Counter(story.priority for story in self.backlog.stories.all if story.priority)
         return {
-            "briefs": {
-                name: "".join(f"{n}: {line}\n" for n, line in enumerate(text.splitlines(), 1))
-                for name, text in self.briefs.items()
-            },
-            "epics": [{"id": group.id, "title": group.title} for group in self.backlog.build_order[:200]],
+            "briefs": {name: _numbered(text) for name, text in self.briefs.items()},
+            "epics": [{"id": epic.id, "title": epic.title} for epic in self.backlog.build_order[:_MOST_EPICS_NAMED]],
             "files": list(self.backlog.files),
             "priorities": [name for name, _ in used.most_common(6)] or ["Must", "Should", "Could"],
             "stories": [],
@@ -144,21 +132,19 @@ class Drafter:
             rewrite = drafted(self.backlog, patch)
         except RefusedError as refusal:
             raise BadReportError(f"the patch was refused: {refusal.message}") from None
-        before, after = (
-            Counter(d.rule for d in lint(side) if d.severity == "error") for side in (rewrite.before, rewrite.after)
-        )
-        for rule in after - before:
-            raise BadReportError(
-                "lint fails: " + next(d.message for d in reversed(lint(rewrite.after)) if d.rule == rule)
-            )
+        if error := _new_error(rewrite):
+            raise BadReportError(f"lint fails: {error.message}")
         return patch
+
+    def _is_in_a_brief(self, source: str) -> bool:
+        if not (cited := _SOURCE.fullmatch(source)):
+            return False
+        lines = len(self.briefs.get(cited["brief"], "").splitlines())
+        return 1 <= int(cited["first"]) <= int(cited["last"] or cited["first"]) <= lines
 
     def _sourced(self, op: DraftedStory, backlog: Compilation, titles: dict[str, str]) -> AddStory:
         """`titles` has what the earlier stories are called now, for those that wait for them."""
-        cited = re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", op.source)
-        if not cited or not 1 <= int(cited[2]) <= int(cited[3] or cited[2]) <= len(
-            self.briefs.get(cited[1], "").splitlines()
-        ):
+        if not self._is_in_a_brief(op.source):
             raise BadReportError(f"the source `{op.source}` names no lines of {' or '.join(self.briefs)}")
         if op.status not in (None, "todo"):
             raise BadReportError(f'"{op.title}" is drafted as {op.status}, and a new story is still to do')
@@ -176,6 +162,18 @@ def drafted(backlog: Compilation, patch: Patch) -> Rewrite:
         return rewrite
     files = {name: data.replace(_SEED_ROW.encode(), b"") for name, data in rewrite.after.files.items()}
     return Rewrite(backlog, compile_files(files, backlog.settings), rewrite.outcomes)
+
+
+def _numbered(text: str) -> str:
+    return "".join(f"{number}: {line}\n" for number, line in enumerate(text.splitlines(), 1))
+
+
+def _new_error(rewrite: Rewrite) -> Diagnostic | None:
+    """The last error of a rule that the rewrite breaks more often than before."""
+    before = [each for each in lint(rewrite.before) if each.severity == "error"]
+    after = [each for each in lint(rewrite.after) if each.severity == "error"]
+    worse = Counter(each.rule for each in after) - Counter(each.rule for each in before)
+    return next((each for each in reversed(after) if each.rule in worse), None)
 
 
 def _seeded(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:

@@ -1,13 +1,17 @@
 """The `git` program, called so that no setting of the user's changes what it says."""
 
 import os
+import re
+import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from grammar.errors import BacklogError
+from runner.text import file_name, from_system, to_system
 
 _SETTINGS = {
     "color.ui": "false",
@@ -24,18 +28,33 @@ _SETTINGS = {
     "rerere.enabled": "false",
     "merge.autoStash": "false",
 }
+_VARIABLES = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
 # Set inside hooks and aliases, where they would point a call at another repository.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 _RESHAPING = ("GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_NOGLOB_PATHSPECS")
+_NO_ROOM = re.compile("No space left on device|Out of diskspace|quota exceeded")
+_READ_ONLY = re.compile("Read-only file system|insufficient permission")
 
 
 def plain_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _LOCATING + _RESHAPING}
 
 
+class NoRoomError(BacklogError):
+    """The disk is full, which says nothing about the files that git was given."""
+
+
+class Status(NamedTuple):
+    """One line of `git status`: a letter for the index, one for the file on disk, and the path."""
+
+    staged: str
+    unstaged: str
+    path: str
+
+
 @dataclass(frozen=True)
 class Git:
-    """One working tree, by its top folder."""
+    """One working tree, by its top folder. A file's *name* is its path from there, as git writes it."""
 
     top: Path
 
@@ -43,42 +62,58 @@ class Git:
     def at(cls, folder: Path) -> "Git":
         top = cls(folder).attempt("rev-parse", "--show-toplevel")
         if top.returncode:
-            cause = top.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+            cause = complaint(top).removeprefix("fatal: ")
             if "not a git repository" in cause:
                 raise BacklogError("this folder is not in a git repository", hint="git init, and commit your files")
             raise BacklogError(f"git cannot work here: {cause}", hint="git status")
         return cls(Path(os.fsdecode(top.stdout.removesuffix(b"\n"))))
 
+    @classmethod
+    def if_at(cls, folder: Path) -> "Git | None":
+        """For work that can do without git."""
+        try:
+            return cls.at(folder)
+        except BacklogError:
+            return None
+
     def attempt(
         self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> subprocess.CompletedProcess[bytes]:
-        options = [part for name, value in _SETTINGS.items() for part in ("-c", f"{name}={value}")]
-        fixed = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
-        command = ["git", "-C", str(self.top), "--no-pager", "--literal-pathspecs", *options, *args]
+        settings = [part for name, value in _SETTINGS.items() for part in ("-c", f"{name}={value}")]
+        command = ["git", "-C", str(self.top), "--no-pager", "--literal-pathspecs", *settings, *args]
+        environment = {**plain_environment(), **_VARIABLES, **(env or {})}
         try:
-            return subprocess.run(
-                command, input=stdin, capture_output=True, env=plain_environment() | fixed | dict(env or {})
-            )
+            return subprocess.run(list(map(to_system, command)), input=stdin, capture_output=True, env=environment)
         except FileNotFoundError:
             raise BacklogError("git is not installed, or not on the PATH", hint="install git") from None
 
     def raw(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         done = self.attempt(*args, stdin=stdin, env=env)
         if done.returncode:
-            cause = (done.stderr or done.stdout).decode(errors="replace").strip()
-            raise BacklogError(f"git {args[0]} failed: {cause}", hint="mend that, then run the command again")
+            raise _failure(self.top, args, complaint(done))
         return done.stdout
 
     def __call__(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
-        return os.fsdecode(self.raw(*args, stdin=stdin, env=env)).removesuffix("\n")
+        return from_system(self.raw(*args, stdin=stdin, env=env)).removesuffix("\n")
+
+    def ask(self, *args: str) -> str | None:
+        """The output of a call whose failure only means that there is no answer."""
+        done = self.attempt(*args)
+        return None if done.returncode else from_system(done.stdout).removesuffix("\n")
 
     def fields(self, *args: str) -> list[str]:
         """The output of a call that has `-z`."""
-        return os.fsdecode(self.raw(*args)).split("\0")[:-1]
+        return from_system(self.raw(*args)).split("\0")[:-1]
+
+    def status(self, *options: str) -> list[Status]:
+        lines = self.fields("status", "--porcelain", "-z", "--no-renames", *options)
+        return [Status(line[0], line[1], line[3:]) for line in lines]
 
     def commit_named(self, revision: str) -> str | None:
-        done = self.attempt("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-        return None if done.returncode else done.stdout.decode().strip()
+        return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+
+    def tree_of(self, commit: str) -> str:
+        return self("rev-parse", f"{commit}^{{tree}}")
 
     def head(self) -> str:
         if not (commit := self.commit_named("HEAD")):
@@ -86,14 +121,14 @@ class Git:
         return commit
 
     def branch(self) -> str | None:
-        name = os.fsdecode(self.attempt("symbolic-ref", "--quiet", "HEAD").stdout).strip()
-        return name.removeprefix("refs/heads/") or None
+        ref = self.ask("symbolic-ref", "--quiet", "HEAD")
+        return ref and ref.removeprefix("refs/heads/")
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         return not self.attempt("merge-base", "--is-ancestor", older, newer).returncode
 
-    def file_at(self, revision: str, path: str) -> bytes | None:
-        done = self.attempt("cat-file", "blob", f"{revision}:{path}")
+    def file_at(self, revision: str, name: str) -> bytes | None:
+        done = self.attempt("cat-file", "blob", f"{revision}:{name}")
         return None if done.returncode else done.stdout
 
     def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
@@ -103,21 +138,59 @@ class Git:
         for each in wanted:
             start = output.index(b"\n", position) + 1
             size = int(output[position:start].split()[2])
-            blobs[each], position = output[start : start + size], start + size + 1
+            blobs[each] = output[start : start + size]
+            position = start + size + 1
         return blobs
 
     def diff(self, old: str, new: str) -> str:
         options = ("-p", "-M", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/")
         return self.raw("diff-tree", *options, old, new).decode(errors="replace")
 
+    def path_of(self, name: str) -> Path:
+        return self.top / file_name(name)
+
+    def name_of(self, path: Path) -> str | None:
+        """`None` if the path leads outside this working tree."""
+        path, top = path.resolve(), self.top.resolve()
+        return from_system(os.fsencode(path.relative_to(top).as_posix())) if path.is_relative_to(top) else None
+
     def git_path(self, name: str) -> Path:
-        return self.top / self("rev-parse", "--git-path", name)
+        """Where git keeps this file of its own."""
+        return self.path_of(self("rev-parse", "--git-path", name))
+
+    def checkout_of(self, ref: str) -> "Git | None":
+        """The worktree that has this branch checked out."""
+        for entry in self("worktree", "list", "--porcelain").split("\n\n"):
+            first, *facts = entry.splitlines()
+            top = self.path_of(first.removeprefix("worktree "))
+            if f"branch {ref}" in facts and top.is_dir():
+                return Git(top)
+        return None
+
+    @cached_property
+    def index_file(self) -> Path:
+        return self.git_path("index")
 
     @cached_property
     def main_top(self) -> Path:
         """The top of the clone's first worktree, which is the same from every other."""
-        common = (self.top / self("rev-parse", "--git-common-dir")).resolve()
+        common = self.path_of(self("rev-parse", "--git-common-dir")).resolve()
         if common.name == ".git":
             return common.parent
-        configured = self.attempt("config", "--file", str(common / "config"), "core.worktree").stdout
-        return (common / os.fsdecode(configured).strip()).resolve()
+        configured = self.ask("config", "--file", str(common / "config"), "core.worktree")
+        return (common / file_name(configured or "")).resolve()
+
+
+def _failure(top: Path, args: Iterable[str], cause: str) -> BacklogError:
+    verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
+    problem = f"git {verb} failed: {cause}"
+    # Git does not always say why a write failed.
+    if _NO_ROOM.search(cause) or (top.is_dir() and not shutil.disk_usage(top).free):
+        return NoRoomError(problem, hint="free some disk space, then run the command again")
+    remedy = "make the repository writable" if _READ_ONLY.search(cause) else "mend that"
+    return BacklogError(problem, hint=f"{remedy}, then run the command again")
+
+
+def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    """Why a call failed, in git's words."""
+    return (done.stderr or done.stdout).decode(errors="replace").strip() or f"it ended with status {done.returncode}"

@@ -18,6 +18,12 @@ def matches(path: str, patterns: Iterable[str]) -> bool:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    parts = re.split(r"(\*\*/|\*\*|\*|\?)", re.sub(r"(\*\*/)+", "**/", re.sub(r"\*{3,}", "**", pattern.rstrip("/"))))
-    under = "/.*" if pattern.endswith("/") else "" if is_glob(pattern) else "(?:/.*)?"
-    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts) + under, re.DOTALL)
+    # Wildcards that repeat mean no more than one, and would make a match slow.
+    plain = re.sub(r"\*{3,}", "**", pattern.rstrip("/"))
+    plain = re.sub(r"(\*\*/)+", "**/", plain)
+    expression = "".join(_WILDCARDS.get(part) or re.escape(part) for part in re.split(r"(\*\*/|\*\*|\*|\?)", plain))
+    if pattern.endswith("/"):
+        expression += "/.*"
+    elif not is_glob(pattern):
+        expression += "(?:/.*)?"
+    return re.compile(expression, re.DOTALL)

@@ -1,6 +1,5 @@
 """A backlog as it was at earlier commits."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -67,7 +66,7 @@ def _commits(git: Git, paths: Sequence[str], tip: str) -> Iterator[_Commit]:
     """Oldest first, each with the blob of every file. Git can follow the renames of a single file only."""
     is_single = len(paths) == 1
     options = ("--first-parent", "-m", "--root", "--raw", "--no-abbrev", "-z", "--format=%x01%H %ct")
-    log = os.fsdecode(git.raw("log", *options, "--follow" if is_single else "--no-renames", tip, "--", *paths))
+    log = git("log", *options, "--follow" if is_single else "--no-renames", tip, "--", *paths)
     blobs: dict[str, str] = {}
     latest = 0
     for entry in reversed(log.split("\x01")[1:]):

@@ -1,11 +1,17 @@
-"""Every call that only POSIX systems have."""
+"""Every call, signal and program that only POSIX systems have."""
 
 import fcntl
 import os
+import signal
+import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
+
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+KILL = signal.SIGKILL
 
 
 @contextmanager
@@ -25,6 +31,22 @@ def lock_folder(folder: Path, wait: bool = True) -> Iterator[None]:
 def keep_owner(path: Path, like: os.stat_result) -> None:
     with suppress(OSError):
         os.chown(path, like.st_uid, like.st_gid)
+
+
+def in_shell(command: str) -> list[str]:
+    return ["sh", "-c", command]
+
+
+def noting_its_pid(command: Sequence[str], pid_file: Path) -> list[str]:
+    """The process writes the file itself, so that there is no moment at which it runs unrecorded."""
+    return [*in_shell('echo $$ >"$0" && exec "$@"'), str(pid_file), *command]
+
+
+def start_session(
+    command: Sequence[bytes], folder: Path, env: Mapping[str, str], source: IO[bytes], out: IO[bytes], err: IO[bytes]
+) -> "subprocess.Popen[bytes]":
+    """The process leads a session of its own, by which its descendants are known."""
+    return subprocess.Popen(command, cwd=folder, env=env, stdin=source, stdout=out, stderr=err, start_new_session=True)
 
 
 def session_of(pid: int) -> int | None:

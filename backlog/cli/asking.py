@@ -1,15 +1,20 @@
 """Asking at a gate or a blocker, on a terminal. Only an explicit answer decides anything."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from backlog.views.terminal import remark
 from grammar.errors import RefusedError
 from runner.sprint import events
-from runner.sprint.gates import decide
-from runner.sprint.sprint import Sprint, person
-from runner.store import printable
+from runner.sprint.authority import person
+from runner.sprint.gates import Answer, decide
+from runner.sprint.sprint import Sprint
+from runner.sprint.state import Blocker
+from runner.text import printable
 
-_SHAPES = {"replan": "writeback", "fix": "fix", "park": "park", "fork": "fork"}
+_ANSWERS: dict[str, Answer] = {"approve": "approve", "reject": "reject"}
+_ANSWERS_AT_G3: dict[str, Answer] = {**_ANSWERS, "replan": "writeback", "fix": "fix", "park": "park", "fork": "fork"}
 
 
 def ask(sprint: Sprint) -> bool:
@@ -25,33 +30,37 @@ def ask(sprint: Sprint) -> bool:
 
 
 def _ask_gate(sprint: Sprint, gate: events.Gate) -> bool:
-    answers = ["approve", "reject", *(_SHAPES if gate == "G3" else ())]
-    while answer := _typed(f"\n{gate}: type {', '.join(answers)}; or Enter to decide later: ").strip().lower():
-        if answer in answers:
+    answers = _ANSWERS_AT_G3 if gate == "G3" else _ANSWERS
+    while typed := _typed(f"\n{gate}: type {', '.join(answers)}; or Enter to decide later: ").strip().lower():
+        if typed in answers:
             words = _typed("Your words, kept verbatim (Enter for none): ")
-            try:
-                decide(
-                    sprint,
-                    gate,
-                    "replan" if answer in _SHAPES else answer,
-                    person(sprint.git),
-                    words,
-                    _SHAPES.get(answer, "writeback"),
-                )
-            except RefusedError as refusal:
-                remark(f"refused: {refusal}\n  help: {refusal.hint}")
-            else:
+            with _showing_refusal():
+                decide(sprint, gate, answers[typed], person(sprint.git), words)
                 return True
     return False
 
 
 def _ask_blockers(sprint: Sprint) -> bool:
-    answered = False
-    for blocker in [each for each in sprint.state.open_blockers.values() if each.cause != "budget"]:
-        if answer := _typed(f"\n{blocker.id}: your answer; or Enter to decide later: ").strip():
+    blockers = [each for each in sprint.state.open_blockers.values() if each.cause != "budget"]
+    answered = [blocker for blocker in blockers if _ask_blocker(sprint, blocker)]
+    return bool(answered)
+
+
+def _ask_blocker(sprint: Sprint, blocker: Blocker) -> bool:
+    while answer := _typed(f"\n{blocker.id}: your answer; or Enter to decide later: ").strip():
+        with _showing_refusal():
             sprint.record(events.Resolved(blocker=blocker.id, by=person(sprint.git), answer=blocker.spelt_out(answer)))
-            answered = True
-    return answered
+            return True
+    return False
+
+
+@contextmanager
+def _showing_refusal() -> Iterator[None]:
+    """The person is there, and can be asked again."""
+    try:
+        yield
+    except RefusedError as refusal:
+        remark(f"refused: {refusal}\n  help: {refusal.hint}")
 
 
 def _typed(prompt: str) -> str:

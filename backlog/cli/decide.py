@@ -1,11 +1,11 @@
 """What a person tells a sprint: `gate`, `resolve` and `submit`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -15,15 +15,16 @@ from backlog.views.terminal import say, say_json
 from grammar import limits
 from grammar.encoding import decode
 from grammar.errors import BacklogError, RefusedError
-from runner.agents.calling import BadReportError, read_report
+from runner.agents.reports import BadReportError, read_report, refuse_oversized
 from runner.git import Git
 from runner.sprint import events
+from runner.sprint.authority import conducting, person, refuse_inside_dispatch
+from runner.sprint.catalogue import Wanted, find_only_sprint
 from runner.sprint.dispatching import call_of
-from runner.sprint.gates import decide
+from runner.sprint.gates import Answer, decide
 from runner.sprint.judging import REPORTS
-from runner.sprint.sprint import Sprint, conducting, find_sprint, person, refuse_inside_dispatch
-from runner.sprint.state import State
-from runner.store import printable
+from runner.sprint.sprint import Sprint
+from runner.text import printable
 from writer import disk
 
 Which = Annotated[str | None, typer.Option("--sprint", help="The sprint, if more than one is waiting.")]
@@ -75,24 +76,20 @@ def gate(
 
     Example: `backlogc gate G1 approve --response "Keep the old flag working"`
     """
-    if shape and decision is not Verb.REPLAN:
-        raise BacklogError("--shape goes with replan", hint=f"backlogc gate G3 replan --shape {shape}")
+    answer, waived = _answer(decision, shape), tuple(each.upper() for each in waive or ())
+    with deciding(name, lambda state: bool(state.open_gate and state.open_gate.gate == gate), as_json) as sprint:
+        decide(sprint, gate.value, answer, person(sprint.git, by), printable(response), waived)
+
+
+def _answer(decision: Verb, shape: Shape | None) -> Answer:
+    if decision is not Verb.REPLAN:
+        if shape:
+            raise BacklogError("--shape goes with replan", hint=f"backlogc gate G3 replan --shape {shape}")
+        return cast(Answer, decision.value)
     if shape is Shape.PURPOSE:
         hint = "backlogc gate G3 replan --shape park; then rewrite the backlog yourself"
         raise RefusedError("a change of the project's purpose is a person's job, not a sprint's", hint=hint)
-    with deciding(
-        name, lambda state: state.waiting_for == gate or (state.stage, gate) == ("PARKED", "G3"), as_json
-    ) as sprint:
-        waived = tuple(each.upper() for each in waive or ())
-        decide(
-            sprint,
-            gate.value,
-            decision,
-            by or person(sprint.git),
-            printable(response),
-            shape.value if shape else "writeback",
-            waived,
-        )
+    return cast(Answer, shape.value) if shape else "writeback"
 
 
 def resolve(
@@ -112,15 +109,9 @@ def resolve(
     if not answer.strip() and not skip:
         raise BacklogError("a blocker needs an answer", hint=f'backlogc resolve {blocker} "your answer"')
     with deciding(name, lambda state: blocker in state.open_blockers and not state.is_over, as_json) as sprint:
-        known = sprint.state.blockers.get(blocker)
-        sprint.record(
-            events.Resolved(
-                blocker=blocker,
-                by=by or person(sprint.git),
-                answer=known.spelt_out(answer) if known and not skip else answer,
-                skip=skip,
-            )
-        )
+        if not skip and (known := sprint.state.blockers.get(blocker)):
+            answer = known.spelt_out(answer)
+        sprint.record(events.Resolved(blocker=blocker, by=person(sprint.git, by), answer=answer, skip=skip))
 
 
 def submit(
@@ -135,26 +126,32 @@ def submit(
     Example: `backlogc submit report.json`
     """
     data = sys.stdin.buffer.read(limits.REPORT_BYTES + 1) if str(report) == "-" else disk.read(report)
-    # A chat tends to put its answer in a fence.
-    data = decode(data, str(report))[0].strip().removeprefix("```json").removeprefix("```").removesuffix("```").encode()
     with deciding(name, lambda state: state.waiting_for == "agent", as_json) as sprint:
         dispatch = sprint.state.open_dispatch
         if not dispatch or sprint.state.waiting_for != "agent":
             raise RefusedError(f"sprint {sprint.name} is not waiting for a report", hint=f"backlogc run {sprint.name}")
         try:
+            refuse_oversized(data)
+            data = _unfenced(decode(data, str(report))[0]).encode()
             read_report(REPORTS[dispatch.queued.stage], data)
         except BadReportError as problem:
             raise RefusedError(str(problem), file=str(report), hint="correct it, and submit it again") from None
         disk.save({call_of(sprint, dispatch).report: data})
 
 
+def _unfenced(text: str) -> str:
+    """A chat tends to put its answer in a fence."""
+    return text.strip().removeprefix("```json").removeprefix("```").removesuffix("```")
+
+
 @contextmanager
-def deciding(name: str | None, is_waiting: Callable[[State], object], as_json: bool) -> Iterator[Sprint]:
+def deciding(name: str | None, is_waiting: Wanted, as_json: bool) -> Iterator[Sprint]:
+    """The sprint that a decision is meant for, under the lock. Afterwards, says that it was recorded."""
     refuse_inside_dispatch()
     git = Git.at(Path.cwd())
-    name = find_sprint(git, name, is_waiting, only=True).name
+    sprint = find_only_sprint(git, name, is_waiting)
     with conducting(git):
-        sprint = Sprint(git, name)
+        sprint.journal.catch_up()
         try:
             yield sprint
         except RefusedError as refusal:
@@ -163,4 +160,4 @@ def deciding(name: str | None, is_waiting: Callable[[State], object], as_json: b
     if as_json:
         say_json(sprint_facts(sprint))
     else:
-        say("Recorded." + f" Go on with: backlogc run {name}" * (not sprint.state.is_over))
+        say("Recorded." if sprint.state.is_over else f"Recorded. Go on with: backlogc run {sprint.name}")

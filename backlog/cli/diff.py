@@ -49,13 +49,14 @@ def diff(
     if as_json:
         say_json({"changes": differences, "old": totals[0], "new": totals[1], "beyond_policy": beyond})
     elif output is Format.PATCH:
-        sys.stdout.buffer.write(
-            patch_text(patch_of(differences, f"From {old} to {new or 'the working tree'}")).encode()
-        )
+        patch = patch_of(differences, f"From {old} to {new or 'the working tree'}")
+        sys.stdout.buffer.write(patch_text(patch).encode())
         if unsaid := sum(not each.ops for each in differences):
             remark(f"The patch leaves out {count(unsaid, 'change')} that no operation can make.")
+    elif output is Format.MARKDOWN:
+        say(differences_as_markdown(differences, *totals))
     else:
-        say((differences_as_markdown if output is Format.MARKDOWN else show_differences)(differences, *totals))
+        say(show_differences(differences, *totals))
     for each in beyond:
         what = " ".join(filter(None, (each.subject, each.kind, each.detail and f"({shorten(each.detail, 60)})")))
         remark(f"{paint('refused:', 'red', 'bold')} {what}: {policy} does not allow this; {each.needs} does")
@@ -66,15 +67,17 @@ def _version(name: str, file: Path | None) -> Compilation:
     if Path(name).is_file():
         return Project.find(name).compile()
     revision, _, path = name.partition(":")
-    git = Git.at(Path.cwd()) if not name.lower().endswith(".md") or path else None
-    if not git or not (commit := git.commit_named(revision)):
-        raise BacklogError(f"`{name}` is neither a file nor a git revision", hint="see: git log --oneline")
-    project = Project.find(file or (git.top / path if path else None))
-    inside = [each.resolve() for each in project.files.values() if each.resolve().is_relative_to(git.top)]
-    paths = [path] if path else [each.relative_to(git.top).as_posix() for each in inside]
+    unknown = BacklogError(f"`{name}` is neither a file nor a git revision", hint="see: git log --oneline")
+    if name.lower().endswith(".md") and not path:
+        raise unknown
+    git = Git.at(Path.cwd())
+    if not (commit := git.commit_named(revision)):
+        git.head()  # If there is no commit at all, that is the thing to say.
+        raise unknown
+    project = Project.find(file or (git.path_of(path) if path else None))
+    paths = [path] if path else list(filter(None, map(git.name_of, project.files.values())))
     files = {each: data for each in paths if (data := git.file_at(commit, each)) is not None}
     if (path and not files) or not paths:
-        raise BacklogError(
-            f"{revision} has no file {path or file}", hint="give its path from the top of the repository"
-        )
+        hint = "give its path from the top of the repository"
+        raise BacklogError(f"{revision} has no file {path or file}", hint=hint)
     return compile_files(files or {paths[0]: b""}, project.settings)

@@ -1,8 +1,7 @@
 """`draft`."""
 
+import shlex
 import sys
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -18,10 +17,10 @@ from grammar.encoding import decode
 from grammar.errors import BacklogError
 from grammar.patch import Patch
 from grammar.yaml_output import patch_text
+from runner.agents.installation import agent_lacks
 from runner.drafting import Drafter, drafted
 from runner.git import Git
-from runner.sprint.tools import missing_tools
-from runner.store import store_folder_in
+from runner.store import fresh_folder, store_folder
 from writer import disk
 from writer.write import Rewrite
 
@@ -43,9 +42,8 @@ def draft(
     Example: `backlogc draft brief.md`
     """
     project = _project(file)
-    backlog = compile_files(
-        {name: disk.read(path) if path.exists() else b"" for name, path in project.files.items()}, project.settings
-    )
+    files = {name: disk.read(path) if path.exists() else b"" for name, path in project.files.items()}
+    backlog = compile_files(files, project.settings)
     if kept:
         patch = load_patch(kept).value
     else:
@@ -61,7 +59,8 @@ def draft(
     elif write:
         remark(paint(f"Saved {', '.join(rewrite.changed_files) or 'nothing: it is already so'}.", "green"))
     else:
-        remark(f"Not saved. To save it: backlogc draft --patch {shown(kept)}{f' -b {file}' * bool(file)} --write")
+        which = ["-b", str(file)] if file else []
+        remark(f"Not saved. To save it: backlogc draft {shlex.join(['--patch', shown(kept), *which, '--write'])}")
 
 
 def _project(file: Path | None) -> Project:
@@ -73,20 +72,15 @@ def _project(file: Path | None) -> Project:
 def _drafted_patch(project: Project, backlog: Compilation, briefs: list[Path]) -> tuple[Patch, Path]:
     texts = {"brief" if str(path) == "-" else shown(path): _text(path) for path in briefs}
     if not any(text.strip() for text in texts.values()):
-        raise BacklogError(
-            "there is no brief to draft from", hint="write what you want in a file; then: backlogc draft brief.md"
-        )
-    settings = project.settings
-    if settings.agent_for("plan").kind == "manual":
+        hint = "write what you want in a file; then: backlogc draft brief.md"
+        raise BacklogError("there is no brief to draft from", hint=hint)
+    agent = project.settings.agent_for("plan")
+    if agent.kind == "manual":
         raise BacklogError("drafting needs an agent program", hint="write a patch yourself; see: backlogc schema patch")
-    for lack in missing_tools(settings.model_copy(update={"setup": (), "checks": ()}), project.root):
+    if lack := next(agent_lacks(agent, project.root, committed=False), None):
         raise lack
-    git = None
-    with suppress(BacklogError):
-        git = Git.at(project.root)
-    folder = Path(
-        tempfile.mkdtemp(dir=store_folder_in(git.main_top if git else project.root, "drafts"), prefix="draft-")
-    )
+    git = Git.if_at(project.root)
+    folder = fresh_folder(store_folder(git.main_top if git else project.root, "drafts"), "draft")
     patch = Drafter(backlog, texts, git, folder, lambda step: remark(paint(step, "dim"))).draft()
     disk.save({folder / "patch.yaml": patch_text(patch).encode()})
     return patch, folder / "patch.yaml"

@@ -12,8 +12,7 @@ from backlog.cli.options import BacklogFile, File, Json
 from backlog.exchange.columns import CHOOSABLE, Roles
 from backlog.exchange.importing import Imported, import_tickets
 from backlog.exchange.mermaid import as_mermaid
-from backlog.exchange.records import as_csv
-from backlog.exchange.records import as_json as as_records
+from backlog.exchange.records import as_csv, as_records
 from backlog.exchange.sheet import read_sheet
 from backlog.exchange.tickets import Tickets
 from backlog.project import Project, shown
@@ -52,7 +51,7 @@ def export(
     else:
         sys.stdout.buffer.write(as_csv(backlog.model).encode("utf-8-sig" if bom else "utf-8"))
     for unread in backlog.unread:
-        remark(f"{paint('note:', 'yellow')} {unread.span.file}:{unread.span.line}: not exported: {unread.reason}")
+        _note(f"{unread.span.file}:{unread.span.line}", f"not exported: {unread.reason}")
 
 
 def import_(
@@ -86,14 +85,17 @@ def import_(
     rewrite = change(Project.find(file), importing, save=write)
     if as_json:
         left_out = [omission._asdict() for omission in imported.omissions]
-        say_json(
-            dict(Change.of(rewrite, write)) | {"added": imported.added, "known": imported.known, "left_out": left_out}
-        )
+        account = {"added": imported.added, "known": imported.known, "left_out": left_out}
+        say_json(dict(Change.of(rewrite, write)) | account)
         return
     report_change(rewrite, write, as_json, "Add --write to save.")
     for line, message in imported.omissions:
-        remark(f"{paint('note:', 'yellow')} {name}{f':{line}' if line else ''}: {message}")
+        _note(f"{name}:{line}" if line else name, message)
     remark(f"{count(len(imported.added), 'new story', 'new stories')}; {len(imported.known)} already in the backlog.")
+
+
+def _note(where: str, message: str) -> None:
+    remark(f"{paint('note:', 'yellow')} {where}: {message}")
 
 
 def _column(choice: str) -> tuple[str, str]:

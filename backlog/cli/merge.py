@@ -11,9 +11,11 @@ import typer
 from backlog.cli.options import BacklogFile, Json
 from backlog.project import Project
 from backlog.views.terminal import remark, say, say_json
-from compiler.compilation import compile_files
+from compiler.compilation import Compilation, compile_files
 from grammar.errors import BacklogError
 from runner.git import Git
+from runner.store import make_folder
+from runner.text import to_system
 from writer import disk
 from writer.merge.merge import Merged, merge
 
@@ -25,18 +27,14 @@ def git_setup(file: BacklogFile = None, as_json: Json = False) -> None:
     """
     git, project = Git.at(Path.cwd()), Project.find(file)
     project.compile()
-    if outside := [name for name, path in project.files.items() if not path.resolve().is_relative_to(git.top)]:
+    if outside := [name for name, path in project.files.items() if not git.name_of(path)]:
         raise BacklogError("this file is outside the repository", file=outside[0], hint="run git-setup in its own")
-    paths = [path.resolve().relative_to(git.top).as_posix() for path in project.files.values()]
+    paths = list(filter(None, map(git.name_of, project.files.values())))
     # -P keeps a `backlog` folder of the user's from being taken for this package.
     driver = f"{shlex.quote(sys.executable).replace('%', '%%')} -P -m backlog merge-driver %O %A %B %L %P"
     git("config", "merge.backlogc.name", "Merge a backlog by story and field")
     git("config", "merge.backlogc.driver", driver)
-    attributes = git.git_path("info/attributes")
-    attributes.parent.mkdir(exist_ok=True)
-    lines = disk.read(attributes).splitlines() if attributes.exists() else []
-    lines += [line for path in paths if (line := f"{_pattern(path)} merge=backlogc".encode()) not in lines]
-    disk.save({attributes: b"\n".join(lines) + b"\n"})
+    _add_attributes(git, [f"{_pattern(path)} merge=backlogc" for path in paths])
     if as_json:
         say_json({"files": paths, "driver": driver})
     else:
@@ -55,9 +53,8 @@ def merge_driver(
     except Exception as error:  # Whatever goes wrong, git's own merge must still happen.
         remark(f"backlogc: {path}: merged by lines, because {getattr(error, 'message', None) or repr(error)}")
         labels = ("-L", "ours", "-L", "base", "-L", "theirs")
-        done = Git(Path.cwd()).attempt(
-            "merge-file", f"--marker-size={marker_size}", *labels, str(ours), str(base), str(theirs)
-        )
+        files = map(str, (ours, base, theirs))
+        done = Git(Path.cwd()).attempt("merge-file", f"--marker-size={marker_size}", *labels, *files)
         raise typer.Exit(bool(done.returncode)) from None
     disk.save({ours: merged.data})
     for line in (*merged.notes, *(f"conflict: {each}" for each in merged.conflicts)):
@@ -70,11 +67,23 @@ def merge_driver(
 def _merged(base: Path, ours: Path, theirs: Path, marker_size: int, path: Path) -> Merged:
     project = Project.find(path)
     others = {name: disk.read(each) for name, each in project.files.items() if each.resolve() != path.resolve()}
-    other_ids = (
-        [story.id for story in compile_files(others, project.settings).stories.all if story.id] if others else None
-    )
-    versions = [compile_files({str(path): disk.read(each)}, project.settings) for each in (base, ours, theirs)]
-    return merge(versions[0], versions[1], versions[2], other_ids, marker_size)
+    other_ids = None
+    if others:
+        other_ids = [story.id for story in compile_files(others, project.settings).stories.all if story.id]
+
+    def version(file: Path) -> Compilation:
+        return compile_files({str(path): disk.read(file)}, project.settings)
+
+    return merge(version(base), version(ours), version(theirs), other_ids, marker_size)
+
+
+def _add_attributes(git: Git, wanted: list[str]) -> None:
+    """To the clone's own attributes, which are not committed."""
+    file = git.git_path("info/attributes")
+    make_folder(file.parent)
+    lines = disk.read(file).splitlines() if file.exists() else []
+    lines += [line for line in map(to_system, wanted) if line not in lines]
+    disk.save({file: b"\n".join(lines) + b"\n"})
 
 
 def _pattern(path: str) -> str:

@@ -7,6 +7,7 @@ import typer
 
 from backlog.cli.options import Json
 from backlog.project import find_settings, shown
+from backlog.views.evidence import show_step
 from backlog.views.terminal import paint, remark, say, say_json, table
 from grammar import yaml_input
 from grammar.probes import Probe
@@ -26,7 +27,7 @@ def probe(
     """
     wanted = yaml_input.load(Probe, disk.read(file, shown(file)), shown(file)).value
     _, settings = find_settings(Path.cwd())
-    result = run_probe(wanted, settings, Git.at(Path.cwd()), lambda step: remark(paint(f"running {step}", "dim")))
+    result = run_probe(wanted, settings, Git.at(Path.cwd()), show_step)
     is_accepted = result.verdict == "accepted"
     if as_json:
         say_json(result)

@@ -14,8 +14,8 @@ from grammar.errors import BacklogError, RefusedError
 from grammar.settings import FILE_NAME
 from runner.git import Git
 from runner.history import History, read_history
-from runner.sprint.promotion import target_tip
-from runner.sprint.sprint import Sprint, find_sprint, sprint_names
+from runner.sprint.catalogue import find_sprint, sprint_names
+from runner.sprint.sprint import Sprint
 from writer import disk
 
 
@@ -37,11 +37,12 @@ def report(
     backlog = project.compile()
     _refuse_to_overwrite(output, project)
     files = [path.resolve() for path in project.files.values()]
-    git = Git.at(files[0].parent) if name else _repository(files[0].parent)
-    paths = [path.relative_to(git.top).as_posix() for path in files if git and path.is_relative_to(git.top)]
-    history = read_history(git, paths, backlog) if git and paths else History()
-    sprint = (find_sprint(git, name) if name else _latest_sprint(git, paths)) if git else None
-    title = (git.main_top if git else project.root.resolve()).name
+    title, history, sprint = project.root.resolve().name, History(), None
+    if git := Git.at(files[0].parent) if name else Git.if_at(files[0].parent):
+        paths = list(filter(None, map(git.name_of, files)))
+        title = git.main_top.name
+        history = read_history(git, paths, backlog) if paths else History()
+        sprint = find_sprint(git, name) if name else _latest_sprint(git, paths)
     disk.save({output: render_page(title, backlog, history, sprint)})
     if as_json:
         say_json({"report": shown(output), "sprint": sprint and sprint.name})
@@ -53,7 +54,7 @@ def write_gate_page(sprint: Sprint) -> None:
     """The gate can be decided without its page, so a failure is only a warning."""
     try:
         page_file(sprint).unlink(missing_ok=True)
-        tip = target_tip(sprint)
+        tip = sprint.target_tip()
         backlog = sprint.backlog_at(tip)
         history = read_history(sprint.git, sprint.state.start.backlog_files, backlog, tip)
         disk.save({page_file(sprint): render_page(sprint.git.main_top.name, backlog, history, sprint)})
@@ -64,19 +65,12 @@ def write_gate_page(sprint: Sprint) -> None:
 def _refuse_to_overwrite(output: Path, project: Project) -> None:
     """Any Markdown file may be a backlog, even if it is not the one being read."""
     sources = [*project.files.values(), *configured_paths(project.root, project.settings), project.root / FILE_NAME]
-    if output.is_file() and (
-        output.resolve().suffix.lower() in (".md", ".markdown")
-        or any(path.exists() and output.samefile(path) for path in sources)
-    ):
+    if not output.is_file():
+        return
+    is_markdown = output.resolve().suffix.lower() in (".md", ".markdown")
+    if is_markdown or any(path.exists() and output.samefile(path) for path in sources):
         problem = "the page would overwrite a backlog, its settings or another Markdown file"
         raise RefusedError(problem, file=shown(output), hint="name another file: -o report.html")
-
-
-def _repository(folder: Path) -> Git | None:
-    try:
-        return Git.at(folder)
-    except BacklogError:
-        return None
 
 
 def _latest_sprint(git: Git, paths: list[str]) -> Sprint | None:

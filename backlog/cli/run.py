@@ -1,9 +1,6 @@
 """`run`."""
 
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -12,27 +9,30 @@ import typer
 
 from backlog.cli.asking import ask
 from backlog.cli.options import BacklogFile, Json
-from backlog.cli.report import write_gate_page
 from backlog.health.examination import refuse_if_faulty
 from backlog.project import Project
-from backlog.views.gates import gate_page, next_commands, show_stop
+from backlog.views.commands import next_commands
+from backlog.views.gates import gate_page, show_stop
+from backlog.views.live import watching
 from backlog.views.progress import show_plan
 from backlog.views.sprints import describe, sprint_facts
-from backlog.views.terminal import can_ask, paint, remark, say, say_json, shorten, uncoloured
+from backlog.views.terminal import can_ask, paint, remark, say, say_json, uncoloured
 from compiler.plan import Planner
 from grammar.agents import Budget
 from grammar.errors import RefusedError
 from grammar.settings import FILE_NAME
 from runner.git import Git
 from runner.sprint import events
+from runner.sprint.authority import conducting, person, refuse_inside_dispatch
+from runner.sprint.catalogue import sprint_names
 from runner.sprint.conductor import conduct
 from runner.sprint.dispatching import PausedError
-from runner.sprint.promotion import target_tip
-from runner.sprint.selection import Choice
-from runner.sprint.sprint import Sprint, conducting, person, refuse_inside_dispatch, sprint_names
+from runner.sprint.selection import MOST_STORIES, Choice
+from runner.sprint.sprint import Sprint
 from runner.sprint.start import Request, plan_start
 from runner.sprint.state import Stage
 from runner.sprint.tools import missing_tools
+from runner.store import make_folder
 
 _NEW = "For a new sprint"
 _LEAST_WAIT = 5
@@ -73,52 +73,67 @@ def run(
     """
     refuse_inside_dispatch()
     git = Git.at(Path.cwd())
-    request = None
-    if name not in sprint_names(git):
+    choice = Choice(epic, tuple(stories or ()), points)
+    grant = Budget(usd=budget, tokens=budget_tokens)
+    known, started = sprint_names(git), None
+    if name not in known:
         project = Project.find(file)
         refuse_if_faulty(file)
-        choice = Choice(epic, tuple(stories or ()), points)
-        request = Request(name, project.root / FILE_NAME, list(project.files.values()), choice, document, plan, fork_of)
-        plan_start(git, request)  # Refuses before anything is created, even the lock's folder.
+        files = list(project.files.values())
+        request = Request(name, project.root / FILE_NAME, files, choice, document, plan, fork_of, grant)
+        started = plan_start(git, request)  # Refuses before anything is created, even the lock's folder.
     with conducting(git):
-        sprint = _opened(git, name, request)
-        if not request and (epic or stories or points or document or plan or fork_of):
+        sprint = _start(git, started, known) if started else _resume(git, name, grant)
+        if not started and (choice != Choice() or document or plan or fork_of):
             remark(f"Sprint {name} has its stories already, so it goes on with those.")
+        elif started and len(started.stories) == MOST_STORIES and not (choice.sets_size or plan):
+            remark(f"A sprint takes at most {MOST_STORIES} stories, unless --points or --story asks for more.")
         if (budget or budget_tokens) and not sprint.state.is_over:
-            old = sprint.state.budget or sprint.settings.budget
-            sprint.record(
-                events.Granted(by=person(git), budget=Budget(usd=budget or old.usd, tokens=budget_tokens or old.tokens))
-            )
-        while True:
-            _conduct(sprint, wait)
-            if sprint.state.waiting_for == "G3":
-                write_gate_page(sprint)
-            if not as_json:
-                say(show_stop(sprint))
-            if as_json or not can_ask() or not ask(sprint):
-                break
+            whole = Budget(usd=budget or sprint.budget.usd, tokens=budget_tokens or sprint.budget.tokens)
+            sprint.record(events.Granted(by=person(git), budget=whole))
+        _drive(sprint, wait, as_json)
     _close(sprint, as_json)
 
 
-def _opened(git: Git, name: str, request: Request | None) -> Sprint:
-    sprint = Sprint(git, name)
-    if request and not sprint.journal.records:
-        started = plan_start(git, request)
-        sprint.folder.mkdir(exist_ok=True)
-        sprint.record(started)
-        remark(f"Sprint {name} {describe(started)}")
-    elif sprint.state.stage is Stage.ABANDONED:
-        raise RefusedError(f"sprint {name} was abandoned", hint="start another under a new name")
-    elif not sprint.state.is_over:
-        for problem in missing_tools(sprint.settings, git.top):
-            raise problem
+def _start(git: Git, started: events.Started, known: list[str]) -> Sprint:
+    """`known` are the sprints that there were when the stories were chosen."""
+    if set(sprint_names(git)) != set(known):
+        raise RefusedError("another backlogc started a sprint meanwhile", hint="run the command again")
+    sprint = Sprint(git, started.name)
+    make_folder(sprint.folder)
+    sprint.record(started)
+    remark(f"Sprint {sprint.name} {describe(started)}")
     return sprint
+
+
+def _resume(git: Git, name: str, grant: Budget) -> Sprint:
+    sprint = Sprint(git, name)
+    if sprint.state.stage is Stage.ABANDONED:
+        raise RefusedError(f"sprint {name} was abandoned", hint="start another under a new name")
+    if not sprint.state.is_over and (lack := next(missing_tools(sprint.settings, git.top, grant), None)):
+        raise lack
+    return sprint
+
+
+def _drive(sprint: Sprint, wait: bool, as_json: bool) -> None:
+    """From stop to stop, for as long as a person at the terminal decides each."""
+    while True:
+        _conduct(sprint, wait)
+        if sprint.state.waiting_for == "G3":
+            from backlog.cli.report import write_gate_page  # Slow to import, and needed only here.
+
+            write_gate_page(sprint)
+        if as_json:
+            return
+        say(show_stop(sprint))
+        if not (can_ask() and ask(sprint)):
+            return
 
 
 def _conduct(sprint: Sprint, wait: bool) -> None:
     while True:
         try:
-            with _progress(sprint):
+            with watching(sprint):
                 return conduct(sprint)
         except PausedError as pause:
             if not wait or (seconds := _seconds_until(pause.until)) is None:
@@ -128,42 +143,10 @@ def _conduct(sprint: Sprint, wait: bool) -> None:
 
 
 def _seconds_until(moment: str | None) -> float | None:
-    with suppress(ValueError):
+    try:
         return (datetime.fromisoformat(moment or "").astimezone(UTC) - datetime.now(UTC)).total_seconds()
-    return None
-
-
-@contextmanager
-def _progress(sprint: Sprint) -> Iterator[None]:
-    """A line for each event, and on a terminal a spinner for what is running."""
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty(), redirect_stderr=False
-    ) as live:
-        task = live.add_task("starting")
-
-        def on_event(event: events.Event) -> None:
-            if isinstance(event, events.Queued):
-                live.reset(task, description=describe(event).replace("queued for", "running on"))
-            if not isinstance(event, events.Began | events.Scoped | events.GateOpened | events.Built):
-                line(shorten(describe(event), 400), {"rejected": "red", "accepted": "green"}.get(event.event, "dim"))
-
-        def on_step(step: str) -> None:
-            live.reset(task, description=shorten("".join(filter(str.isprintable, step)), 60))
-            if live.disable:
-                remark(f"running {step}")
-
-        def line(text: str, colour: str) -> None:
-            if not live.disable:
-                sys.stderr.write("\r\x1b[2K")
-            remark(paint(text, colour))
-
-        sprint.on_event, sprint.progress, sprint.warn = on_event, on_step, lambda text: line(text, "yellow")
-        yield
-    sprint.on_event = lambda event: None
+    except ValueError:
+        return None
 
 
 def _close(sprint: Sprint, as_json: bool) -> None:
@@ -174,6 +157,6 @@ def _close(sprint: Sprint, as_json: bool) -> None:
     elif commands:
         say("\n" + paint("What to type:", "bold") + "".join(f"\n  {command}" for command in commands))
     else:
-        backlog = sprint.backlog_at(target_tip(sprint))
+        backlog = sprint.backlog_at(sprint.target_tip())
         say("\n" + show_plan(Planner(backlog).plan(), backlog))
     raise typer.Exit(0 if sprint.state.is_over else 3)

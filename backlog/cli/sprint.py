@@ -7,16 +7,19 @@ import typer
 
 from backlog.cli.decide import deciding
 from backlog.cli.options import Json
-from backlog.views.gates import next_commands, show_stop
+from backlog.views.commands import next_commands
+from backlog.views.gates import show_stop
 from backlog.views.sprints import describe, show_costs, show_sprint, sprint_facts
 from backlog.views.terminal import paint, remark, say, say_json, table
 from runner.git import Git
-from runner.processes import end_leftovers
+from runner.process_trees import end_leftovers
 from runner.sprint import events
+from runner.sprint.authority import person
+from runner.sprint.catalogue import find_sprint, sprint_names
 from runner.sprint.costs import cost_of, costs_by_stage
 from runner.sprint.dispatching import call_of
-from runner.sprint.sprint import Sprint, find_sprint, person, sprint_names
-from runner.store import printable
+from runner.sprint.sprint import Sprint
+from runner.text import printable
 
 app = typer.Typer(no_args_is_help=True, help="Look at sprints, or give one up.\n\nExample: `backlogc sprint show`")
 Name = Annotated[str | None, typer.Argument(help="The sprint; the latest one that is not over, if left out.")]
@@ -48,12 +51,9 @@ def log(name: Name = None, as_json: Json = False) -> None:
     records = find_sprint(Git.at(Path.cwd()), name).journal.records
     if as_json:
         say_json({"records": records})
-    else:
-        say(
-            "\n".join(
-                f"{paint(record.at[:19].replace('T', ' '), 'dim')}  {describe(record.event)}" for record in records
-            )
-        )
+        return
+    for record in records:
+        say(f"{paint(record.at[:19].replace('T', ' '), 'dim')}  {describe(record.event)}")
 
 
 @app.command("list")
@@ -83,14 +83,9 @@ def cost(name: Name = None, as_json: Json = False) -> None:
     """
     state = find_sprint(Git.at(Path.cwd()), name).state
     if as_json:
-        dispatches = [{"id": each.id, **dict(cost_of(each.queued.stage, [each]))} for each in state.dispatches]
-        say_json(
-            {
-                "stages": costs_by_stage(state.dispatches),
-                "dispatches": dispatches,
-                "total": cost_of("total", state.dispatches),
-            }
-        )
+        stages, total = costs_by_stage(state.dispatches), cost_of(state.dispatches)
+        dispatches = [{"id": each.id, **dict(cost_of([each], each.queued.stage))} for each in state.dispatches]
+        say_json({"stages": stages, "dispatches": dispatches, "total": total})
     else:
         say(show_costs(state))
 
@@ -108,7 +103,7 @@ def abandon(
         if dispatch := sprint.state.open_dispatch:
             end_leftovers(call_of(sprint, dispatch).pid_file)
         sprint.record(events.Abandoned(by=person(sprint.git), reason=printable(reason)))
-        if workspace.exists and workspace.uncommitted(sprint.litter):
+        if workspace.uncommitted(sprint.litter):
             remark(f"The worktree holds uncommitted files, and is kept: {workspace.path}")
         else:
             workspace.remove(with_branch=False)

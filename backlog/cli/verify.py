@@ -9,8 +9,8 @@ import typer
 
 from backlog.cli.options import Json
 from backlog.project import read_settings, shown
-from backlog.views.evidence import show_verification
-from backlog.views.terminal import paint, remark, say, say_json
+from backlog.views.evidence import show_step, show_verification
+from backlog.views.terminal import remark, say, say_json
 from grammar import yaml_input
 from grammar.contract import FINDINGS, Contract
 from grammar.errors import BacklogError, RefusedError, did_you_mean
@@ -19,6 +19,7 @@ from runner.evidence import acceptances
 from runner.evidence import verify as evidence
 from runner.evidence.seal import snapshot
 from runner.git import Git
+from runner.text import printable
 from writer import disk
 
 _EXIT_STATUS = {"pass": 0, "fail": 1, "needs_review": 3}
@@ -50,9 +51,7 @@ def verify(
         subject = _criterion(terms.contract, accept) if accept else _finding(waive or "", note)
         _record(git, terms, subject, by, note, attach, as_json)
         return
-    result = evidence.verify(
-        git, terms, lambda step: remark(paint(f"running {step}", "dim")), lambda: _terms(git, contract, terms.base)
-    )
+    result = evidence.verify(git, terms, show_step, terms_now=lambda: _terms(git, contract, terms.base))
     if as_json:
         say_json(result)
     else:
@@ -76,8 +75,7 @@ def _terms(git: Git, path: Path, base: str | None) -> evidence.Terms:
     except BacklogError as error:
         error.file, error.line = (None, None) if base else (loaded.file, loaded.line_of("base"))
         raise
-    inside = path.resolve().relative_to(git.top).as_posix() if path.resolve().is_relative_to(git.top) else None
-    return evidence.Terms(loaded.value, commit, _settings(git, commit), inside)
+    return evidence.Terms(loaded.value, commit, _settings(git, commit), git.name_of(path))
 
 
 def _settings(git: Git, base: str) -> Settings:
@@ -90,7 +88,7 @@ def _settings(git: Git, base: str) -> Settings:
 
 def _criterion(contract: Contract, name: str) -> str:
     numbered = list(enumerate(contract.criteria, 1))
-    wanted = " ".join(name.split()).casefold()
+    wanted = " ".join(printable(name).split()).casefold()
     found = [(n, each) for n, each in numbered if wanted in (each.says.casefold(), (each.id or "").casefold())]
     found = found or [(n, each) for n, each in numbered if wanted == str(n)]
     if len(found) != 1:
@@ -98,18 +96,16 @@ def _criterion(contract: Contract, name: str) -> str:
         raise BacklogError(f"`{name}` does not name one criterion of the contract", hint=hint)
     number, criterion = found[0]
     if not criterion.review:
-        raise RefusedError(
-            f'"{criterion.says}" is decided by its command, not by a person', hint=f"make this pass: {criterion.run}"
-        )
+        problem = f'"{criterion.says}" is decided by its command, not by a person'
+        raise RefusedError(problem, hint=f"make this pass: {criterion.run}")
     return acceptances.of_criterion(number, criterion.says)
 
 
 def _finding(name: str, reason: str | None) -> str:
     kind, _, path = name.partition(":")
     if kind not in FINDINGS or not path:
-        raise BacklogError(
-            f"`{name}` does not name a finding", hint="write its kind and path, as in --waive secret:tests/key.pem"
-        )
+        hint = "write its kind and path, as in --waive secret:tests/key.pem"
+        raise BacklogError(f"`{name}` does not name a finding", hint=hint)
     if not (reason or "").strip():
         raise BacklogError("a waiver needs a reason", hint='add --note "why this is fine"')
     return acceptances.of_finding(kind, path)

@@ -36,12 +36,15 @@ class Roles:
         self._chosen = {fold(name): role for name, role in chosen.items()}
 
     def of(self, header: list[str]) -> list[str | None]:
-        """The role of each column. Only columns of one name share a role that takes one value."""
+        """The role of each column. One column alone has the id, and one the title; if none does, another stands in."""
         roles = [self._role(name) for name in header]
         for role, stand_ins in {"id": ("internal_id",), "title": ("story", "description")}.items():
-            rivals = (at for wanted in (role, *stand_ins) for at, each in enumerate(roles) if each == wanted)
-            best = min(rivals, key=lambda at: (roles[at] != role, self._doubt(header[at])), default=None)
-            roles = [role if at == best else None if each == role else each for at, each in enumerate(roles)]
+            own = [at for at, each in enumerate(roles) if each == role]
+            rivals = own or [at for wanted in stand_ins for at, each in enumerate(roles) if each == wanted]
+            for at in own:
+                roles[at] = None
+            if rivals:
+                roles[min(rivals, key=lambda at: self._doubt(header[at]))] = role
         return [None if role == "story" else role for role in roles]
 
     def _role(self, name: str) -> str | None:
@@ -55,4 +58,6 @@ class Roles:
         return own if own in (*CHOOSABLE, "story", "tick") else None
 
     def _doubt(self, name: str) -> int:
-        return 0 if fold(name) in self._chosen else 1 if fold(name) in _TRACKER_ROLES else 2
+        if fold(name) in self._chosen:
+            return 0
+        return 1 if fold(name) in _TRACKER_ROLES else 2

@@ -55,6 +55,7 @@ class _Importer:
         self._added: dict[Ticket, tuple[str, AddStory]] = {}
         self._names = {id_key(recorded): story.name for recorded, story in by_origin(backlog).items()}
         self._ops: list[tuple[AnyOperation, Ticket]] = []
+        self._epic_names = {ticket.epic.id: ticket.epic for ticket in reversed(tickets.all) if ticket.epic}
         self._omissions = list(tickets.omissions)
         self._unplaced: Counter[str] = Counter()
         self._unread: dict[str, None] = {}
@@ -63,7 +64,8 @@ class _Importer:
         self._default_epic = EpicName(default_epic or _DEFAULT_EPIC) if default_epic or has_epics else None
         self._homes: dict[EpicName | None, set[str]] = defaultdict(set)
         for ticket, story in self._known.items():
-            self._homes[ticket.epic].update([story.epic.id] if story.epic and ticket.epic else [])
+            if ticket.epic and story.epic:
+                self._homes[ticket.epic].add(story.epic.id)
 
     def run(self) -> Imported:
         for ticket, story in self._known.items():
@@ -211,8 +213,7 @@ class _Importer:
             return name
         if len(stories := self._draft.with_id(reference) or self._draft.with_title(reference)) == 1:
             return stories[0].story.name
-        epics = (each.epic for each in self._tickets.all if each.epic and each.epic.id == reference)
-        epic = self._draft.find_epic(next(epics, EpicName(reference)).title)
+        epic = self._draft.find_epic(self._epic_names.get(reference, EpicName(reference)).title)
         return epic.reference if epic else None
 
 

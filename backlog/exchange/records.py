@@ -12,7 +12,7 @@ COLUMNS = (
 )  # fmt: skip
 
 
-def as_json(backlog: Backlog) -> dict[str, object]:
+def as_records(backlog: Backlog) -> dict[str, object]:
     """Unlike the compiled model, it says nothing of where a value stands in the file."""
     epics = [epic.model_dump(exclude={"file", "line", "spans", "kind"}) for epic in backlog.epics]
     records = zip(_records(backlog), backlog.stories, strict=True)

@@ -18,6 +18,8 @@ from grammar.encoding import decode
 from grammar.errors import BacklogError
 
 _DELIMITERS = ",;\t|"
+_DECLARED_DELIMITER = re.compile(r'(?i)"?sep=([^"\r\n])"?[^\w\r\n]*(?=[\r\n])')
+_START_OF_JSON = re.compile(r'\s*(\[\s*([]{]|$)|\{\s*")')
 _MOST_ROWS_ABOVE_HEADER = 30
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -48,31 +50,35 @@ def read_sheet(data: bytes, name: str, roles: Roles) -> Sheet:
         raise BacklogError(f"larger than {limits.FILE_BYTES // limits.MEGABYTE} MB", file=name, hint="export less")
     text = decode(data, name)[0].lstrip("\ufeff").rstrip("\x1a")
     text = unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text))
-    is_json = re.match(r'\s*(\[\s*([]{]|$)|\{\s*")', text)
-    return _from_json(text, name) if is_json else _from_csv(text, name, roles)
+    return _from_json(text, name) if _START_OF_JSON.match(text) else _from_csv(text, name, roles)
 
 
 def _from_csv(text: str, name: str, roles: Roles) -> Sheet:
     csv.field_size_limit(limits.FILE_BYTES)
-    declared = re.match(r'(?i)"?sep=([^"\r\n])"?[^\w\r\n]*(?=[\r\n])', text)
+    declared = _DECLARED_DELIMITER.match(text)
     text = text[declared.end() :] if declared else text
-    candidates = [
-        (len(set(found) - {None}), sum(map(bool, row.cells)) > 1, -at, delimiter == ",", delimiter)
-        for delimiter in (declared[1] if declared else _DELIMITERS)
-        for at, row in enumerate(islice(_rows(text, name, delimiter, strict=False), _MOST_ROWS_ABOVE_HEADER))
-        if "title" in (found := roles.of(row.cells))
-    ]
-    if not candidates:
-        hint = "name the column that holds the titles, as in: --column 'Its header=title'"
-        raise BacklogError("no header with a column of titles was found", file=name, hint=hint)
-    *_, from_top, _, delimiter = max(candidates)
+    delimiter, rows_above = _find_header(text, name, roles, declared[1] if declared else _DELIMITERS)
     rows = list(_rows(text, name, delimiter, strict=True))
-    header, *body = rows[-from_top:]
+    header, *body = rows[rows_above:]
     for row in body:
         if any(row.cells[len(header.cells) :]):
             problem = f"this row has {len(row.cells)} cells, but the header has {len(header.cells)}"
             raise BacklogError(problem, file=name, line=row.line, hint=f"put quotes around a cell with `{delimiter}`")
-    return Sheet(name, header.cells, [row for row in body if row.cells != header.cells], tuple(rows[:-from_top]))
+    return Sheet(name, header.cells, [row for row in body if row.cells != header.cells], tuple(rows[:rows_above]))
+
+
+def _find_header(text: str, name: str, roles: Roles, delimiters: str) -> tuple[str, int]:
+    """The delimiter and the number of the row that give the most roles, of which the title must be one."""
+    scores = {}
+    for delimiter in delimiters:
+        for at, row in enumerate(islice(_rows(text, name, delimiter, strict=False), _MOST_ROWS_ABOVE_HEADER)):
+            if "title" in (found := roles.of(row.cells)):
+                has_columns = sum(map(bool, row.cells)) > 1
+                scores[delimiter, at] = (len(set(found) - {None}), has_columns, -at, delimiter == ",", delimiter)
+    if not scores:
+        hint = "name the column that holds the titles, as in: --column 'Its header=title'"
+        raise BacklogError("no header with a column of titles was found", file=name, hint=hint)
+    return max(scores, key=scores.__getitem__)
 
 
 def _rows(text: str, name: str, delimiter: str, strict: bool) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Every check, in order. One that needs what an earlier one found broken is left out."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,8 +13,9 @@ from compiler.lint import lint
 from grammar.errors import BacklogError, RefusedError
 from grammar.settings import FILE_NAME, Settings
 from runner.git import Git
-from runner.sprint.prompts import check_templates
+from runner.prompts import check_templates
 from runner.sprint.start import base_and_target, committed_name, misleading_errors
+from runner.store import store_path
 
 
 def examine(backlog: Path | None = None) -> Iterator[Check]:
@@ -30,7 +32,7 @@ def examine(backlog: Path | None = None) -> Iterator[Check]:
 def refuse_if_faulty(backlog: Path | None) -> None:
     faults = [check for check in examine(backlog) if check.status == "fault"]
     if faults:
-        others = f" (`backlogc doctor` shows {count(len(faults) - 1, 'more fault')})" * (len(faults) > 1)
+        others = f" (`backlogc doctor` shows {count(len(faults) - 1, 'more fault')})" if faults[1:] else ""
         raise RefusedError(faults[0].message + others, hint=faults[0].mend or "")
 
 
@@ -55,6 +57,7 @@ def _check_project(root: Path, settings: Settings, backlog: Path | None) -> Iter
         yield Check.of("repository", error, "note")
     else:
         yield from _check_repository(git, settings, files)
+        yield from _check_store(git)
         root = git.top
     yield from check_tools(settings, root)
 
@@ -70,6 +73,13 @@ def _check_backlog(project: Project) -> Iterator[Check]:
         yield Check("backlog", "note", f"{summary}, and {count(len(errors), 'error')} that no plan depends on", mend)
     else:
         yield Check("backlog", "ok", summary)
+
+
+def _check_store(git: Git) -> Iterator[Check]:
+    store = store_path(git)
+    if store.exists() and not (store.is_dir() and os.access(store, os.W_OK)):
+        problem = f"{shown(store)} is not a folder that can be written, and `verify` and `run` keep their records there"
+        yield Check("repository", "fault", problem, f"make {shown(store)} a writable folder")
 
 
 def _check_repository(git: Git, settings: Settings, files: list[Path]) -> Iterator[Check]:

@@ -10,6 +10,7 @@ from grammar.agents import ROLES, AgentSettings
 from grammar.errors import BacklogError
 from grammar.settings import FILE_NAME, Settings
 from runner.agents import agent_of
+from runner.agents.installation import is_installed
 from runner.sprint.tools import missing_tools
 
 # The first with `rev-parse --end-of-options`.
@@ -19,6 +20,8 @@ TESTED_VERSIONS = {"claude": "2.1.358", "codex": "0.177.3", "gptme": "0.35.1"}
 
 def check_git() -> Check:
     install = "apt install git, or brew install git"
+    if not shutil.which("git"):
+        return Check("git", "fault", "git is not installed, or not on the PATH", install)
     try:
         version = version_of("git", Path.cwd())
     except BacklogError as error:
@@ -47,7 +50,7 @@ def _check_agents(agents: list[AgentSettings], top: Path) -> Iterator[Check]:
         program = agent_of(agent).program(agent)
         if program is None:
             yield Check("agent", "ok", "manual: a person hands in each report")
-        elif program and shutil.which(top / program if "/" in program else program):
+        elif program and is_installed(program, top):
             yield _check_version(agent, program, top)
 
 

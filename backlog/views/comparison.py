@@ -11,6 +11,8 @@ from writer.escape import Caution, inline
 
 _COLOURS = {"added": "green", "epic added": "green", "finished": "green", "removed": "red", "epic removed": "red"}
 _NOTHING = "The plan has not changed."
+_UNESCAPED_MARKUP = re.compile(r"(?<!\\)[\[\]*_~`|!#@]")
+_ZERO_WIDTH_SPACE = "&#8203;"
 
 
 class Totals(Frozen):
@@ -38,7 +40,7 @@ def show_differences(differences: list[Difference], old: Totals, new: Totals) ->
     rows = [
         [
             paint(each.kind, _COLOURS.get(each.kind, "")),
-            paint(each.subject * (each.subject != each.title), "bold"),
+            paint(_id_of(each), "bold"),
             shorten(each.title, 50),
             shorten(each.detail, 80),
         ]
@@ -49,14 +51,17 @@ def show_differences(differences: list[Difference], old: Totals, new: Totals) ->
 
 
 def differences_as_markdown(differences: list[Difference], old: Totals, new: Totals) -> str:
-    changes = [
-        (each.kind, each.subject * (each.subject != each.title), each.title, each.detail) for each in differences
-    ]
+    changes = [(each.kind, _id_of(each), each.title, each.detail) for each in differences]
     tables = [
         _markdown(("Change", "Story", "Title", "Detail"), changes),
         _markdown(("Effect", "Before", "After"), _effects(old, new)),
     ]
     return "### Changes to the plan\n\n" + ("\n\n".join(filter(None, tables)) or _NOTHING)
+
+
+def _id_of(difference: Difference) -> str:
+    """What has no id is named by its title, which has a column of its own."""
+    return "" if difference.subject == difference.title else difference.subject
 
 
 def _effects(old: Totals, new: Totals) -> list[tuple[str, ...]]:
@@ -71,14 +76,11 @@ def _effects(old: Totals, new: Totals) -> list[tuple[str, ...]]:
 
 
 def _markdown(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
-    """Every cell stays text: no link, image, markup or @mention comes alive in the pull request."""
-    cells = [
-        [
-            re.sub(r"(?<!\\)[\[\]*_~`|!#@]", r"\\\g<0>", inline(cell.replace("`", ""), Caution.STRUCTURE)).replace(
-                "@", "@&#8203;"
-            )
-            for cell in row
-        ]
-        for row in rows
-    ]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *cells)) if rows else ""
+    lines = [header, ["---"] * len(header), *(map(_inert, row) for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines) if rows else ""
+
+
+def _inert(cell: str) -> str:
+    """It stays text: no link, image, markup or @mention comes alive in the pull request."""
+    escaped = _UNESCAPED_MARKUP.sub(r"\\\g<0>", inline(cell.replace("`", ""), Caution.STRUCTURE))
+    return escaped.replace("@", f"@{_ZERO_WIDTH_SPACE}")

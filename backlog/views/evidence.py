@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 
-from backlog.views.terminal import count, paint, shorten, table
+from backlog.views.terminal import count, paint, remark, shorten, table
 from runner.evidence.receipts import Finding, PlanReceipt, Result, TreeReceipt, Verification
 
 _COLOURS = {"pass": "green", "fail": "red", "needs_review": "yellow"}
 _MOST_PATHS = 40
 _LAST_LINES = 15
+
+
+def show_step(step: str) -> None:
+    remark(paint(f"running {step}", "dim"))
 
 
 def show_verification(verification: Verification) -> str:
@@ -36,15 +40,16 @@ def show_results(results: Iterable[Result], indent: str = "  ") -> str:
 
 def show_findings(findings: Iterable[Finding], indent: str = "  ") -> str:
     rows = [
-        [
-            paint("waived", "dim") if each.waived else paint("fail", "red") if each.fails else paint("look", "yellow"),
-            each.kind,
-            each.path + f":{each.line}" * bool(each.line),
-            each.waived or each.message,
-        ]
+        [_weight(each), each.kind, f"{each.path}:{each.line}" if each.line else each.path, each.waived or each.message]
         for each in findings
     ]
     return table(rows, indent)
+
+
+def _weight(finding: Finding) -> str:
+    if finding.waived:
+        return paint("waived", "dim")
+    return paint("fail", "red") if finding.fails else paint("look", "yellow")
 
 
 def _plan(plan: PlanReceipt) -> str:
@@ -55,7 +60,8 @@ def _plan(plan: PlanReceipt) -> str:
         for number, each in enumerate(contract.criteria, 1)
     ]
     rows += [["command", command] for command in contract.commands]
-    rows += [["scope", ", ".join(contract.scope)]] if contract.scope is not None else []
+    if contract.scope is not None:
+        rows.append(["scope", ", ".join(contract.scope)])
     return paint("Plan receipt", "bold") + ": what was promised\n" + (table(rows, "  ") or "  nothing")
 
 
@@ -69,7 +75,8 @@ def _tree(tree: TreeReceipt) -> str:
         for each in tree.changes[:_MOST_PATHS]
     ]
     head = paint("Tree receipt", "bold") + f": {count(len(tree.changes), 'path')} changed since {tree.base[:12]}"
-    more = f"  and {len(tree.changes) - _MOST_PATHS} more; --json lists all" * (len(tree.changes) > _MOST_PATHS)
+    unlisted = tree.changes[_MOST_PATHS:]
+    more = f"  and {len(unlisted)} more; --json lists all" if unlisted else ""
     return "\n".join(filter(None, (head, table(rows, "  "), more, show_findings(tree.findings))))
 
 

@@ -1,4 +1,4 @@
-"""What a person needs to see to decide a gate or a blocker, and what to type then."""
+"""What a person needs to see to decide a gate or a blocker."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,6 +11,7 @@ from backlog.views.terminal import coloured_diff, count, paint, table
 from grammar.model import total_points
 from grammar.reports import Task
 from runner.sprint.dispatching import call_of
+from runner.sprint.events import Evidence
 from runner.sprint.findings import Finding
 from runner.sprint.plans import items_to_cover
 from runner.sprint.sprint import Sprint
@@ -28,10 +29,8 @@ def show_stop(sprint: Sprint) -> str:
         return "\n\n".join(map(_blocker, state.open_blockers.values()))
     if state.waiting_for == "agent" and state.open_dispatch:
         call = call_of(sprint, state.open_dispatch)
-        return (
-            f"{paint(f'{call.stage} waits for you.', 'bold')}\n  Prompt: "
-            f"  {shown(call.prompt)}\n  Worktree: {shown(call.worktree)}"
-        )
+        places = table([["Prompt:", shown(call.prompt)], ["Worktree:", shown(call.worktree)]], "  ")
+        return _section(f"{call.stage} waits for you.", places)
     views = {"G1": _gate_1, "G2": _gate_2, "G3": _gate_3}
     return "\n\n".join(filter(None, views[state.waiting_for](sprint))) if state.waiting_for else _outcome(sprint)
 
@@ -43,31 +42,6 @@ def page_file(sprint: Sprint) -> Path:
 def gate_page(sprint: Sprint) -> str | None:
     """The path of the page for Gate 3, while that gate is open."""
     return shown(page_file(sprint)) if sprint.state.waiting_for == "G3" and page_file(sprint).is_file() else None
-
-
-def next_commands(sprint: Sprint) -> list[str]:
-    state, resume = sprint.state, f"backlogc run {sprint.name}"
-    if state.waiting_for == "blocker":
-        blockers = state.open_blockers.values()
-        answers = [f'backlogc resolve {each.id} "your answer"' for each in blockers if each.cause != "budget"]
-        return [*answers, resume + " --budget USD" * any(each.cause == "budget" for each in blockers)]
-    if state.waiting_for == "agent":
-        return ["backlogc submit report.json", resume]
-    if state.gate and (state.waiting_for or state.stage is Stage.PARKED):
-        gate = f"backlogc gate {state.gate.gate}"
-        replans = [f"{gate} replan [--shape writeback|fix|park|fork]"] * (state.gate.gate == "G3")
-        if replans and state.seal and state.seal.evidence.verdict == "fail":
-            return [f"{gate} replan --shape fix", resume]
-        return [f'{gate} approve [--response "..."]', *replans, f'{gate} reject --response "..."', resume]
-    if state.stage is Stage.FINISHED and state.approval and state.approval.shape == "fork":
-        return [f"backlogc run {sprint.name}b --from {sprint.name}"]
-    if state.stage is Stage.FINISHED:
-        body = shown(sprint.folder / "pull-request.md")
-        return [
-            f"git push origin {sprint.workspace.branch}",
-            f"gh pr create --head {sprint.workspace.branch} --title 'Sprint {sprint.name}' --body-file {body}",
-        ]
-    return [] if state.is_over else [resume]
 
 
 def _section(title: str, body: str | Iterable[str]) -> str:
@@ -85,17 +59,11 @@ def _gate_1(sprint: Sprint) -> Iterable[str]:
     assert state.prepared
     report = state.refinement.report
     yield _banner(f"Gate 1 of sprint {sprint.name}: is this the right work?")
-    yield _section(
-        f"Sprint document ({shown(sprint.document_file)})",
-        "\n".join(f"  {line}".rstrip() for line in (state.document or "").splitlines()),
-    )
-    growth = (
-        f"{total_points(state.start.stories)} → {total_points(state.stories)} points, "
-        f"{len(state.start.stories)} → {len(state.stories)} stories"
-    )
-    yield _section(
-        f"After refinement: {growth}", show_stories(state.stories, "  ", with_epic=False) + f"\n  {report.summary}"
-    )
+    document = "\n".join(f"  {line}".rstrip() for line in (state.document or "").splitlines())
+    yield _section(f"Sprint document ({shown(sprint.document_file)})", document)
+    before, after = state.start.stories, state.stories
+    growth = f"{total_points(before)} → {total_points(after)} points, {len(before)} → {len(after)} stories"
+    yield _section(f"After refinement: {growth}", f"{show_stories(after, '  ', with_epic=False)}\n  {report.summary}")
     yield _section("Seen in the source", (f"{each.says} ({', '.join(each.cites)})" for each in report.observations))
     yield _section("Assumptions, for you to check", report.assumptions)
     red = (f"`{command}` {reason}" for command, reason in state.prepared.red_checks.items())
@@ -119,17 +87,13 @@ def _task(task: Task, items: dict[str, str]) -> str:
         [each.kind, each.path + "".join(f"  $ {run}" for run in (each.run, each.check) if run)]
         for each in contract.deliverables
     ]
-    rows += [["may change", ", ".join(contract.scope)]] if contract.scope else []
+    if contract.scope:
+        rows.append(["may change", ", ".join(contract.scope)])
     for number, criterion in enumerate(contract.criteria, 1):
+        judge = f"$ {criterion.run}" if criterion.run else f"for you, at Gate 3: {criterion.review}"
+        covers = [f"covers {each.item}: {items.get(each.item, '')}" for each in task.covers if each.criterion == number]
         rows.append(["property" if criterion.property else "criterion", criterion.says])
-        rows.append(
-            ["", paint(f"$ {criterion.run}" if criterion.run else f"for you, at Gate 3: {criterion.review}", "dim")]
-        )
-        rows += [
-            ["", paint(f"covers {each.item}: {items.get(each.item, '')}", "dim")]
-            for each in task.covers
-            if each.criterion == number
-        ]
+        rows += [["", paint(line, "dim")] for line in (judge, *covers)]
     rows += [["command", f"$ {command}"] for command in contract.commands]
     rows += [[paint("waives", "yellow"), f"{each.finding} in {each.path}: {each.reason}"] for each in contract.waivers]
     return _section(f"{task.id}  {task.title} ({', '.join(task.stories)})", table(rows, "  "))
@@ -139,86 +103,62 @@ def _gate_3(sprint: Sprint) -> Iterable[str]:
     state = sprint.state
     assert state.seal
     assert state.gate
-    evidence = state.seal.evidence
-    yield _banner(
-        f"Gate 3 of sprint {sprint.name}: should {state.seal.commit[:12]} be merged into {state.start.target}?"
-    )
-    yield _section(
-        "Stories",
-        table(
-            [
-                [story.name, "verified" if state.is_verified(story) else paint("blocked", "red"), story.title]
-                for story in state.stories
-            ],
-            "  ",
-        ),
-    )
-    results = sorted(
-        (each for each in evidence.results if each.kind in ("criterion", "command") or each.verdict == "fail"),
-        key=lambda each: _LEVELS.index(each.level),
-    )
-    yield _section(
-        f"Evidence, by level: {evidence.verdict}",
-        "\n".join(filter(None, (show_results(results), show_findings(evidence.findings)))),
-    )
-    yield "To approve is to accept the criteria marked `review`, in your name." * (evidence.verdict == "needs_review")
-    yield _section(
-        "Changed by an agent, not declared, and left out",
-        (path for done in state.done.values() for path in done.left_out),
-    )
-    yield _section(
-        f"Review: {count(len(state.findings), 'finding')}",
-        "\n".join(map(_finding, state.findings)) or "  Neither reviewer found a fault.",
-    )
+    commit, target, findings = state.seal.commit[:12], state.start.target, state.findings
+    yield _banner(f"Gate 3 of sprint {sprint.name}: should {commit} be merged into {target}?")
+    marks = {True: "verified", False: paint("blocked", "red")}
+    stories = [[story.name, marks[state.is_verified(story)], story.title] for story in state.stories]
+    yield _section("Stories", table(stories, "  "))
+    yield from _evidence(state.seal.evidence)
+    left_out = [path for done in state.done.values() for path in done.left_out]
+    yield _section("Changed by an agent, not declared, and left out", left_out)
+    review = "\n".join(map(_finding, findings)) or "  Neither reviewer found a fault."
+    yield _section(f"Review: {count(len(findings), 'finding')}", review)
     yield _section("Cost", show_costs(state, "  "))
-    is_replan = bool(state.gate.replan_diff)
-    title = "Writeback on replan; approve leaves out the new epic" if is_replan else "Writeback"
+    title = "Writeback on replan; approve leaves out the new epic" if state.gate.replan_diff else "Writeback"
     yield _section(title, coloured_diff(state.gate.replan_diff or state.gate.diff))
-    yield f"The code: git diff {state.seal.base[:12]} {state.seal.commit[:12]}"
+    yield f"The code: git diff {state.seal.base[:12]} {commit}"
     if page := gate_page(sprint):
         yield f"All of this and the code, on one page: {page}"
 
 
+def _evidence(evidence: Evidence) -> Iterable[str]:
+    results = [each for each in evidence.results if each.kind in ("criterion", "command") or each.verdict == "fail"]
+    results.sort(key=lambda each: _LEVELS.index(each.level))
+    tables = filter(None, (show_results(results), show_findings(evidence.findings)))
+    yield _section(f"Evidence, by level: {evidence.verdict}", "\n".join(tables))
+    if evidence.verdict == "needs_review":
+        yield "To approve is to accept the criteria marked `review`, in your name."
+
+
 def _finding(finding: Finding) -> str:
     confidence = "both reviewers: high confidence" if finding.confidence == "high" else "one reviewer: actionable"
-    place = finding.file + f":{finding.line}" * bool(finding.line)
+    severity = paint(finding.severity, _SEVERITY_COLOURS[finding.severity])
+    head = f"  {finding.id}  {severity}  {finding.title}  {paint(f'({finding.place}; {confidence})', 'dim')}"
     lines = [
         finding.symptom,
         f"To reproduce: {finding.reproduction}",
         finding.check and f"Checked on fix by: $ {finding.check}",
         finding.also and f"Also: {finding.also}",
     ]
-    head = (
-        f"  {finding.id}  {paint(finding.severity, _SEVERITY_COLOURS[finding.severity])} "
-        f" {finding.title}  {paint(f'({place}; {confidence})', 'dim')}"
-    )
     return "\n".join([head, *(f"      {line}" for line in lines if line)])
 
 
 def _blocker(blocker: Blocker) -> str:
-    options = [f"  {number}. {option}" for number, option in enumerate(blocker.question.options, 1)]
-    options += [_FROZEN] * (blocker.cause == "attempts")
-    return "\n".join(
-        [
-            _banner(f"Blocker {blocker.id}, on {blocker.work}"),
-            blocker.question.question,
-            *options,
-            f"Recommended: {blocker.question.recommendation}",
-        ]
-    )
+    question = blocker.question
+    lines = [_banner(f"Blocker {blocker.id}, on {blocker.work}"), question.question]
+    lines += [f"  {number}. {option}" for number, option in enumerate(question.options, 1)]
+    if blocker.cause == "attempts":
+        lines.append(_FROZEN)
+    return "\n".join([*lines, f"Recommended: {question.recommendation}"])
 
 
 def _outcome(sprint: Sprint) -> str:
-    state, branch = sprint.state, sprint.workspace.branch
+    state, branch, subject = sprint.state, sprint.workspace.branch, f"Sprint {sprint.name} is"
     heads = {
-        Stage.MERGED: paint(f"Sprint {sprint.name} is merged into {state.start.target}.", "green", "bold"),
-        Stage.FINISHED: paint(
-            f"Sprint {sprint.name} is finished on the branch {branch}. Nothing was merged or pushed.", "bold"
-        ),
-        Stage.PARKED: f"Sprint {sprint.name} is parked on the branch {branch}. Gate 3 can be decided at any time.",
+        Stage.MERGED: paint(f"{subject} merged into {state.start.target}.", "green", "bold"),
+        Stage.FINISHED: paint(f"{subject} finished on the branch {branch}. Nothing was merged or pushed.", "bold"),
+        Stage.PARKED: f"{subject} parked on the branch {branch}. Gate 3 can be decided at any time.",
     }
     rows = [[story.name, state.status_of(story), story.title] for story in state.stories]
     remarks = [paint(remark, "yellow") for remark in state.built.remarks] if state.built else []
-    return "\n".join(
-        [heads.get(state.stage, f"Sprint {sprint.name} is at {state.stage}."), table(rows, "  "), *remarks]
-    )
+    return "\n".join([heads.get(state.stage, f"{subject} at {state.stage}."), table(rows, "  "), *remarks])

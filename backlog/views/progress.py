@@ -52,7 +52,9 @@ def progress_by_epic(model: Backlog) -> list[Progress]:
         stories[story.epic].append(story)
     titles = {epic.id: epic.title for epic in model.epics}
     rows = [Progress.of(epic, titles[epic], stories[epic]) for epic in model.build_order]
-    return rows + [Progress.of(None, "(no epic)", stories[None])] * bool(rows and stories[None])
+    if rows and stories[None]:
+        rows.append(Progress.of(None, "(no epic)", stories[None]))
+    return rows
 
 
 def show_status(epics: list[Progress], total: Progress) -> str:
@@ -105,7 +107,7 @@ def show_stories(stories: Sequence[Story], indent: str = "", with_epic: bool = T
             paint(story.status or "", STATUS_COLOURS.get(story.status or "", "")),
             "" if story.points is None else count(story.points, "pt"),
             shorten(story.priority or "", 12),
-            shorten(story.epic or "", 16) * with_epic,
+            shorten(story.epic or "", 16) if with_epic else "",
             shorten(story.title, 90),
         ]
         for story in stories
@@ -121,15 +123,11 @@ def show_story(story: Story) -> str:
         "epic": story.epic,
         "waits for": ", ".join(story.depends_on) or None,
     }
-    rows = [
-        [paint(name, "dim"), str(value)]
-        for name, value in {**facts, **story.fields, "at": f"{story.file}:{story.line}"}.items()
-        if value is not None
-    ]
-    parts = [
-        paint(f"{story.id}  {story.title}" if story.id else story.title, "bold") + "\n" + table(rows, "  "),
-        story.description or "",
-    ]
+    facts |= {**story.fields, "at": f"{story.file}:{story.line}"}
+    rows = [[paint(name, "dim"), str(value)] for name, value in facts.items() if value is not None]
+    title = paint(f"{story.id}  {story.title}" if story.id else story.title, "bold")
+    parts = [f"{title}\n{table(rows, '  ')}", story.description]
     for name, texts in (("Acceptance criteria", story.criteria), ("Notes", story.notes)):
-        parts.append("\n".join([paint(name, "bold"), *(f"  - {text}" for text in texts)]) if texts else "")
+        if texts:
+            parts.append("\n".join([paint(name, "bold"), *(f"  - {text}" for text in texts)]))
     return "\n\n".join(filter(None, parts))

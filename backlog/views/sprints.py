@@ -3,17 +3,20 @@
 from typing import Any
 
 from backlog.views.terminal import STATUS_COLOURS, paint, shorten, table
+from grammar.model import Story
 from runner.sprint import events
 from runner.sprint.costs import cost_of, costs_by_stage
 from runner.sprint.sprint import Sprint
-from runner.sprint.state import State
+from runner.sprint.state import Dispatch, State
+from runner.text import printable
 
-_VERDICT_COLOURS = {"accepted": "green", "rejected": "red"}
+VERDICT_COLOURS = {"accepted": "green", "rejected": "red"}
 
 
 def sprint_facts(sprint: Sprint) -> dict[str, Any]:
     """What `--json` prints."""
     state = sprint.state
+    blockers = state.open_blockers.values()
     return {
         "name": sprint.name,
         "stage": state.stage,
@@ -21,93 +24,89 @@ def sprint_facts(sprint: Sprint) -> dict[str, Any]:
         "epic": state.start.epic,
         "target": state.start.target,
         "branch": sprint.workspace.branch,
-        "worktree": str(sprint.workspace.path) if sprint.workspace.exists else None,
-        "stories": [
-            {
-                "id": s.name,
-                "title": s.title,
-                "points": s.points,
-                "status": state.status_of(s),
-                "verified": state.is_verified(s),
-            }
-            for s in state.stories
-        ],
-        "dispatches": [
-            {
-                "id": each.id,
-                "stage": each.queued.stage,
-                "work": each.queued.work,
-                "agent": each.queued.agent,
-                "lifecycle": each.lifecycle,
-                "verdict": each.verdict,
-                "reasons": each.outcome.reasons if isinstance(each.outcome, events.Rejected) else (),
-            }
-            for each in state.dispatches
-        ],
-        "blockers": [
-            {"id": each.id, "work": each.work, **dict(each.question)} for each in state.open_blockers.values()
-        ],
+        "worktree": printable(str(sprint.workspace.path)) if sprint.workspace.exists else None,
+        "stories": [_story_facts(story, state) for story in state.stories],
+        "dispatches": [_dispatch_facts(dispatch) for dispatch in state.dispatches],
+        "blockers": [{"id": each.id, "work": each.work, **dict(each.question)} for each in blockers],
         "findings": state.findings,
+    }
+
+
+def _story_facts(story: Story, state: State) -> dict[str, object]:
+    return {
+        "id": story.name,
+        "title": story.title,
+        "points": story.points,
+        "status": state.status_of(story),
+        "verified": state.is_verified(story),
+    }
+
+
+def _dispatch_facts(dispatch: Dispatch) -> dict[str, object]:
+    return {
+        "id": dispatch.id,
+        "stage": dispatch.queued.stage,
+        "work": dispatch.queued.work,
+        "agent": dispatch.queued.agent,
+        "lifecycle": dispatch.lifecycle,
+        "verdict": dispatch.verdict,
+        "reasons": dispatch.rejection.reasons if dispatch.rejection else (),
     }
 
 
 def show_sprint(sprint: Sprint) -> str:
     state = sprint.state
     waiting = f", waiting for {state.waiting_for}" if state.waiting_for else ""
-    stories = [
-        [s.name, paint(status := state.status_of(s), STATUS_COLOURS.get(status, "")), shorten(s.title, 80)]
-        for s in state.stories
-    ]
-    dispatches = [
-        [
-            d.id,
-            d.queued.stage,
-            d.queued.work * (d.queued.stage in ("EXECUTE", "FIX")),
-            d.lifecycle,
-            paint(d.verdict or "", _VERDICT_COLOURS.get(d.verdict or "", "")),
-        ]
-        for d in state.dispatches
-    ]
-    head = (
-        paint(f"Sprint {sprint.name}: {state.stage}{waiting}", "bold")
-        + f"  ({sprint.workspace.branch} → {state.start.target})"
-    )
-    return "\n\n".join(filter(None, (head, table(stories, "  "), table(dispatches, "  "))))
+    title = paint(f"Sprint {sprint.name}: {state.stage}{waiting}", "bold")
+    head = f"{title}  ({sprint.workspace.branch} → {state.start.target})"
+    stories = table([_story_row(story, state.status_of(story)) for story in state.stories], "  ")
+    dispatches = table([_dispatch_row(dispatch) for dispatch in state.dispatches], "  ")
+    return "\n\n".join(filter(None, (head, stories, dispatches)))
+
+
+def _story_row(story: Story, status: str) -> list[str]:
+    return [story.name, paint(status, STATUS_COLOURS.get(status, "")), shorten(story.title, 80)]
+
+
+def _dispatch_row(dispatch: Dispatch) -> list[str]:
+    queued, verdict = dispatch.queued, dispatch.verdict
+    painted = paint(verdict, VERDICT_COLOURS[verdict]) if verdict else ""
+    return [dispatch.id, queued.stage, queued.task or "", dispatch.lifecycle, painted]
 
 
 def show_costs(state: State, indent: str = "") -> str:
     rows = [[paint(name, "dim") for name in ("stage", "calls", "seconds", "input", "output", "cache", "money")]]
-    for cost in (*costs_by_stage(state.dispatches), cost_of("total", state.dispatches)):
-        cached = [each for each in (cost.cache_read_tokens, cost.cache_write_tokens) if each is not None]
-        tokens = [
-            "unknown" if each is None else f"{each:,}"
-            for each in (cost.input_tokens, cost.output_tokens, sum(cached) if cached else None)
-        ]
+    for cost in (*costs_by_stage(state.dispatches), cost_of(state.dispatches)):
+        counts = (cost.input_tokens, cost.output_tokens, cost.cache_tokens)
+        tokens = ["unknown" if count is None else f"{count:,}" for count in counts]
         rows.append([cost.stage, str(cost.dispatches), f"{cost.seconds:g}", *tokens, cost.money])
     return table(rows, indent)
 
 
 def describe(event: events.Event) -> str:
-    """One line for the log. Each handler's text says only what the event itself holds."""
-    name = event.event.replace("_", " ")
-    if isinstance(event, events.Queued):
-        work = f" {event.work}" * (event.stage in ("EXECUTE", "FIX"))
-        return f"{event.dispatch} {event.stage}{work} queued for {event.agent}" + f" ({event.model})" * bool(
-            event.model
-        )
-    if isinstance(event, events.Ended):
-        return f"{event.dispatch} {event.lifecycle}" + f" in {event.seconds or 0:.1f} s" * (event.seconds is not None)
-    if isinstance(event, events.Accepted):
-        product = (
-            "it stopped at a blocker"
-            if event.blocker
-            else event.commit and f"verified, and committed as {event.commit[:12]}"
-        )
-        return f"{event.dispatch} accepted" + f": {product}" * bool(product)
-    if isinstance(event, events.Decision):
-        return f"{event.gate} {name} by {event.by}" + f": {event.response}" * bool(event.response)
-    subject = getattr(event, "dispatch", None) or getattr(event, "gate", None) or getattr(event, "blocker", None)
-    return " ".join(filter(None, (subject, name))) + f": {_detail(event)}" * bool(_detail(event))
+    """One line for the log, which says only what the event itself holds."""
+    headline, detail = _headline(event), _detail(event)
+    return f"{headline}: {detail}" if detail else headline
+
+
+def _headline(event: events.Event) -> str:
+    verb = event.event.replace("_", " ")
+    match event:
+        case events.Queued():
+            agent = f"{event.agent} ({event.model})" if event.model else event.agent
+            return f"{event.title} queued for {agent}"
+        case events.Ended():
+            took = "" if event.seconds is None else f" in {event.seconds:.1f} s"
+            return f"{event.dispatch} {event.lifecycle}{took}"
+        case events.Began() | events.Accepted() | events.Rejected() | events.Excused():
+            return f"{event.dispatch} {verb}"
+        case events.Decision():
+            return f"{event.gate} {verb} by {event.by}"
+        case events.GateOpened():
+            return f"{event.gate} {verb}"
+        case events.Resolved():
+            return f"{event.blocker} {verb}"
+    return verb
 
 
 def _detail(event: events.Event) -> str:
@@ -116,10 +115,14 @@ def _detail(event: events.Event) -> str:
             return f"{', '.join(story.name for story in event.stories)}, from {event.base[:12]}"
         case events.Prepared():
             return ", ".join(f"`{command}` is red at the base" for command in event.red_checks)
+        case events.Accepted():
+            return _product(event)
         case events.Rejected():
             return "; ".join(event.reasons)
         case events.Excused() | events.Moved() | events.Abandoned():
             return event.reason
+        case events.Decision():
+            return event.response
         case events.Resolved():
             return event.answer
         case events.Sealed():
@@ -129,3 +132,9 @@ def _detail(event: events.Event) -> str:
         case events.Blocked():
             return f"{event.work} is out of {event.cause}"
     return ""
+
+
+def _product(event: events.Accepted) -> str:
+    if event.blocker:
+        return "it stopped at a blocker"
+    return f"verified, and committed as {event.commit[:12]}" if event.commit else ""

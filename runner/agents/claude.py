@@ -13,7 +13,7 @@ from runner.agents import failures
 from runner.agents.claude_rules import bash_rules
 from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import Event, events_in, json_object, last_words, of_type, part, parts, total
+from runner.agents.streams import Event, events_in, json_object, last_of, last_words, of_type, part, parts, total
 
 _READERS = ("Read", "Grep", "Glob")
 _EDITORS = ("Edit", "Write", "NotebookEdit")
@@ -41,6 +41,7 @@ class ClaudeAgent:
     install = "npm install --global @anthropic-ai/claude-code"
     keeps_trace = True
     loads_skills = True
+    needs_prices = False
 
     def program(self, settings: AgentSettings) -> str | None:
         return settings.command[0] if settings.command else "claude"
@@ -62,12 +63,11 @@ class ClaudeAgent:
             *bash_rules(settings.granted, any_arguments=False),
             *(f"Skill({name})" for name in settings.skills),
         ]
-        tools = [
-            *_READERS,
-            *_EDITORS * call.may_write,
-            *["Bash"] * bool(call.may_write or settings.granted),
-            *["Skill"] * bool(settings.skills),
-        ]
+        tools = [*_READERS, *_EDITORS] if call.may_write else [*_READERS]
+        if call.may_write or settings.granted:
+            tools.append("Bash")
+        if settings.skills:
+            tools.append("Skill")
         # A skill's own files, and a diff too long for the prompt, lie outside the worktree.
         skills = [file for name in settings.skills for file in self.skill_files(name, call.worktree) if file.is_file()]
         readable = [f"Read(/{folder}/**)" for folder in (call.folder, *(file.parent for file in skills))]
@@ -84,17 +84,17 @@ class ClaudeAgent:
 
     def answer(self, call: Call) -> Answer:
         events = list(events_in(call.output))
-        result = next(reversed(of_type(events, "result")), {})
+        result = last_of(events, "result")
         output = None if result.get("is_error") else result.get("structured_output")
         report = None if output is None else json.dumps(output).encode()
         trace = Trace(steps=tuple(_steps(events, result)))
-        said = [block.get("text") for block in _blocks(events, "assistant", "text")]
+        said = last_of(_blocks(events, "assistant", "text"), "text").get("text")
         return Answer(
-            report,
-            priced(_usage(events, result), call.settings.prices),
-            None if report else _error(events, result) or failures.denial(trace),
-            last_words(said and said[-1], call.errors),
-            trace,
+            report=report,
+            usage=priced(_usage(events, result), call.settings.prices),
+            failure=None if report else _error(events, result) or failures.denial(trace),
+            last_words=last_words(said, call.errors),
+            trace=trace,
         )
 
 
@@ -149,7 +149,7 @@ def _usage(events: list[Event], result: Event) -> Usage:
 def _error(events: list[Event], result: Event) -> Failure | None:
     if not result.get("is_error"):
         return None
-    match next(reversed(of_type(events, "assistant")), {}).get("error"):
+    match last_of(events, "assistant").get("error"):
         case "rate_limit" | "billing_error":
             return failures.out_of_quota("claude", _renewal(events))
         case "authentication_failed":
@@ -158,7 +158,7 @@ def _error(events: list[Event], result: Event) -> Failure | None:
 
 
 def _renewal(events: list[Event]) -> datetime | None:
-    match part(next(reversed(of_type(events, "rate_limit_event")), {}), "rate_limit_info"):
+    match part(last_of(events, "rate_limit_event"), "rate_limit_info"):
         case {"status": "rejected", "resetsAt": int(seconds)}:
             return datetime.fromtimestamp(seconds, UTC)
     return None

@@ -20,7 +20,7 @@ from grammar.traces import Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import Event, events_in, json_object, last_words, of_type, part, parts, total
+from runner.agents.streams import Event, events_in, json_object, last_of, last_words, of_type, part, parts, total
 from runner.agents.strict_schema import strict
 
 # Codex's error events hold only a message, so these are its own wordings.
@@ -33,6 +33,7 @@ class CodexAgent:
     install = "npm install --global @openai/codex"
     keeps_trace = True
     loads_skills = False
+    needs_prices = True
 
     def program(self, settings: AgentSettings) -> str | None:
         return settings.command[0] if settings.command else "codex"
@@ -58,19 +59,19 @@ class CodexAgent:
     def answer(self, call: Call) -> Answer:
         events = list(events_in(call.output))
         session = _session(events)
-        ending = next(reversed(of_type(events, "turn.completed", "turn.failed")), {})
-        items = [part(event, "item") for event in of_type(events, "item.started", "item.completed")]
-        items = list({item.get("id"): item for item in items}.values())
-        said = str(next(reversed(of_type(items, "agent_message")), {}).get("text", ""))
+        ending = last_of(events, "turn.completed", "turn.failed")
+        versions = [part(event, "item") for event in of_type(events, "item.started", "item.completed")]
+        items = {item.get("id"): item for item in versions}.values()
+        said = str(last_of(items, "agent_message").get("text", ""))
         is_report = ending.get("type") == "turn.completed" and json_object(said)
         steps = list(filter(None, map(_step, items)))
         trace = Trace(steps=(*steps, *_refused(session, steps)))
         return Answer(
-            said.encode(errors="replace") if is_report else None,
-            priced(_usage(ending, session), call.settings.prices),
-            None if is_report else _error(ending, call.output) or failures.denial(trace),
-            last_words(said, call.errors),
-            trace,
+            report=said.encode(errors="replace") if is_report else None,
+            usage=priced(_usage(ending, session), call.settings.prices),
+            failure=None if is_report else _error(ending, call.output) or failures.denial(trace),
+            last_words=last_words(said, call.errors),
+            trace=trace,
         )
 
 
@@ -125,14 +126,12 @@ def _usage(ending: Event, session: list[Event]) -> Usage:
     running_totals = [part(record, "info", "total_token_usage") for record in of_type(session, "token_count")]
     if not (known := [each for each in (*running_totals, part(ending, "usage")) if each]):
         return Usage()
-    sent, read, written, received = (
-        total(known[-1:], key)
-        for key in ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
-    )
+    final = known[-1:]
+    read, written = total(final, "cached_input_tokens"), total(final, "cache_write_input_tokens")
     # Codex counts cached tokens among the input; the ledger keeps them apart.
     return Usage(
-        input_tokens=max(sent - read - written, 0),
-        output_tokens=received,
+        input_tokens=max(total(final, "input_tokens") - read - written, 0),
+        output_tokens=total(final, "output_tokens"),
         cache_read_tokens=read,
         cache_write_tokens=written,
     )

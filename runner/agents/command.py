@@ -1,7 +1,5 @@
 """Agents that hand in their report as a file: any program, or a person."""
 
-import json
-from contextlib import suppress
 from pathlib import Path
 
 from grammar import limits
@@ -9,7 +7,7 @@ from grammar.agents import AgentSettings
 from grammar.reports import Usage
 from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import LAST_WORDS
+from runner.agents.streams import LAST_WORDS, Event, json_object, part
 from runner.processes import tail
 
 
@@ -17,6 +15,7 @@ class CommandAgent:
     install = ""
     keeps_trace = False
     loads_skills = False
+    needs_prices = False
 
     def program(self, settings: AgentSettings) -> str | None:
         return settings.command[0] if settings.command else ""
@@ -32,15 +31,16 @@ class CommandAgent:
 
     def answer(self, call: Call) -> Answer:
         """Beside its report, the file may hold `usage`, or `quota_until` in place of a report."""
-        report = report_file(call)
-        said = "\n".join(tail(path, LAST_WORDS).strip() for path in (call.output, call.errors) if path.exists()).strip()
-        with suppress(ValueError, TypeError, AttributeError, RecursionError):
-            extras = json.loads(report or b"")
-            until = extras.get("quota_until")
-            failure = Failure("quota", "the agent's quota is used up", str(until)) if until else None
-            usage = Usage.model_validate(extras.get("usage") or {})
-            return Answer(report, priced(usage, call.settings.prices), failure, said)
-        return Answer(report, last_words=said)
+        report = _report_in(call.report)
+        extras = json_object(report or b"")
+        until = extras.get("quota_until")
+        streams = [tail(path, LAST_WORDS).strip() for path in (call.output, call.errors) if path.exists()]
+        return Answer(
+            report=report,
+            usage=priced(_usage(extras), call.settings.prices),
+            failure=Failure("quota", "the agent's quota is used up", str(until)) if until else None,
+            last_words="\n".join(streams).strip(),
+        )
 
 
 class ManualAgent(CommandAgent):
@@ -51,9 +51,16 @@ class ManualAgent(CommandAgent):
         return "Give the report as your answer, so that it can be handed in with `backlogc submit`"
 
 
-def report_file(call: Call) -> bytes | None:
+def _report_in(path: Path) -> bytes | None:
     """At most one byte past the limit. A symlink is not followed, since it could lead anywhere."""
-    if call.report.is_symlink() or not call.report.is_file():
+    if path.is_symlink() or not path.is_file():
         return None
-    with call.report.open("rb") as file:
+    with path.open("rb") as file:
         return file.read(limits.REPORT_BYTES + 1)
+
+
+def _usage(extras: Event) -> Usage:
+    try:
+        return Usage.model_validate(part(extras, "usage"))
+    except ValueError:
+        return Usage()

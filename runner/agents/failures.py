@@ -2,10 +2,9 @@
 
 from datetime import UTC, datetime
 
-from grammar import limits
 from grammar.traces import Trace
 from runner.agents.protocol import Answer, Call, Failure
-from runner.processes import Ended
+from runner.processes import TOO_MUCH_OUTPUT, Exit
 
 
 def out_of_quota(program: str, until: datetime | None = None) -> Failure:
@@ -28,12 +27,12 @@ def denial(trace: Trace | None) -> Failure | None:
     return Failure("permission", f"it was denied permission for {denied}; docs/agents.md says what a stage may do")
 
 
-def problem_of(call: Call, answer: Answer, process: Ended | None) -> str | None:
+def problem_of(call: Call, answer: Answer, process: Exit | None) -> str | None:
     """Why the call failed, if it did. A program that was cut off calls that an error, so the cut comes first."""
     if process and process.cut_off == "deadline":
         return f"it timed out after {call.settings.deadline:g} s; `deadline` under `agent` sets that"
     if process and process.cut_off:
-        return f"it was ended after {limits.COMMAND_OUTPUT_BYTES // limits.MEGABYTE} MB of output"
+        return f"it {TOO_MUCH_OUTPUT}"
     if answer.failure:
         return answer.failure.message
     return f"it exited with status {process.status}" if process and process.status else None

@@ -10,7 +10,7 @@ from grammar.traces import Kind, Step, Trace
 from runner.agents import failures
 from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import Event, events_in, last_words, of_type, part, total
+from runner.agents.streams import Event, events_in, last_of, last_words, of_type, part, total
 
 _TOOL_FILE = Path(__file__).with_name("gptme_tool.py")
 _CONVERSATION = "gptme"
@@ -21,6 +21,7 @@ class GptmeAgent:
     install = "pipx install gptme"
     keeps_trace = True
     loads_skills = False
+    needs_prices = False
 
     def program(self, settings: AgentSettings) -> str | None:
         return settings.command[0] if settings.command else "gptme"
@@ -35,7 +36,9 @@ class GptmeAgent:
 
     def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
         settings = call.settings
-        tools = ["read", *["save", "patch"] * call.may_write, *["shell"] * bool(call.may_write or settings.granted)]
+        tools = ["read", "save", "patch"] if call.may_write else ["read"]
+        if call.may_write or settings.granted:
+            tools.append("shell")
         command = [
             *(settings.command or ["gptme"]),
             *("--non-interactive", "--output-format", "json", "--name", _CONVERSATION),
@@ -48,21 +51,20 @@ class GptmeAgent:
         # Without a title, gptme pays a model for one, and reports that call nowhere.
         workspace = json.dumps(str(call.worktree), ensure_ascii=False)
         chat = f'[chat]\nname = "{call.stage} {call.id}"\nworkspace = {workspace}\n'
-        return Invocation(
-            command, env | own, {call.folder / _CONVERSATION / "config.toml": chat}, prompt_on_stdin=False
-        )
+        files = {call.folder / _CONVERSATION / "config.toml": chat}
+        return Invocation(command, env | own, files, prompt_on_stdin=False)
 
     def answer(self, call: Call) -> Answer:
         events = list(events_in(call.output))
         replies = [event for event in events if event.get("role") == "assistant"]
-        handed_in = of_type(events, "backlogc.report")
+        handed_in = last_of(events, "backlogc.report")
         trace = Trace(steps=tuple(_steps(events)))
         return Answer(
-            json.dumps(handed_in[-1].get("report")).encode() if handed_in else None,
-            priced(_usage([part(reply, "metadata") for reply in replies]), call.settings.prices),
-            None if handed_in else _error(call) or failures.denial(trace),
-            last_words(replies and replies[-1].get("content"), call.errors),
-            trace,
+            report=json.dumps(handed_in.get("report")).encode() if handed_in else None,
+            usage=priced(_usage([part(reply, "metadata") for reply in replies]), call.settings.prices),
+            failure=None if handed_in else _error(call) or failures.denial(trace),
+            last_words=last_words(replies[-1].get("content") if replies else None, call.errors),
+            trace=trace,
         )
 
 
@@ -93,7 +95,8 @@ def _usage(replies: list[Event]) -> Usage:
 
 def _error(call: Call) -> Failure | None:
     """A fatal error is the last entry of the conversation's log, and is not in the stream."""
-    last = next(reversed(list(events_in(call.folder / _CONVERSATION / "conversation.jsonl"))), {})
+    log = list(events_in(call.folder / _CONVERSATION / "conversation.jsonl"))
+    last = log[-1] if log else {}
     match part(last, "metadata").get("error_class"):
         case None:
             return None

@@ -1,9 +1,7 @@
 """Running one procedure by itself, in a copy of the project, to test a skill."""
 
 import json
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Literal
 
 from grammar.agents import AgentSettings
@@ -14,8 +12,9 @@ from grammar.reports import ExecuteReport, Usage
 from grammar.settings import FILE_NAME, Settings
 from grammar.traces import Trace
 from runner.agents import agent_of
-from runner.agents.calling import collect, launch
+from runner.agents.calling import collect, launch, leave_prompt
 from runner.agents.failures import problem_of
+from runner.agents.installation import agent_lacks
 from runner.agents.procedures import breaches
 from runner.agents.protocol import Call
 from runner.agents.skills import skills_told
@@ -24,10 +23,9 @@ from runner.evidence.checkout import clean_checkout
 from runner.evidence.seal import snapshot
 from runner.evidence.trees import changed_paths
 from runner.git import Git
-from runner.sprint.prompts import fenced
-from runner.sprint.tools import agent_lacks
-from runner.store import now, printable, save_json, store_folder
-from writer import disk
+from runner.prompts import fenced
+from runner.store import fresh_folder, now, save_json, store_folder
+from runner.text import printable
 
 
 class ProbeResult(Frozen):
@@ -43,23 +41,24 @@ class ProbeResult(Frozen):
 
 def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[str], None]) -> ProbeResult:
     agent = _agent_for(probe, settings)
-    for lack in agent_lacks(agent, git.top, committed=False):
+    if lack := next(agent_lacks(agent, git.top, committed=False), None):
         raise BacklogError(lack.message, file=lack.file, hint=lack.hint)
     candidate = snapshot(git)
     with clean_checkout(git, candidate.head, candidate.tree, settings.deadline, progress) as copy:
         if (setup := checks.prepare(copy, settings.setup)) and setup.verdict == "fail":
             raise BacklogError(setup.reason, hint=f"mend `setup` in {FILE_NAME}")
-        folder = Path(tempfile.mkdtemp(prefix=f"{now()[:10]}-", dir=store_folder(git, "probes")))
+        folder = fresh_folder(store_folder(git.main_top, "probes"), now()[:10])
+        schema = ExecuteReport.model_json_schema()
         # The agent may write, since a probe is to find out whether it does.
-        call = Call("probe", "PROBE", agent, folder, copy.git.top, True, ExecuteReport.model_json_schema())
-        disk.save({call.prompt: _prompt(probe, call).encode()})
+        call = Call("probe", "PROBE", agent, folder, copy.git.top, may_write=True, schema=schema)
+        leave_prompt(call, _prompt(probe, call))
         before = snapshot(copy.git).tree
         progress(agent.kind or "command")
         ended = launch(call, "backlogc probe")
         changed = [printable(path) for path in changed_paths(copy.git, before, snapshot(copy.git).tree)]
     answer = collect(call)
-    if (failure := answer.failure) and failure.kind in ("quota", "login"):
-        raise BacklogError(failure.message + f" until {failure.until}" * bool(failure.until), hint="then probe again")
+    if answer.excuse:
+        raise BacklogError(str(answer.excuse), hint="then probe again")
     problem = problem_of(call, answer, ended)
     reasons = (*filter(None, [problem]), *breaches(probe.procedure, answer.trace, changed))
     result = ProbeResult(
@@ -68,7 +67,7 @@ def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[st
         reasons=reasons,
         trace=answer.trace,
         usage=answer.usage,
-        folder=str(folder),
+        folder=printable(str(folder)),
     )
     save_json(folder / "result.json", result)
     return result

@@ -13,8 +13,10 @@ def breaches(procedure: Procedure, trace: Trace | None, changed: Sequence[str]) 
         yield "this agent keeps no tool trace, so the procedure cannot be checked"
     elif command := procedure.run_once:
         outcomes = [step.outcome for step in steps if _is(command, step)]
-        if "ran" not in outcomes:
-            yield f"it never ran `{command}`" + f": the attempt was {''.join(outcomes[:1])}" * bool(outcomes)
+        if not outcomes:
+            yield f"it never ran `{command}`"
+        elif "ran" not in outcomes:
+            yield f"it never ran `{command}`: the attempt was {outcomes[0]}"
         elif len(outcomes) > 1:
             yield f"it attempted `{command}` {len(outcomes)} times, not once"
     others = [step for step in steps if step.kind != "read" and not _is(procedure.run_once, step)]

@@ -27,6 +27,10 @@ class Call:
         return self.folder / "prompt.md"
 
     @property
+    def brief(self) -> Path:
+        return self.folder / "brief.json"
+
+    @property
     def report(self) -> Path:
         return self.folder / "report.json"
 
@@ -65,6 +69,9 @@ class Failure:
     message: str
     until: str | None = None
 
+    def __str__(self) -> str:
+        return f"{self.message} until {self.until}" if self.until else self.message
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -76,13 +83,22 @@ class Answer:
     last_words: str = ""
     trace: Trace | None = None
 
+    @property
+    def excuse(self) -> Failure | None:
+        """Why the agent could not work at all, which says nothing about its work."""
+        return self.failure if self.failure and self.failure.kind in ("quota", "login") else None
+
 
 class Agent(Protocol):
-    """`install` is the command that installs the program. With `loads_skills`, it can load a skill by its name."""
+    """`install` is the command that installs the program. With `loads_skills`, it can load a skill by its name.
+
+    With `needs_prices`, it never reports money, so that only `prices` can tell what it has spent.
+    """
 
     install: str
     keeps_trace: bool
     loads_skills: bool
+    needs_prices: bool
 
     def program(self, settings: AgentSettings) -> str | None:
         """The executable that must be installed; `None` if a person does the work."""

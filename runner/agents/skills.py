@@ -16,16 +16,12 @@ def missing_skills(settings: AgentSettings, top: Path, committed: bool) -> Itera
         places = agent_of(settings).skill_files(name, top)
         found = [file for file in places if file.is_file()]
         if not found:
-            hint = f"create {' or '.join(map(str, places[:3]))}" if places else "install the plugin that has it"
-            yield RefusedError(
-                f"the skill `{name}` is not installed for {settings.kind}", hint=f"{hint}; or take it out of `skills`"
-            )
+            remedy = f"create {' or '.join(map(str, places[:3]))}" if places else "install the plugin that has it"
+            problem = f"the skill `{name}` is not installed for {settings.kind or 'a command agent'}"
+            yield RefusedError(problem, hint=f"{remedy}; or take it out of `skills`")
         elif committed and all(_is_uncommitted(file, top) for file in found):
-            path = found[0].relative_to(top)
-            yield RefusedError(
-                f"the skill `{name}` is not committed, so no worktree would have it",
-                hint=f"git add {path} && git commit",
-            )
+            problem = f"the skill `{name}` is not committed, so no worktree would have it"
+            yield RefusedError(problem, hint=f"git add {Git(top).name_of(found[0])} && git commit")
 
 
 def skills_told(call: Call) -> list[dict[str, str]]:
@@ -34,15 +30,15 @@ def skills_told(call: Call) -> list[dict[str, str]]:
     for name in call.settings.skills:
         file = next((file for file in agent.skill_files(name, call.worktree) if file.is_file()), None)
         if not file:
-            raise RefusedError(
-                f"the skill `{name}` is not in {call.worktree}", hint="commit it, and start a new sprint"
-            )
+            hint = "commit it, and start a new sprint"
+            raise RefusedError(f"the skill `{name}` is not in {call.worktree}", hint=hint)
         text = "" if agent.loads_skills else file.read_text("utf-8-sig", "replace")
         told.append({"name": name, "folder": str(file.parent), "text": text})
     return told
 
 
 def _is_uncommitted(file: Path, top: Path) -> bool:
-    if not file.resolve().is_relative_to(top := top.resolve()) or Path.home().is_relative_to(top):
-        return False
-    return Git(top).file_at("HEAD", file.resolve().relative_to(top).as_posix()) is None
+    """A repository that holds the whole home folder does not make the user's skills the project's."""
+    git = Git(top)
+    name = git.name_of(file)
+    return name is not None and not git.name_of(Path.home()) and git.file_at("HEAD", name) is None

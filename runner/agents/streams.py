@@ -30,6 +30,12 @@ def of_type(events: Iterable[Event], *types: str) -> list[Event]:
     return [event for event in events if event.get("type") in types]
 
 
+def last_of(events: Iterable[Event], *types: str) -> Event:
+    """The last event of these types, or an empty one."""
+    found = of_type(events, *types)
+    return found[-1] if found else {}
+
+
 def part(event: Event, *keys: str) -> Event:
     """The object under these keys, or an empty one."""
     for key in keys:

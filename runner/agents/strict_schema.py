@@ -41,4 +41,7 @@ def _has_free_keys(schema: Schema) -> bool:
 
 def _or_null(schema: Schema) -> Schema:
     choices = schema.get("anyOf", [schema])
-    return schema if _NULL in choices else (schema if "anyOf" in schema else {}) | {"anyOf": [*choices, _NULL]}
+    if _NULL in choices:
+        return schema
+    beside = schema if "anyOf" in schema else {}
+    return beside | {"anyOf": [*choices, _NULL]}

@@ -3,23 +3,26 @@
 from hashlib import sha256
 from pathlib import Path
 
+from grammar import limits
+from grammar.errors import BacklogError
 from runner.evidence.receipts import Acceptance
 from runner.git import Git
 from runner.store import now, save_json, store_folder, store_path
+from runner.text import printable
 from writer import disk
 
 
 def record(
     git: Git, seal: str, subject: str, by: str, note: str | None = None, attachment: Path | None = None
 ) -> Acceptance:
-    data = disk.read(attachment) if attachment else b""
-    folder, name = store_folder(git, "acceptances", seal), sha256(subject.encode()).hexdigest()[:16]
-    acceptance = Acceptance(subject=subject, by=by, at=now(), note=note)
+    data = _attached(attachment) if attachment else b""
+    folder, name = store_folder(git.main_top, "acceptances", seal), sha256(subject.encode()).hexdigest()[:16]
+    acceptance = Acceptance(subject=subject, by=printable(by), at=now(), note=note and printable(note))
     if attachment:
-        disk.save({(copy := folder / f"{name}-{attachment.name}"): data})
-        acceptance = acceptance.model_copy(
-            update={"attachment": copy.name, "attachment_sha256": sha256(data).hexdigest()}
-        )
+        copy = folder / f"{name}-{attachment.name}"
+        disk.save({copy: data})
+        kept = {"attachment": printable(copy.name), "attachment_sha256": sha256(data).hexdigest()}
+        acceptance = acceptance.model_copy(update=kept)
     save_json(folder / f"{name}.json", acceptance)
     return acceptance
 
@@ -34,4 +37,11 @@ def of_criterion(number: int, says: str) -> str:
 
 
 def of_finding(kind: str, path: str) -> str:
-    return f"{kind}:{path}"
+    return f"{kind}:{printable(path)}"
+
+
+def _attached(path: Path) -> bytes:
+    if len(data := disk.read(path)) > limits.FILE_BYTES:
+        problem = f"an attachment may have at most {limits.FILE_BYTES // limits.MEGABYTE} MB"
+        raise BacklogError(problem, file=str(path), hint="keep it elsewhere, and say where with --note")
+    return data

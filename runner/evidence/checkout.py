@@ -4,18 +4,20 @@ import os
 import shlex
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from grammar import limits
 from runner.evidence import search
 from runner.evidence.receipts import Run
 from runner.evidence.test_output import audited_nothing, count_tests
 from runner.git import Git, plain_environment
-from runner.processes import Ended, run_process, tail
+from runner.processes import TOO_MUCH_OUTPUT, Exit, run_process, tail
+from runner.text import to_system
+from writer.posix import in_shell
 
 Progress = Callable[[str], None]
 _NOBODY = {f"GIT_{role}_{part}": "backlogc" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
+_EXACT_BYTES = ("--config=core.autocrlf=false", "--config=core.eol=lf", "--config=core.symlinks=true")
 
 
 class Checkout:
@@ -27,12 +29,13 @@ class Checkout:
         """Run a shell command. The result's `problem` says why it is no evidence, if it is none."""
         self._progress(command)
         scratch = Path(tempfile.mkdtemp(dir=self._folder))
-        report = self.git.top / junit if junit else scratch / "junit.xml"
-        if junit and report.parent.resolve().is_relative_to(self.git.top):
+        report = scratch / "junit.xml"
+        env = self._environment(report) | (search.observing(scratch) if observe else {})
+        if junit and self.git.name_of(self.git.path_of(junit).parent):
+            report = self.git.path_of(junit)
             report.unlink(missing_ok=True)  # A report that was shipped proves nothing.
-        env = self._environment(scratch / "junit.xml") | (search.observing(scratch) if observe else {})
         deadline = deadline or self._deadline
-        ended = run_process(["sh", "-c", command], self.git.top, env, deadline, scratch / "output")
+        ended = run_process(in_shell(command), self.git.top, env, deadline, scratch / "output")
         output = tail(scratch / "output")
         run = Run(
             command=command,
@@ -43,8 +46,7 @@ class Checkout:
             inputs=search.inputs_tried(output, report, scratch),
             counterexample=search.counterexample(output),
         )
-        missing = f"did not write {junit}" if junit and not report.is_file() else None
-        return run.model_copy(update={"problem": _problem(run, ended, deadline) or missing})
+        return run.with_problem(_problem(run, ended, deadline) or self._junit_problem(junit))
 
     def settle(self) -> None:
         """Take what setup made of the tracked files as the state that later commands must leave alone."""
@@ -54,8 +56,15 @@ class Checkout:
         """Undo changes to tracked files, and name them."""
         self.git.attempt("update-index", "-q", "--refresh")
         if changed := self.git.fields("diff-files", "-z", "--name-only", "--ignore-submodules"):
-            self.git("checkout-index", "--force", "-z", "--stdin", stdin=os.fsencode("\0".join(changed)))
+            self.git("checkout-index", "--force", "-z", "--stdin", stdin=to_system("\0".join(changed)))
         return changed
+
+    def _junit_problem(self, junit: str | None) -> str | None:
+        if not junit:
+            return None
+        if not self.git.name_of(report := self.git.path_of(junit)):
+            return f"is to write {junit}, which leads outside the repository"
+        return None if report.is_file() else f"did not write {junit}"
 
     def _environment(self, junit: Path) -> dict[str, str]:
         env = plain_environment()
@@ -76,23 +85,23 @@ def clean_checkout(origin: Git, head: str, tree: str, deadline: float, progress:
     """A clone that borrows the origin's objects, so that nothing is registered in the user's repository."""
     with tempfile.TemporaryDirectory(prefix="backlogc-", ignore_cleanup_errors=True) as folder:
         checkout = Checkout(origin, Path(folder).resolve(), deadline, progress)
-        settings = (
-            "--config=core.autocrlf=false",
-            "--config=core.eol=lf",
-            "--config=core.symlinks=true",
-            "--template=",
-        )
-        origin("clone", "--quiet", "--shared", "--no-checkout", *settings, str(origin.top), str(checkout.git.top))
+        options = ("--quiet", "--shared", "--no-checkout", "--template=", *_EXACT_BYTES)
+        origin("clone", *options, str(origin.top), str(checkout.git.top))
         commit = checkout.git("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Sealed candidate", tree, env=_NOBODY)
         checkout.git("checkout", "--quiet", "--force", "--detach", commit)
         yield checkout
 
 
-def _problem(run: Run, ended: Ended, deadline: float) -> str | None:
+def base_checkout(origin: Git, base: str, deadline: float, progress: Progress) -> AbstractContextManager[Checkout]:
+    """The project as it was before the work."""
+    return clean_checkout(origin, base, f"{base}^{{tree}}", deadline, lambda step: progress(f"at the base: {step}"))
+
+
+def _problem(run: Run, ended: Exit, deadline: float) -> str | None:
     if ended.cut_off == "deadline":
         return f"was ended at its deadline of {deadline:g} s"
     if ended.cut_off:
-        return f"was ended after {limits.COMMAND_OUTPUT_BYTES // limits.MEGABYTE} MB of output"
+        return TOO_MUCH_OUTPUT
     if run.tests and not run.tests.passed and not run.tests.failed:
         return "nothing was checked: " + ("every test was skipped" if run.tests.skipped else "no test ran")
     if run.exit_status:

@@ -1,13 +1,14 @@
 """Running a contract's commands, and saying no more of each than was seen."""
 
 import re
+from functools import partial
 
 from grammar.contract import Criterion, Deliverable
 from runner.evidence.checkout import Checkout
-from runner.evidence.receipts import Acceptance, Result, Run
+from runner.evidence.receipts import Acceptance, Result, Run, TestCounts
 from runner.evidence.trees import Tree
 from runner.globs import matches
-from runner.store import printable
+from runner.text import printable
 
 SAMPLED_NOT_SEARCHED = "sampled, not searched"
 NOTHING_NEW = "proves nothing new: it passes at the base too"
@@ -36,13 +37,12 @@ def check_command(command: str, checkout: Checkout) -> Result:
 def check_criterion(criterion: Criterion, checkout: Checkout, acceptance: Acceptance | None) -> Result:
     result = Result(kind="criterion", subject=criterion.says, verdict="pass")
     if criterion.run:
-        result = result.model_copy(update=_tested(criterion, run_criterion(criterion, checkout)))
+        result = _tested(criterion, run_criterion(criterion, checkout))
     if not criterion.review or result.verdict == "fail":
         return result
     if acceptance:
-        return result.model_copy(
-            update={"level": "human", "acceptance": acceptance, "reason": f"accepted by {acceptance.by}"}
-        )
+        accepted = {"level": "human", "acceptance": acceptance, "reason": f"accepted by {acceptance.by}"}
+        return result.model_copy(update=accepted)
     return result.model_copy(update={"verdict": "needs_review", "level": None, "reason": criterion.review})
 
 
@@ -54,7 +54,8 @@ def run_criterion(criterion: Criterion, checkout: Checkout) -> Run:
     return run
 
 
-def _tested(criterion: Criterion, run: Run) -> dict[str, object]:
+def _tested(criterion: Criterion, run: Run) -> Result:
+    result = partial(Result, kind="criterion", subject=criterion.says, runs=(run,))
     is_searched = (run.inputs or 0) >= criterion.inputs
     problem = run.problem
     if not problem and criterion.property and not is_searched:
@@ -62,19 +63,16 @@ def _tested(criterion: Criterion, run: Run) -> dict[str, object]:
         problem = f"{SAMPLED_NOT_SEARCHED}: {seen}, and a property needs {criterion.inputs}"
     if problem:
         found = f"; counterexample: {run.counterexample}" if run.counterexample else ""
-        return {"verdict": "fail", "reason": problem + found, "runs": (run,)}
+        return result(verdict="fail", reason=problem + found)
     # In a whole suite, the generator that was seen may belong to some other test.
     if is_searched and (criterion.property or not run.tests or run.tests.passed == 1):
-        return {"level": "searched", "reason": f"a generator tried {run.inputs} inputs", "runs": (run,)}
-    reason = (
-        f"{run.tests.passed} passed" + f", {run.tests.skipped} skipped" * bool(run.tests.skipped) if run.tests else ""
-    )
-    return {
-        "level": "sampled",
-        "reason": reason,
-        "remarks": (SAMPLED_NOT_SEARCHED,) * bool(_UNIVERSAL.search(criterion.says)),
-        "runs": (run,),
-    }
+        return result(verdict="pass", level="searched", reason=f"a generator tried {run.inputs} inputs")
+    remarks = (SAMPLED_NOT_SEARCHED,) if _UNIVERSAL.search(criterion.says) else ()
+    return result(verdict="pass", level="sampled", reason=_tally(run.tests) if run.tests else "", remarks=remarks)
+
+
+def _tally(tests: TestCounts) -> str:
+    return f"{tests.passed} passed, {tests.skipped} skipped" if tests.skipped else f"{tests.passed} passed"
 
 
 def check_generated(wanted: Deliverable, tree: Tree, checkout: Checkout) -> Result:
@@ -84,34 +82,28 @@ def check_generated(wanted: Deliverable, tree: Tree, checkout: Checkout) -> Resu
     if wanted.check:
         runs.append(_leaving_files_alone(checkout.run(wanted.check), checkout))
     problem = next((f"`{run.command}` {run.problem}" for run in runs if run.problem), "")
-    reason = problem or ("generated anew, and the same" if wanted.run else "validated")
-    return Result(
-        kind="deliverable", subject=wanted.path, verdict="fail" if problem else "pass", reason=reason, runs=tuple(runs)
-    )
+    result = partial(Result, kind="deliverable", subject=wanted.path, runs=tuple(runs))
+    if problem:
+        return result(verdict="fail", reason=problem)
+    return result(verdict="pass", reason="generated anew, and the same" if wanted.run else "validated")
 
 
 def _regenerated(wanted: Deliverable, command: str, tree: Tree, checkout: Checkout) -> Run:
     """The files are deleted first, so that a generator which does nothing cannot pass."""
     shipped = tree.matching(wanted.path)
     for path in shipped:
-        (checkout.git.top / path).unlink(missing_ok=True)
+        checkout.git.path_of(path).unlink(missing_ok=True)
     run = checkout.run(command)
-    missing = [path for path in shipped if not (checkout.git.top / path).exists()]
-    stale = [path for path in checkout.restore() if path in shipped]
+    problems = [f"did not write {path}" for path in shipped if not checkout.git.path_of(path).exists()]
+    problems += [f"gives another {path} than the one shipped" for path in checkout.restore() if path in shipped]
     untracked = checkout.git.fields("ls-files", "-z", "--others", "--exclude-standard")
-    extra = [path for path in untracked if matches(path, [wanted.path])]
-    problems = (
-        run.problem,
-        missing and f"did not write {missing[0]}",
-        stale and f"gives another {stale[0]} than the one shipped",
-        extra and f"also writes {extra[0]}, which is not shipped",
-    )
-    return run.model_copy(update={"problem": next(filter(None, problems), None)})
+    problems += [f"also writes {path}, which is not shipped" for path in untracked if matches(path, [wanted.path])]
+    return run.with_problem(printable(problems[0])) if problems and not run.problem else run
 
 
 def _leaving_files_alone(run: Run, checkout: Checkout) -> Run:
     """A command that edits tracked files has tested something other than the candidate."""
     changed = checkout.restore()
     if changed and not run.problem:
-        return run.model_copy(update={"problem": f"changed {printable(changed[0])} as it ran, so its result is void"})
+        return run.with_problem(f"changed {printable(changed[0])} as it ran, so its result is void")
     return run

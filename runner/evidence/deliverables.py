@@ -34,9 +34,10 @@ def _why_absent(path: str, base: Tree, tree: Tree) -> str:
         blob = base.files[old[0]].blob
         moved = next((new for new, file in tree.files.items() if file.blob == blob and new not in base.files), None)
         return f"was renamed away, to {moved}" if moved else "was deleted"
-    if (tree.git.top / path).is_dir() and not any((tree.git.top / path).iterdir()):
+    on_disk = tree.git.path_of(path)
+    if on_disk.is_dir() and not any(on_disk.iterdir()):
         return "is an empty folder, which git does not ship"
-    if (tree.git.top / path).exists():
+    if on_disk.exists():
         return "is ignored by git, so it would not be shipped"
     return "matches no file that would be shipped" if is_glob(path) else "does not exist"
 

@@ -13,6 +13,7 @@ _WHOLE = re.compile(
 )
 _SLOT = re.compile(r"\{\{ ?[A-Za-z][\w .-]*\}\}|<[A-Za-z]+(?:[ _][A-Za-z]+)+>")
 _SHELL_SLOT = re.compile(r"(?<![\w<])<[A-Za-z][\w/ -]*[A-Za-z]>(?!\S)|\{\{ ?[A-Za-z][\w ]*\}\}")
+_PATH_SLOT = re.compile(r"<[^<>]+>|^path/to/")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"|`[^`]*`")
 
 
@@ -24,17 +25,22 @@ def is_placeholder(text: str) -> bool:
 def hollow_parts(contract: Contract) -> Iterator[str]:
     if not contract.criteria:
         yield "nothing was checked: the contract has no criteria"
+    if slot := unfilled_slot(contract):
+        yield f"nothing was checked: the contract is an unfilled template (`{slot}`)"
+
+
+def unfilled_slot(contract: Contract) -> str | None:
     texts = [text for each in contract.criteria for text in (each.says, each.review) if text]
     texts += [waiver.reason for waiver in contract.waivers]
-    commands = [each.run for each in contract.criteria] + [
-        run for each in contract.deliverables for run in (each.run, each.check)
+    commands = [each.run for each in contract.criteria]
+    commands += [command for each in contract.deliverables for command in (each.run, each.check)]
+    slots = [
+        *filter(is_placeholder, texts),
+        *(each.path for each in contract.deliverables if _PATH_SLOT.search(each.path)),
+        *(command for command in (*commands, *contract.commands) if command and _is_unfilled_command(command)),
     ]
-    unfilled = [text for text in texts if is_placeholder(text)]
-    unfilled += [each.path for each in contract.deliverables if re.search(r"<[^<>]+>|^path/to/", each.path)]
-    unfilled += [
-        c
-        for c in (*commands, *contract.commands)
-        if c and (_WHOLE.fullmatch(c) or _SHELL_SLOT.search(_QUOTED.sub("", c)))
-    ]
-    if unfilled:
-        yield f"nothing was checked: the contract is an unfilled template (`{unfilled[0]}`)"
+    return slots[0] if slots else None
+
+
+def _is_unfilled_command(command: str) -> bool:
+    return bool(_WHOLE.fullmatch(command) or _SHELL_SLOT.search(_QUOTED.sub("", command)))

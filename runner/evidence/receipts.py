@@ -64,6 +64,9 @@ class Run(Frozen):
     inputs: int | None = None
     counterexample: str | None = None
 
+    def with_problem(self, problem: str | None) -> "Run":
+        return self.model_copy(update={"problem": problem})
+
 
 class Acceptance(Frozen):
     """A named person's word on a criterion, or on a finding, of one seal."""

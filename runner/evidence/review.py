@@ -1,5 +1,6 @@
 """A review of the whole diff, untracked files included. Each check is a function of one changed file."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -15,8 +16,9 @@ from runner.evidence.secrets import secrets_in
 from runner.evidence.trees import SUBMODULE, Difference, File
 from runner.git import Git
 from runner.globs import matches
-from runner.store import printable
+from runner.text import counted, printable
 
+_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)")
 _DEBUG = re.compile(
     r"\b(?:breakpoint\(\)|i?pdb\.set_trace\(|import i?pdb\b|console\.(?:log|debug|trace)\(|debugger;?$"
     r"|dbg!\(|binding\.(?:pry|irb)|byebug$|var_dump\(|System\.out\.print|printStackTrace\()"
@@ -57,6 +59,10 @@ class ChangedFile:
                 added.append((number, line))
         return added
 
+    def lines_with(self, pattern: re.Pattern[str]) -> list[int]:
+        """Of the added lines. Only the start of a very long one is searched."""
+        return [number for number, line in self.added if pattern.search(line[:1000])]
+
     def finding(self, kind: str, message: str, line: int | None = None, fails: bool = False) -> Finding:
         return Finding(kind=kind, path=printable(self.path), line=line, message=message, fails=fails)
 
@@ -80,18 +86,22 @@ def review(
 
 
 def _read(git: Git, differences: list[Difference]) -> list[ChangedFile]:
-    blobs = git.blobs(
-        side.blob for each in differences for side in (each.old, each.new) if side and side.mode != SUBMODULE
-    )
+    sides = [side for each in differences for side in (each.old, each.new) if side]
+    blobs = git.blobs(side.blob for side in sides if side.mode != SUBMODULE)
 
     def text(file: File | None) -> str | None:
-        try:
-            return decode(blobs.get(file.blob, b""), "")[0] if file else None
-        except BacklogError:
-            data = blobs[file.blob] if file else b""
-            return "" if data.count(0) > len(data) // 100 + 8 else data.decode(errors="replace")
+        return _text(blobs.get(file.blob, b"")) if file else None
 
     return [ChangedFile(each.path, each.old_path, text(each.old), text(each.new)) for each in differences]
+
+
+def _text(data: bytes) -> str:
+    """A binary file has none. A few stray bytes do not make one, or they could hide a secret."""
+    try:
+        return decode(data, "")[0]
+    except BacklogError:
+        is_binary = data.count(0) > len(data) // 100 + 8
+        return "" if is_binary else data.decode(errors="replace")
 
 
 def _secrets(file: ChangedFile, values: set[str]) -> Iterator[Finding]:
@@ -105,16 +115,15 @@ def _secrets(file: ChangedFile, values: set[str]) -> Iterator[Finding]:
 
 
 def _conflict_markers(file: ChangedFile) -> Iterator[Finding]:
-    for number in [number for number, line in file.added if re.match(r"(?:<{7}|>{7})(?: |$)", line)][:1]:
-        yield file.finding("conflict-marker", "a merge conflict was left in the file", number, fails=True)
+    if lines := file.lines_with(_CONFLICT_MARKER):
+        yield file.finding("conflict-marker", "a merge conflict was left in the file", lines[0], fails=True)
 
 
 def _out_of_scope(file: ChangedFile, contract: Contract) -> Iterator[Finding]:
-    for path in dict.fromkeys((file.path, file.old_path)) if contract.scope is not None else ():
-        if not matches(path, contract.scope or ()):
-            yield Finding(
-                kind="out-of-scope", path=printable(path), message="changed, and is outside the scope", fails=True
-            )
+    for path in dict.fromkeys((file.path, file.old_path)):
+        if contract.scope is not None and not matches(path, contract.scope):
+            message = "changed, and is outside the scope"
+            yield Finding(kind="out-of-scope", path=printable(path), message=message, fails=True)
 
 
 def _remarkable_lines(file: ChangedFile) -> Iterator[Finding]:
@@ -124,32 +133,32 @@ def _remarkable_lines(file: ChangedFile) -> Iterator[Finding]:
         ("debug-output", _DEBUG, "may be debug output"),
         ("test-skipped", _SKIP, "a test is newly skipped"),
     ):
-        if lines := [number for number, line in file.added if pattern.search(line[:1000])]:
-            yield file.finding(kind, message + f", as on {len(lines) - 1} more lines" * (len(lines) > 1), lines[0])
+        if lines := file.lines_with(pattern):
+            others = f", as on {counted(len(lines) - 1, 'more line')}" if lines[1:] else ""
+            yield file.finding(kind, message + others, lines[0])
 
 
 def _remarkable_files(file: ChangedFile, contract: Contract) -> Iterator[Finding]:
     regenerated = [each.path for each in contract.deliverables if each.kind == "generated"]
+    is_edited = file.new and file.new != file.old
+    was_generated = file.old and _GENERATED.search(file.old[:500])
     if _MANIFEST.search(file.path):
         yield file.finding("dependencies", "a dependency manifest or lock changed")
-    elif (
-        file.old
-        and file.new
-        and file.old != file.new
-        and _GENERATED.search(file.old[:500])
-        and not matches(file.path, regenerated)
-    ):
+    elif is_edited and was_generated and not matches(file.path, regenerated):
         yield file.finding("generated-file", "a generated file was edited, and the contract does not regenerate it")
-    if file.path.rpartition("/")[2] == FILE_NAME and file.old is not None:
+    if posixpath.basename(file.path) == FILE_NAME and file.old is not None:
         yield file.finding("settings", "the settings changed; those of the base were used")
 
 
 def _deleted_tests(file: ChangedFile, tests_now: set[str]) -> Iterator[Finding]:
-    was_test = _TEST_FILE.search(file.old_path)
-    gone = sorted(_tests_in(file.old) - tests_now) if was_test or file.path.endswith(".rs") else []
-    if gone:
-        yield file.finding("test-deleted", "tests were deleted: " + ", ".join(gone[:5]) + ", …" * (len(gone) > 5))
-    elif was_test and ((file.new is None and not _tests_in(file.old)) or not _TEST_FILE.search(file.path)):
+    was_test_file = _TEST_FILE.search(file.old_path)
+    if not was_test_file and not file.path.endswith(".rs"):  # Rust keeps its tests beside the code.
+        return
+    tests = _tests_in(file.old)
+    is_deleted_unread = file.new is None and not tests
+    if gone := sorted(tests - tests_now):
+        yield file.finding("test-deleted", "tests were deleted: " + ", ".join([*gone[:5], "…"] if gone[5:] else gone))
+    elif was_test_file and (is_deleted_unread or not _TEST_FILE.search(file.path)):
         yield file.finding("test-deleted", f"the test file {printable(file.old_path)} is gone")
 
 

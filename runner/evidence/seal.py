@@ -28,17 +28,21 @@ class Candidate:
 
 
 def snapshot(git: Git) -> Candidate:
-    head, index = git.head(), git.git_path("index")
+    head = git.head()
     with tempfile.TemporaryDirectory(prefix="backlogc-") as folder:
-        # The copy keeps the index's time, by which git knows which entries to check twice.
-        env = {"GIT_INDEX_FILE": str(shutil.copy2(index, folder) if index.exists() else Path(folder, "index"))}
+        index = Path(folder, "index")
+        if git.index_file.exists():
+            shutil.copy2(git.index_file, index)  # With its time, by which git knows which entries to check twice.
+        env = {"GIT_INDEX_FILE": str(index)}
         staged = git.raw("ls-files", "--stage", "-v", "-z", env=env)
-        unwatched = [
-            path
-            for flag, path in _UNWATCHED.findall(b"\0" + staged)
-            if flag not in b"Ss" or os.path.lexists(git.top / os.fsdecode(path))
-        ]
-        for option in ("--no-assume-unchanged", "--no-skip-worktree") if unwatched else ():
-            git("update-index", option, "-z", "--stdin", stdin=b"\0".join(unwatched), env=env)
+        if unwatched := _unwatched(git, staged):
+            for option in ("--no-assume-unchanged", "--no-skip-worktree"):
+                git("update-index", option, "-z", "--stdin", stdin=b"\0".join(unwatched), env=env)
         git("-c", "core.splitIndex=false", "add", "--all", env=env)
         return Candidate(head, sha256(staged).hexdigest(), git("write-tree", env=env))
+
+
+def _unwatched(git: Git, staged: bytes) -> list[bytes]:
+    """A skipped entry without a file is one that a sparse checkout leaves out, and no deletion."""
+    entries = _UNWATCHED.findall(b"\0" + staged)
+    return [path for flag, path in entries if flag not in b"Ss" or os.path.lexists(git.top / os.fsdecode(path))]

@@ -16,6 +16,8 @@ _FALSIFIED = re.compile(
     r"(?:Falsifying(?: explicit)? example|Failing (?:explicit example|test case)): (\w+\(.*(?:\n.*){0,40}?\n[E| ]*\))$",
     re.MULTILINE,
 )
+# pytest's margin before a line of the example, and hypothesis's comment after it.
+_DECORATION = re.compile(r"^[E| ]*|\s+# or any other generated value$")
 
 
 def observing(folder: Path) -> dict[str, str]:
@@ -35,10 +37,8 @@ def counterexample(output: str) -> str | None:
     if stated := _COUNTEREXAMPLE.search(output):
         return stated[1].strip()
     if falsified := _FALSIFIED.search(output):
-        lines = [
-            re.sub(r"^[E| ]*|\s+# or any other generated value$", "", line) for line in falsified[1].split("\n")[1:]
-        ]
-        return falsified[1].split("\n")[0] + " ".join(lines).replace(", )", ")")
+        opening, *arguments = falsified[1].split("\n")
+        return opening + " ".join(_DECORATION.sub("", line) for line in arguments).replace(", )", ")")
     return None
 
 

@@ -60,14 +60,13 @@ def _from_junit(path: Path) -> TestCounts | None:
     from junitparser import JUnitXml, JUnitXmlError
 
     try:
-        cases = [
-            case for suite in JUnitXml.fromfile(str(path)) for case in (suite if hasattr(suite, "tests") else [suite])
-        ]
+        suites = list(JUnitXml.fromfile(str(path)))
     except (ParseError, JUnitXmlError):
         return None
-    return TestCounts(
-        **Counter("skipped" if case.is_skipped else "passed" if case.is_passed else "failed" for case in cases)
-    )
+    # A file whose root is a single suite yields its cases directly.
+    cases = [case for suite in suites for case in (suite if hasattr(suite, "tests") else [suite])]
+    outcomes = Counter("skipped" if case.is_skipped else "passed" if case.is_passed else "failed" for case in cases)
+    return TestCounts(**outcomes)
 
 
 def _from_closing_lines(output: str) -> TestCounts | None:
@@ -77,17 +76,16 @@ def _from_closing_lines(output: str) -> TestCounts | None:
     runs += _go_runs(output)
     if not runs:
         return TestCounts() if _NOTHING_RAN.search(output) else None
-    return TestCounts(
-        passed=sum(run.passed for run in runs), failed=runs[-1].failed, skipped=sum(run.skipped for run in runs)
-    )
+    passed, skipped = sum(run.passed for run in runs), sum(run.skipped for run in runs)
+    # A run that repeats its failures is judged by the last try.
+    return TestCounts(passed=passed, failed=runs[-1].failed, skipped=skipped)
 
 
 def _counts(closing: str) -> TestCounts:
-    closing = re.sub(r"expected failures", "skipped", closing.lower())
-    word_first = re.findall(r"([a-z]+)(?:=|: *)(\d+)\b(?! [a-z])|[#ℹ] ([a-z]+) (\d+)", closing)
-    pairs = [(a or c, b or d) for a, b, c, d in word_first] + [
-        (word, n) for n, word in re.findall(r"(\d+) ([a-z]+)", closing)
-    ]
+    closing = closing.lower().replace("expected failures", "skipped")
+    pairs = re.findall(r"([a-z]+)(?:=|: *)(\d+)\b(?! [a-z])", closing)  # failed: 2
+    pairs += re.findall(r"[#ℹ] ([a-z]+) (\d+)", closing)  # ℹ fail 2
+    pairs += [(word, number) for number, word in re.findall(r"(\d+) ([a-z]+)", closing)]  # 2 failed
     counts: Counter[str] = Counter()
     for word, number in pairs:
         counts[_MEANING_OF.get(word, "")] += int(number)
@@ -98,9 +96,9 @@ def _counts(closing: str) -> TestCounts:
 def _go_runs(output: str) -> list[TestCounts]:
     """Without -v, go names only packages, so each package with a test that ran counts as one."""
     packages = re.findall(r"^(ok|FAIL|\?) *\t\S+\t(.*)", output, re.MULTILINE)
+    if not packages:
+        return []
     tests = Counter(re.findall(r"^--- (PASS|FAIL|SKIP): ", output, re.MULTILINE))
     passed = sum(verdict == "ok" and "no tests to run" not in rest for verdict, rest in packages)
     failed = sum(verdict == "FAIL" for verdict, _ in packages)
-    return [TestCounts(passed=tests["PASS"] if tests else passed, failed=failed, skipped=tests["SKIP"])] * bool(
-        packages
-    )
+    return [TestCounts(passed=tests["PASS"] if tests else passed, failed=failed, skipped=tests["SKIP"])]

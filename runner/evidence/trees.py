@@ -1,6 +1,5 @@
 """The files of a git tree, and the differences between two trees."""
 
-import os
 import posixpath
 from collections import defaultdict
 from functools import cached_property
@@ -10,7 +9,7 @@ from runner.evidence.receipts import ChangeKind, PathChange, Where
 from runner.evidence.seal import Candidate
 from runner.git import Git
 from runner.globs import is_glob, matches
-from runner.store import printable
+from runner.text import from_system, printable
 
 SYMLINK, SUBMODULE = "120000", "160000"
 _MOST_LINKS = 40
@@ -50,11 +49,9 @@ class Tree:
         """The file of that name; else the files under it, or that it matches as a glob."""
         if pattern in self.files:
             return [pattern]
-        return (
-            [path for path in self.files if matches(path, [pattern])]
-            if is_glob(pattern) or pattern.rstrip("/") in self.folders
-            else []
-        )
+        if is_glob(pattern) or pattern.rstrip("/") in self.folders:
+            return [path for path in self.files if matches(path, [pattern])]
+        return []
 
     def content(self, path: str) -> bytes:
         return self.git.raw("cat-file", "blob", self.files[path].blob)
@@ -74,11 +71,11 @@ class Tree:
                 if here not in self.files or self.files[here].mode != SYMLINK:
                     reached.append(part)
                     continue
-                target, links = os.fsdecode(self.content(here)), links + 1
-                if target.startswith("/") or links > _MOST_LINKS:
-                    raise BrokenLinkError(
-                        "is a symlink that " + ("leaves the repository" if target.startswith("/") else "loops")
-                    )
+                target, links = from_system(self.content(here)), links + 1
+                if target.startswith("/"):
+                    raise BrokenLinkError("is a symlink that leaves the repository")
+                if links > _MOST_LINKS:
+                    raise BrokenLinkError("is a symlink that loops")
                 ahead[:0] = target.split("/")
         found = "/".join(reached) or "."
         if links and found not in self.files and found not in self.folders:
@@ -87,17 +84,16 @@ class Tree:
 
 
 def differences(git: Git, old: str, new: str) -> list[Difference]:
-    fields = iter(
-        git.fields(
-            "diff-tree", "-r", "-z", "--raw", "--no-abbrev", "-M", "-l5000", "--ignore-submodules=none", old, new
-        )
-    )
+    options = ("-r", "-z", "--raw", "--no-abbrev", "-M", "-l5000", "--ignore-submodules=none")
+    fields = iter(git.fields("diff-tree", *options, old, new))
     found = []
     for about in fields:
-        old_mode, new_mode, old_blob, new_blob, status = about[1:].split()
+        old_mode, new_mode, old_blob, new_blob, status = about.removeprefix(":").split()
         old_path = next(fields)
-        before, after = (File(*side) if int(side[0]) else None for side in ((old_mode, old_blob), (new_mode, new_blob)))
-        found.append(Difference(next(fields) if status[0] == "R" else old_path, old_path, before, after))
+        path = next(fields) if status.startswith("R") else old_path
+        before = File(old_mode, old_blob) if int(old_mode) else None
+        after = File(new_mode, new_blob) if int(new_mode) else None
+        found.append(Difference(path, old_path, before, after))
     return found
 
 
@@ -110,13 +106,13 @@ def path_changes(git: Git, base: str, candidate: Candidate, found: list[Differen
     where: dict[str, list[Where]] = defaultdict(list)
     for path in changed_paths(git, base, candidate.head):
         where[path].append("committed")
-    for entry in git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"):
+    for staged, unstaged, path in git.status("--untracked-files=all"):
         flags: dict[Where, bool] = {
-            "untracked": entry[0] == "?",
-            "staged": entry[0] not in " ?",
-            "unstaged": entry[1] not in " ?",
+            "untracked": staged == "?",
+            "staged": staged not in " ?",
+            "unstaged": unstaged not in " ?",
         }
-        where[entry[3:]] += [name for name, is_set in flags.items() if is_set]
+        where[path] += [name for name, is_set in flags.items() if is_set]
     changes = [
         PathChange(
             path=printable(each.path),
@@ -138,4 +134,6 @@ def _kind(difference: Difference) -> ChangeKind:
         return "added" if new else "deleted"
     if difference.path != difference.old_path:
         return "renamed"
-    return "type" if old.mode[:2] != new.mode[:2] else "mode" if old.blob == new.blob else "modified"
+    if old.mode[:2] != new.mode[:2]:
+        return "type"
+    return "mode" if old.blob == new.blob else "modified"

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 
 from runner.evidence import checks
-from runner.evidence.checkout import clean_checkout
+from runner.evidence.checkout import base_checkout
 from runner.git import plain_environment
 from runner.processes import run_process, tail
 from runner.sprint import events
-from runner.sprint.dispatching import call_of, carry_on, queue
+from runner.sprint.dispatching import call_of, carry_on
 from runner.sprint.executing import execute
 from runner.sprint.gates import open_gate, outside_change, refuse_uncommitted
 from runner.sprint.plans import plan_problems
 from runner.sprint.promotion import clean_up, promote
+from runner.sprint.queueing import queue
 from runner.sprint.sprint import Sprint
 from runner.sprint.state import REVIEWERS, Stage
+from writer.posix import in_shell
 
 
 def conduct(sprint: Sprint) -> None:
@@ -33,7 +35,7 @@ def _step(sprint: Sprint) -> bool:
         if state.waiting_for == "agent" and not call_of(sprint, dispatch).report.exists():
             return False
         carry_on(sprint, dispatch)
-    elif state.unsynced_from and workspace.tip == state.unsynced_from != state.head:
+    elif state.unsynced_from and workspace.tip == state.unsynced_from:
         workspace.reset(state.head, sprint.litter)
     elif change := outside_change(sprint):
         sprint.record(change)
@@ -51,13 +53,7 @@ def _prepare(sprint: Sprint) -> None:
     _set_up_worktree(sprint)
     red = {}
     if settings.checks:
-        with clean_checkout(
-            sprint.git,
-            base,
-            f"{base}^{{tree}}",
-            settings.deadline,
-            lambda step: sprint.progress(f"at the base: {step}"),
-        ) as checkout:
+        with base_checkout(sprint.git, base, settings.deadline, sprint.progress) as checkout:
             checks.prepare(checkout, settings.setup)
             results = [checks.check_command(command, checkout) for command in settings.checks]
         red = {result.subject: result.reason for result in results if result.verdict == "fail"}
@@ -66,13 +62,11 @@ def _prepare(sprint: Sprint) -> None:
 
 def _set_up_worktree(sprint: Sprint) -> None:
     """Setup may fail in a project that has no code yet, so its failure is shown and not fatal."""
-    sprint.workspace.create(sprint.state.head)
-    for command in sprint.settings.setup:
+    workspace, settings, log = sprint.workspace, sprint.settings, sprint.folder / "setup.log"
+    workspace.create(sprint.state.head)
+    for command in settings.setup:
         sprint.progress(command)
-        log = sprint.folder / "setup.log"
-        if run_process(
-            ["sh", "-c", command], sprint.workspace.path, plain_environment(), sprint.settings.deadline, log
-        ).status:
+        if run_process(in_shell(command), workspace.path, plain_environment(), settings.deadline, log).status:
             sprint.warn(f"the setup command `{command}` failed, and no task can pass until it works:\n{tail(log, 600)}")
             return
 

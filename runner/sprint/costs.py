@@ -1,14 +1,12 @@
 """What a sprint has spent, by stage. What is not known is never counted as zero."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from grammar.agents import Budget
 from grammar.model import Frozen
-from grammar.reports import Usage
 from runner.sprint.state import Dispatch
 
-_TOKENS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+Basis = Literal["measured", "estimated", "unknown"]
 
 
 class Cost(Frozen):
@@ -22,50 +20,49 @@ class Cost(Frozen):
     cache_read_tokens: int | None
     cache_write_tokens: int | None
     usd: float | None
-    basis: Literal["measured", "estimated", "unknown"]
+    basis: Basis
     unknown: int
 
     @property
+    def cache_tokens(self) -> int | None:
+        return _sum((self.cache_read_tokens, self.cache_write_tokens))
+
+    @property
     def tokens(self) -> int | None:
-        known = [count for name in _TOKENS if (count := getattr(self, name)) is not None]
-        return sum(known) if known else None
+        return _sum((self.input_tokens, self.output_tokens, self.cache_tokens))
 
     @property
     def money(self) -> str:
         if self.usd is None:
             return "unknown"
-        return "at least " * bool(self.unknown) + f"${self.usd:.2f}" + " (estimated)" * (self.basis == "estimated")
+        amount = f"at least ${self.usd:.2f}" if self.unknown else f"${self.usd:.2f}"
+        return f"{amount} (estimated)" if self.basis == "estimated" else amount
 
 
-def cost_of(stage: str, dispatches: Sequence[Dispatch]) -> Cost:
+def cost_of(dispatches: Sequence[Dispatch], stage: str = "total") -> Cost:
     ended = [dispatch.ended for dispatch in dispatches if dispatch.ended]
-    usages: list[Usage] = [each.usage for each in ended]
-    sums = {}
-    for name in (*_TOKENS, "usd"):
-        known = [value for usage in usages if (value := getattr(usage, name)) is not None]
-        sums[name] = round(sum(known), 6) if known else None
+    usages = [each.usage for each in ended]
+    prices = [usage.usd for usage in usages if usage.usd is not None]
+    basis: Basis = "estimated" if any(usage.estimated for usage in usages) else "measured"
     return Cost(
         stage=stage,
         dispatches=len(ended),
         seconds=round(sum(each.seconds or 0 for each in ended), 1),
-        basis="unknown"
-        if sums["usd"] is None
-        else "estimated"
-        if any(usage.estimated for usage in usages)
-        else "measured",
-        unknown=sum(usage.usd is None for usage in usages),
-        **sums,
+        input_tokens=_sum(usage.input_tokens for usage in usages),
+        output_tokens=_sum(usage.output_tokens for usage in usages),
+        cache_read_tokens=_sum(usage.cache_read_tokens for usage in usages),
+        cache_write_tokens=_sum(usage.cache_write_tokens for usage in usages),
+        usd=round(sum(prices), 6) if prices else None,
+        basis=basis if prices else "unknown",
+        unknown=len(usages) - len(prices),
     )
 
 
 def costs_by_stage(dispatches: Sequence[Dispatch]) -> list[Cost]:
     stages = dict.fromkeys(dispatch.queued.stage for dispatch in dispatches)
-    return [cost_of(stage, [each for each in dispatches if each.queued.stage == stage]) for stage in stages]
+    return [cost_of([each for each in dispatches if each.queued.stage == stage], stage) for stage in stages]
 
 
-def overrun(spent: Cost, budget: Budget) -> str | None:
-    if budget.usd and (spent.usd or 0) >= budget.usd:
-        return f"${spent.usd:.2f} is spent of a budget of ${budget.usd:.2f}, ${(spent.usd or 0) - budget.usd:.2f} over"
-    if budget.tokens and (spent.tokens or 0) >= budget.tokens:
-        return f"{spent.tokens:,} tokens are spent of a budget of {budget.tokens:,}"
-    return None
+def _sum(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None

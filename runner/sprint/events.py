@@ -10,6 +10,7 @@ from grammar.reports import FixReport, Plan, Question, RefineReport, ReviewRepor
 from runner.evidence.receipts import Finding, Result, Verdict
 
 Gate = Literal["G1", "G2", "G3"]
+Lifecycle = Literal["completed", "failed", "abandoned"]
 
 
 class Evidence(Frozen):
@@ -67,6 +68,14 @@ class Queued(Frozen):
     agent: str
     model: str | None = None
 
+    @property
+    def task(self) -> str | None:
+        return self.work if self.stage in ("EXECUTE", "FIX") else None
+
+    @property
+    def title(self) -> str:
+        return " ".join(filter(None, (self.dispatch, self.stage, self.task)))
+
 
 class Began(Frozen):
     event: Literal["began"] = "began"
@@ -78,7 +87,7 @@ class Ended(Frozen):
 
     event: Literal["ended"] = "ended"
     dispatch: str
-    lifecycle: Literal["completed", "failed", "abandoned"]
+    lifecycle: Lifecycle
     tree: str
     problem: str | None = None
     seconds: float | None = None

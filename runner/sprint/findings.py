@@ -17,6 +17,10 @@ class Finding(ReviewFinding):
     confidence: Literal["high", "actionable"] = "actionable"
     also: str | None = None
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
 
 def merge_reviews(reviews: Sequence[ReviewReport], carried: Sequence[Finding] = ()) -> list[Finding]:
     merged: list[Finding] = []
@@ -29,9 +33,13 @@ def merge_reviews(reviews: Sequence[ReviewReport], carried: Sequence[Finding] = 
                 merged[number] = _agreed(merged[number], raised)
             else:
                 merged.append(Finding(**dict(raised)))
-    merged += [old for old in carried if not any(_is_same(old, new) and new.severity == old.severity for new in merged)]
+    merged += [old for old in carried if not _is_raised_again(old, merged)]
     merged.sort(key=lambda each: (SEVERITIES.index(each.severity), each.confidence != "high"))
     return [each.model_copy(update={"id": f"F{number}"}) for number, each in enumerate(merged, 1)]
+
+
+def _is_raised_again(old: Finding, findings: list[Finding]) -> bool:
+    return any(_is_same(old, new) and new.severity == old.severity for new in findings)
 
 
 def _is_same(one: ReviewFinding, other: ReviewFinding) -> bool:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from hashlib import sha256
+from typing import Literal
 
 from grammar import yaml_input
 from grammar.encoding import decode
@@ -11,9 +12,11 @@ from runner.sprint import events
 from runner.sprint.machine import TRANSITIONS
 from runner.sprint.plans import plan_problems, plan_text
 from runner.sprint.sprint import Sprint
-from runner.sprint.state import Stage
 from runner.sprint.writeback import write_back
 from writer import disk
+
+# The last four are the shapes of `replan`.
+Answer = Literal["approve", "reject", "writeback", "fix", "park", "fork"]
 
 
 def open_gate(sprint: Sprint, gate: events.Gate) -> None:
@@ -31,67 +34,66 @@ def open_gate(sprint: Sprint, gate: events.Gate) -> None:
         diff = write_back(sprint, backlog).rewrite.readable_diff
         with suppress(RefusedError):  # That the findings have no place must not keep the gate shut.
             replan_diff = write_back(sprint, backlog, state.findings).rewrite.readable_diff if state.findings else ""
-        shown = {
-            "seal": state.head,
-            "findings": "".join(each.model_dump_json() for each in state.findings),
-            "writeback": diff,
-        }
+        findings = "".join(each.model_dump_json() for each in state.findings)
+        shown = {"seal": state.head, "findings": findings, "writeback": diff}
     hashes = {name: sha256(text.encode()).hexdigest() for name, text in shown.items()}
     sprint.record(events.GateOpened(gate=gate, shown=hashes, diff=diff, replan_diff=replan_diff))
 
 
 def outside_change(sprint: Sprint) -> events.DocumentEdited | events.PlanEdited | events.Moved | None:
     """What a person has changed behind the journal's back, if anything."""
-    state, allowed = sprint.state, TRANSITIONS[sprint.state.stage]
-    if events.DocumentEdited in allowed and sprint.document_file.exists():
-        document = decode(disk.read(sprint.document_file), str(sprint.document_file))[0]
-        if document.strip() and document != state.document:
-            return events.DocumentEdited(document=document)
-    if events.PlanEdited in allowed and sprint.plan_file.exists():
-        plan = yaml_input.load(Plan, disk.read(sprint.plan_file), str(sprint.plan_file)).value
-        if state.plan and plan != state.plan and disk.read(sprint.plan_file) != plan_text(state.plan).encode():
-            for problem in plan_problems(plan, state.stories, state.amendments, sprint.protected):
-                raise BacklogError(
-                    problem, file=str(sprint.plan_file), hint="correct the plan, or delete the file to drop your edits"
-                )
-            return events.PlanEdited(plan=plan)
-    tip = sprint.workspace.tip
-    if (
-        tip
-        and events.Moved in allowed
-        and tip not in (state.head, state.unsynced_from, state.built and state.built.commit)
-    ):
-        return events.Moved(commit=tip, reason="someone committed to the sprint's branch")
+    allowed = TRANSITIONS[sprint.state.stage]
+    if events.DocumentEdited in allowed and (document := _edited_document(sprint)):
+        return events.DocumentEdited(document=document)
+    if events.PlanEdited in allowed and (plan := _edited_plan(sprint)):
+        return events.PlanEdited(plan=plan)
+    if events.Moved in allowed and (commit := _foreign_tip(sprint)):
+        return events.Moved(commit=commit, reason="someone committed to the sprint's branch")
     return None
 
 
+def _edited_document(sprint: Sprint) -> str | None:
+    file = sprint.document_file
+    document = decode(disk.read(file), str(file))[0] if file.exists() else ""
+    return document if document.strip() and document != sprint.state.document else None
+
+
+def _edited_plan(sprint: Sprint) -> Plan | None:
+    state, file = sprint.state, sprint.plan_file
+    if not (state.plan and file.exists()) or (data := disk.read(file)) == plan_text(state.plan).encode():
+        return None
+    if (plan := yaml_input.load(Plan, data, str(file)).value) == state.plan:
+        return None
+    if problem := next(plan_problems(plan, state.stories, state.amendments, sprint.protected), None):
+        raise BacklogError(problem, file=str(file), hint="correct the plan, or delete the file to drop your edits")
+    return plan
+
+
+def _foreign_tip(sprint: Sprint) -> str | None:
+    state, tip = sprint.state, sprint.workspace.tip
+    ours = (state.head, state.unsynced_from, state.built and state.built.commit)
+    return None if tip in ours else tip
+
+
 def refuse_uncommitted(sprint: Sprint) -> None:
-    if sprint.workspace.exists and (paths := sprint.workspace.uncommitted(sprint.litter)):
+    if paths := sprint.workspace.uncommitted(sprint.litter):
         problem = f"the worktree holds uncommitted changes ({', '.join(paths[:5])}), which nothing has verified"
         hint = f"commit them on {sprint.workspace.branch} or remove them; then: backlogc run {sprint.name}"
         raise RefusedError(problem, file=str(sprint.workspace.path), hint=hint)
 
 
 def decide(
-    sprint: Sprint,
-    gate: events.Gate,
-    verb: str,
-    by: str,
-    response: str = "",
-    shape: str = "writeback",
-    waived: tuple[str, ...] = (),
+    sprint: Sprint, gate: events.Gate, answer: Answer, by: str, response: str = "", waived: tuple[str, ...] = ()
 ) -> None:
     state, resume = sprint.state, f"backlogc run {sprint.name}"
-    if not state.gate or (Stage.G3 if state.stage is Stage.PARKED else state.stage) != gate:
+    if not state.open_gate or state.open_gate.gate != gate:
         raise RefusedError(f"sprint {sprint.name} is at {state.stage}, not at {gate}", hint=resume)
-    if verb == "replan" and gate != "G3":
-        raise RefusedError(
-            "only G3 has findings to replan from", hint=f'backlogc gate {gate} reject --response "what to change"'
-        )
+    if gate != "G3" and answer not in ("approve", "reject"):
+        hint = f'backlogc gate {gate} reject --response "what to change"'
+        raise RefusedError("only G3 has findings to replan from", hint=hint)
     if outside_change(sprint):
         raise RefusedError(f"what {gate} showed has changed since", hint=f"see it anew with: {resume}")
-    decision = events.Decision(gate=gate, by=by, response=response, shown=state.gate.shown)
-    event = _event(decision, verb, shape, waived)
+    event = _event(events.Decision(gate=gate, by=by, response=response, shown=state.open_gate.shown), answer, waived)
     if isinstance(event, events.Approved) and gate == "G3":
         refuse_uncommitted(sprint)
         if event.shape:  # A refusal to write the findings is better met now than at promotion.
@@ -103,14 +105,16 @@ def decide(
         raise
 
 
-def _event(decision: events.Decision, verb: str, shape: str, waived: tuple[str, ...]) -> events.Event:
+def _event(decision: events.Decision, answer: Answer, waived: tuple[str, ...]) -> events.Event:
     common = dict(decision)
-    if verb == "approve":
-        return events.Approved(**common, waived=waived)
-    if verb == "reject":
-        return events.SentBack(**common)
-    if shape == "fix":
-        return events.SentToFix(**common)
-    if shape == "park":
-        return events.Parked(**common)
-    return events.Approved(**common, shape="fork" if shape == "fork" else "writeback", waived=waived)
+    match answer:
+        case "approve":
+            return events.Approved(**common, waived=waived)
+        case "writeback" | "fork":
+            return events.Approved(**common, shape=answer, waived=waived)
+        case "reject":
+            return events.SentBack(**common)
+        case "fix":
+            return events.SentToFix(**common)
+        case "park":
+            return events.Parked(**common)

@@ -2,7 +2,7 @@
 
 import json
 import os
-import re
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -20,8 +20,9 @@ from writer import disk
 from writer.posix import lock_folder
 
 FORMAT = 1
-_HASH = re.compile(rb',"hash":"([0-9a-f]{64})"\}')
-_HASH_LENGTH = len(',"hash":""}') + 64
+# The hash is of the record's JSON without this last key.
+_ENDING = b',"hash":"%s"}'
+_ENDING_LENGTH = len(_ENDING % sha256().hexdigest().encode())
 
 
 class Record(Frozen):
@@ -32,11 +33,11 @@ class Record(Frozen):
     previous: str
     event: Event
 
-    def sealed(self) -> tuple[bytes, str]:
+    def as_line(self) -> tuple[bytes, str]:
         """The record as a line that ends in its own hash, and that hash."""
         body = self.model_dump_json(by_alias=True).encode()
         digest = sha256(body).hexdigest()
-        return body[:-1] + b',"hash":"%s"}\n' % digest.encode(), digest
+        return body.removesuffix(b"}") + _ENDING % digest.encode() + b"\n", digest
 
 
 class Journal:
@@ -46,7 +47,7 @@ class Journal:
         self._count_file = folder / "journal.count"
         self._state: State | None = None
         self._last_hash, self._size = "", 0
-        self._read()
+        self.catch_up()
 
     @property
     def state(self) -> State:
@@ -66,10 +67,27 @@ class Journal:
                 previous=self._last_hash,
                 event=event,
             )
-            line, _ = record.sealed()
+            line, _ = record.as_line()
             self._write(line)
             self._take(line[:-1])
             disk.save({self._count_file: b"%d\n" % len(self.records)})
+
+    def catch_up(self) -> None:
+        """Read what has been written since this journal last looked."""
+        # The count is written after its record, so it must be read before.
+        counted = self._count_file.read_text().strip() if self._count_file.exists() else ""
+        *lines, torn = self._unread().split(b"\n")
+        for line in lines:
+            self._take(line)
+        if counted.isdigit() and len(self.records) + bool(torn) < int(counted):
+            raise self._damaged("records were removed from its end")
+
+    def _unread(self) -> bytes:
+        if not self.path.exists():
+            return b""
+        with self.path.open("rb") as file:
+            file.seek(self._size)
+            return file.read()
 
     def _write(self, line: bytes) -> None:
         try:
@@ -84,29 +102,9 @@ class Journal:
         except OSError as error:
             raise disk.failure("append to", str(self.path), error) from None
 
-    def _read(self) -> None:
-        # The count is written after its record, so it must be read before.
-        counted = self._count_file.read_text().strip() if self._count_file.exists() else ""
-        *lines, torn = (self.path.read_bytes() if self.path.exists() else b"").split(b"\n")
-        for line in lines:
-            self._take(line)
-        if counted.isdigit() and len(lines) + bool(torn) < int(counted):
-            raise self._damaged("records were removed from its end")
-
     def _take(self, line: bytes) -> None:
-        stated = _HASH.fullmatch(line, len(line) - _HASH_LENGTH)
-        if not stated or sha256(line[:-_HASH_LENGTH] + b"}").hexdigest() != stated[1].decode():
-            raise self._damaged("this record does not match its hash")
-        try:
-            record = Record.model_validate_json(line)
-        except ValidationError:
-            record = None
-        if not record or record.version > FORMAT:
-            problem = (
-                f"this record was written by backlogc {json.loads(line).get('tool')}, "
-                f"in a format that {_tool()} cannot read"
-            )
-            raise BacklogError(problem, file=str(self.path), line=len(self.records) + 1, hint="upgrade backlogc")
+        digest = self._checked_hash(line)
+        record = self._record_in(line)
         if record.previous != self._last_hash:
             raise self._damaged("a record before this one was removed or replaced")
         if self._state and type(record.event) in machine.TRANSITIONS[self._state.stage]:
@@ -116,13 +114,29 @@ class Journal:
         else:
             raise self._damaged("this event cannot happen here")
         self.records.append(record)
-        self._last_hash, self._size = stated[1].decode(), self._size + len(line) + 1
+        self._last_hash = digest
+        self._size += len(line) + 1
+
+    def _checked_hash(self, line: bytes) -> str:
+        digest = sha256(line[:-_ENDING_LENGTH] + b"}").hexdigest()
+        if not line.endswith(_ENDING % digest.encode()):
+            raise self._damaged("this record does not match its hash")
+        return digest
+
+    def _record_in(self, line: bytes) -> Record:
+        with suppress(ValidationError):
+            if (record := Record.model_validate_json(line)).version <= FORMAT:
+                return record
+        writer = json.loads(line).get("tool")
+        problem = f"this record was written by backlogc {writer}, in a format that {_tool()} cannot read"
+        raise self._error(problem, "upgrade backlogc")
 
     def _damaged(self, cause: str) -> BacklogError:
         hint = f"restore it, or delete {self.path.parent} to give the sprint up; its branch keeps the work"
-        return BacklogError(
-            f"the journal was edited: {cause}", file=str(self.path), line=len(self.records) + 1, hint=hint
-        )
+        return self._error(f"the journal was edited: {cause}", hint)
+
+    def _error(self, problem: str, hint: str) -> BacklogError:
+        return BacklogError(problem, file=str(self.path), line=len(self.records) + 1, hint=hint)
 
 
 @cache

@@ -3,20 +3,21 @@
 from pydantic import BaseModel
 
 from grammar.reports import ExecuteReport, FixReport, Plan, Question, RefineReport, ReviewReport, ScopeReport
-from runner.agents.calling import BadReportError, read_report
 from runner.agents.failures import denial
 from runner.agents.procedures import breaches
 from runner.agents.protocol import Answer
+from runner.agents.reports import BadReportError, read_report
 from runner.evidence.trees import changed_paths
 from runner.globs import matches
 from runner.sprint.briefs import last_attempt
+from runner.sprint.commits import make_commit, tree_with_paths
 from runner.sprint.events import Accepted, Ended, Rejected
 from runner.sprint.plans import plan_problems
 from runner.sprint.proof import evidence_of, failing_output, verify_task
 from runner.sprint.refining import refinement_of
 from runner.sprint.sprint import Sprint
 from runner.sprint.state import Dispatch
-from runner.store import printable
+from runner.text import printable
 from writer import disk
 
 REPORTS: dict[str, type[BaseModel]] = {
@@ -47,7 +48,7 @@ def _verdict(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -
             _check_procedure(sprint, dispatch, ended, answer)
         if isinstance(report, ExecuteReport):
             return _judge_task(sprint, dispatch, ended, report)
-        return Accepted(dispatch=dispatch.id).model_copy(update=_product(report, sprint))
+        return _accept(sprint, dispatch, report)
     except BadReportError as problem:
         return Rejected(dispatch=dispatch.id, reasons=(printable(str(problem)),), last_words=answer.last_words)
 
@@ -83,53 +84,52 @@ def _changed_by(sprint: Sprint, dispatch: Dispatch, ended: Ended) -> list[str]:
     return [path for path in changed_paths(sprint.git, before, ended.tree) if not matches(path, sprint.litter)]
 
 
-def _product(report: BaseModel, sprint: Sprint) -> dict[str, object]:
+def _accept(sprint: Sprint, dispatch: Dispatch, report: BaseModel) -> Accepted:
+    """What a stage hands back, if it holds what the sprint needs of that stage."""
     state = sprint.state
     match report:
         case ScopeReport():
             if missing := [story.name for story in state.stories if story.name not in report.document]:
                 raise BadReportError(f"the document does not name the stories {', '.join(missing)}")
-            return {"document": report.document.strip() + "\n"}
+            return Accepted(dispatch=dispatch.id, document=report.document.strip() + "\n")
         case RefineReport():
-            return {"refinement": refinement_of(report, sprint)}
+            return Accepted(dispatch=dispatch.id, refinement=refinement_of(report, sprint))
         case Plan():
             if problems := list(plan_problems(report, state.stories, state.amendments, sprint.protected)):
                 raise BadReportError("; ".join(problems[:20]))
-            return {"plan": report}
+            return Accepted(dispatch=dispatch.id, plan=report)
         case ReviewReport():
-            return {"review": report}
+            return Accepted(dispatch=dispatch.id, review=report)
         case FixReport():
-            return {"fix": report}
-    return {"blocker": report}
+            return Accepted(dispatch=dispatch.id, fix=report)
+    assert isinstance(report, Question)
+    return Accepted(dispatch=dispatch.id, blocker=report)
 
 
 def _judge_task(sprint: Sprint, dispatch: Dispatch, ended: Ended, report: ExecuteReport) -> Accepted | Rejected:
     """What is verified is what will be committed: the head, with the task's declared paths and no others."""
-    task = next(task for task in sprint.state.tasks if task.id == dispatch.queued.work)
-    changed = changed_paths(sprint.git, dispatch.head, ended.tree)
-    if own := [path for path in changed if matches(path, sprint.protected)]:
-        raise BadReportError(f"it changed {own[0]}, which only backlogc may change")
+    git, task = sprint.git, sprint.state.task(dispatch.queued.work)
+    assert task
+    changed = changed_paths(git, dispatch.head, ended.tree)
+    if protected := [path for path in changed if matches(path, sprint.protected)]:
+        raise BadReportError(f"it changed {protected[0]}, which only backlogc may change")
     declared = [path for path in changed if matches(path, task.declared)]
+    tree = tree_with_paths(git, dispatch.head, ended.tree, declared)
     left_out = tuple(printable(path) for path in changed if not matches(path, [*task.declared, *sprint.litter]))
-    omission = f"these paths are not declared, and were left out: {', '.join(left_out[:10])}"
-    tree = sprint.workspace.tree_with(dispatch.head, source=ended.tree, paths=declared)
+    omissions = []
     if left_out:
-        disk.save(
-            {sprint.folder / "dispatches" / dispatch.id / "left-out.diff": sprint.git.diff(tree, ended.tree).encode()}
-        )
+        disk.save({sprint.dispatch_folder(dispatch.id) / "left-out.diff": git.diff(tree, ended.tree).encode()})
+        omissions.append(f"these paths are not declared, and were left out: {', '.join(left_out[:10])}")
     if not declared:
-        raise BadReportError(
-            "it reported success, but changed none of the task's paths" + f"; {omission}" * bool(left_out)
-        )
+        raise BadReportError("; ".join(["it reported success, but changed none of the task's paths", *omissions]))
     verification = verify_task(sprint, task, tree)
     if verification.verdict == "fail":
-        reasons = verification.reasons + (omission,) * bool(left_out)
+        reasons = (*verification.reasons, *omissions)
         return Rejected(dispatch=dispatch.id, reasons=reasons, details=failing_output(verification))
     message = f"{task.title}\n\nSprint: {sprint.name}\nStories: {', '.join(task.stories)}\nSeal: {verification.seal}\n"
-    commit = sprint.workspace.commit(tree, [dispatch.head], message)
     return Accepted(
         dispatch=dispatch.id,
-        commit=commit,
+        commit=make_commit(git, tree, [dispatch.head], message),
         summary=report.summary,
         evidence=evidence_of(verification),
         left_out=left_out,

@@ -3,7 +3,8 @@
     SCOPE → REFINE → [G1] → PLAN → [G2] → EXECUTE → REVIEW → [G3] → PROMOTE → MERGED or FINISHED
 
 `TRANSITIONS` says which events each stage takes and where they lead. `PRECONDITIONS` says what else
-must hold. An event that fails either is refused, and changes nothing.
+must hold. An event that fails either is refused, and changes nothing. One that passes has its effect,
+which is in `effects.py`.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from typing import Any
 
 from grammar.errors import RefusedError
 from runner.sprint import events as on
+from runner.sprint.effects import EFFECTS
 from runner.sprint.state import REVIEWERS, Stage, State
 
 STAY = None
@@ -93,7 +95,7 @@ def _is_the_open_gate(state: State, event: on.Decision) -> str | None:
 
 
 def _evidence_holds(state: State, event: on.Approved) -> str | None:
-    if event.gate == "G3" and state.seal and state.seal.evidence.verdict == "fail":
+    if event.gate == "G3" and state.seal and state.is_red:
         return f"the sealed branch fails its checks: {state.seal.evidence.reasons[0]}"
     return None
 
@@ -104,21 +106,18 @@ def _criticals_are_handled(state: State, event: on.Approved) -> str | None:
         return f"there is no finding {min(unknown)}"
     if event.waived and not event.response.strip():
         return "a waiver needs a reason"
-    left = [
-        each.id for each in findings if each.severity == "Critical" and each.id not in event.waived and not event.shape
-    ]
-    return f"{', '.join(left)}: a Critical finding is neither fixed, scheduled nor waived" if left else None
+    left = [each.id for each in findings if each.severity == "Critical" and each.id not in event.waived]
+    if left and not event.shape:
+        return f"{', '.join(left)}: a Critical finding is neither fixed, scheduled nor waived"
+    return None
 
 
 def _has_something_to_do(state: State, event: on.Decision) -> str | None:
     if isinstance(event, on.Approved) and not event.shape:
         return None
-    is_red = isinstance(event, on.SentToFix) and state.seal is not None and state.seal.evidence.verdict == "fail"
-    return (
-        None
-        if state.findings or event.response.strip() or is_red
-        else "there are no findings, and no response says what to do"
-    )
+    if state.findings or event.response.strip() or (isinstance(event, on.SentToFix) and state.is_red):
+        return None
+    return "there are no findings, and no response says what to do"
 
 
 def _can_be_resolved(state: State, event: on.Resolved) -> str | None:
@@ -126,9 +125,7 @@ def _can_be_resolved(state: State, event: on.Resolved) -> str | None:
         return f"blocker {event.blocker} is " + ("resolved already" if event.blocker in state.blockers else "unknown")
     if blocker.cause == "budget":
         return "only a larger budget resolves this"
-    return (
-        "only a task can be skipped" if event.skip and blocker.work not in {task.id for task in state.tasks} else None
-    )
+    return "only a task can be skipped" if event.skip and not state.task(blocker.work) else None
 
 
 def _is_built(state: State, event: object) -> str | None:
@@ -162,9 +159,8 @@ PRECONDITIONS: dict[type, list[Precondition]] = {
 
 def check(state: State, event: on.Event) -> None:
     if type(event) not in TRANSITIONS[state.stage]:
-        raise RefusedError(
-            f"sprint {state.start.name} is at {state.stage}, where it cannot be {event.event.replace('_', ' ')}"
-        )
+        verb = event.event.replace("_", " ")
+        raise RefusedError(f"sprint {state.start.name} is at {state.stage}, where it cannot be {verb}")
     for precondition in PRECONDITIONS.get(type(event), ()):
         if problem := precondition(state, event):
             raise RefusedError(problem)
@@ -172,6 +168,6 @@ def check(state: State, event: on.Event) -> None:
 
 def advance(state: State, event: on.Event) -> None:
     """Fold in an event that was checked when it was written."""
-    stage = TRANSITIONS[state.stage][type(event)]
-    state.apply(event)
-    state.stage = stage or state.stage
+    if effect := EFFECTS.get(type(event)):
+        effect(state, event)
+    state.stage = TRANSITIONS[state.stage][type(event)] or state.stage

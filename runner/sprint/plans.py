@@ -9,8 +9,9 @@ from grammar.yaml_output import yaml_text
 from runner.evidence.hollow import hollow_parts
 from runner.globs import matches
 
-# The ids of the tasks that the runner adds, and the names under which other stages count their attempts.
-RESERVED = ("fix-", "repair-", "scope", "refine", "plan", "review", "second_review")
+_PREFIXES_OF_ADDED_TASKS = ("fix-", "repair-")
+# Attempts are counted by a task's id, or by one of these.
+_OTHER_WORK = ("scope", "refine", "plan", "review", "second_review")
 
 
 def items_to_cover(stories: Sequence[Story], amendments: Mapping[str, str]) -> dict[str, str]:
@@ -38,15 +39,15 @@ def _order_problems(
     task: Task, earlier: Sequence[Task], later: Sequence[Task], stories: Mapping[str, Story]
 ) -> Iterator[str]:
     ids = {each.id for each in earlier}
-    if task.id in ids or task.id in RESERVED or task.id.startswith(RESERVED[:2]):
+    if task.id in ids or task.id in _OTHER_WORK or task.id.startswith(_PREFIXES_OF_ADDED_TASKS):
         yield "its id is taken; use T1, T2 and so on"
     yield from (f"`after` names {name}, which is no earlier task" for name in task.after if name not in ids)
     yield from (f"{name} is no story of this sprint" for name in task.stories if name not in stories)
-    needed = {need for name in task.stories if name in stories for need in stories[name].depends_on} - set(task.stories)
-    for other in (
-        other for other in later if needed.intersection(other.stories) and not set(other.stories) & set(task.stories)
-    ):
-        yield f"its story waits for that of {other.id}, which must come first"
+    own = set(task.stories)
+    needed = {need for name in own & stories.keys() for need in stories[name].depends_on}
+    for other in later:
+        if needed.intersection(other.stories) and own.isdisjoint(other.stories):
+            yield f"its story waits for that of {other.id}, which must come first"
 
 
 def _contract_problems(task: Task, items: Mapping[str, str], protected: Sequence[str]) -> Iterator[str]:
@@ -54,11 +55,9 @@ def _contract_problems(task: Task, items: Mapping[str, str], protected: Sequence
     yield from hollow_parts(contract)
     if not contract.deliverables:
         yield "it declares no deliverable, and only declared paths are committed"
-    yield from (
-        f"{each.path} belongs to backlogc, not to a task"
-        for each in contract.deliverables
-        if matches(each.path, protected)
-    )
+    for deliverable in contract.deliverables:
+        if matches(deliverable.path, protected):
+            yield f"{deliverable.path} belongs to backlogc, not to a task"
     for each in task.covers:
         if each.item not in items:
             yield f"it covers {each.item}, which is none of: {', '.join(items) or 'there is nothing to cover'}"

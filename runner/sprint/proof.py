@@ -19,23 +19,17 @@ def verify_task(sprint: Sprint, task: Task, tree: str) -> Verification:
     state, contract = sprint.state, task.contract
     commands = tuple(dict.fromkeys((*contract.commands, *sprint.settings.checks)))
     advisory = frozenset(state.advisory - set(contract.commands))
-    terms = Terms(
-        contract.model_copy(update={"commands": commands, "scope": None}),
-        state.head,
-        sprint.settings,
-        advisory=advisory,
-    )
+    # Only declared paths are in the tree, so there is nothing for a scope to find.
+    with_checks = contract.model_copy(update={"commands": commands, "scope": None})
+    terms = Terms(with_checks, state.head, sprint.settings, advisory=advisory)
     return verify_tree(sprint.workspace.git, terms, state.head, tree, sprint.progress)
 
 
 def verify_branch(sprint: Sprint, base: str, commit: str) -> Verification:
     """Every verified task's contract, and every check, on the final state."""
-    tasks = [task for task in sprint.state.tasks if task.id in sprint.state.done]
-    contract = combined_contract(tasks, sprint.settings.checks, list(Tree(sprint.git, base).files))
+    contract = combined_contract(sprint.state.done_tasks, sprint.settings.checks, list(Tree(sprint.git, base).files))
     terms = Terms(contract, base, sprint.settings)
-    return verify_tree(
-        sprint.workspace.git, terms, commit, sprint.git("rev-parse", f"{commit}^{{tree}}"), sprint.progress
-    )
+    return verify_tree(sprint.workspace.git, terms, commit, sprint.git.tree_of(commit), sprint.progress)
 
 
 def evidence_of(verification: Verification) -> Evidence:
@@ -50,7 +44,6 @@ def evidence_of(verification: Verification) -> Evidence:
 
 
 def failing_output(verification: Verification) -> str:
-    runs = [
-        run for result in verification.release.results if result.verdict == "fail" for run in result.runs if run.problem
-    ]
+    failed = [result for result in verification.release.results if result.verdict == "fail"]
+    runs = [run for result in failed for run in result.runs if run.problem]
     return "\n\n".join(f"$ {run.command}\n{run.output[-_LAST_CHARACTERS:].strip()}" for run in runs[:3])

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from runner.evidence.receipts import Result
+from runner.prompts import fenced
 from runner.sprint import events
 from runner.sprint.costs import cost_of
-from runner.sprint.prompts import fenced
+from runner.sprint.findings import Finding
 from runner.sprint.sprint import Sprint
 from runner.sprint.state import State
 from writer.escape import Caution, inline
@@ -13,47 +15,42 @@ _VERBS = {"approved": "approved", "sent_back": "rejected", "sent_to_fix": "sent 
 
 
 def decisions_text(sprint: Sprint) -> str:
-    state = sprint.state
     parts = [f"# Sprint {sprint.name}: decisions", "<!-- backlogc: format 1 -->"]
     for record in sprint.journal.records:
-        event = record.event
-        if isinstance(event, events.Decision):
-            shape = f", replanned as {event.shape}" if isinstance(event, events.Approved) and event.shape else ""
-            hashes = ", ".join(f"{name} `{digest[:12]}`" for name, digest in event.shown.items())
-            parts += [
-                f"## {event.gate}: {_VERBS[event.event]}{shape}",
-                f"By {_text(event.by)} on {record.at[:10]}. Shown: {hashes}.",
-            ]
-            parts += [fenced(event.response)] * bool(event.response)
-        elif isinstance(event, events.Resolved):
-            question = _text(state.blockers[event.blocker].question.question.replace(str(sprint.git.main_top), "."))
-            parts += [
-                f"## {event.blocker}: {'skipped' if event.skip else 'answered'}",
-                question,
-                f"By {_text(event.by)} on {record.at[:10]}.",
-            ]
-            parts += [fenced(event.answer)] * bool(event.answer)
-    return "\n\n".join([*parts, *_outcome(state)]) + "\n"
+        if isinstance(record.event, events.Decision):
+            parts += _decision(record.event, record.event.event, day=record.at[:10])
+        elif isinstance(record.event, events.Resolved):
+            parts += _resolution(sprint, record.event, day=record.at[:10])
+    return _document([*parts, *_outcome(sprint.state)])
 
 
 def pull_request_text(sprint: Sprint) -> str:
     state = sprint.state
-    stories = [
+    title = f"{sprint.name}: {_text(state.start.epic_title)}" if state.start.epic_title else sprint.name
+    stories = "\n".join(
         f"- {story.name} ({'done' if state.is_verified(story) else 'blocked'}): {_text(story.title)}"
         for story in state.stories
-    ]
-    title = f"# Sprint {sprint.name}" + f": {_text(state.start.epic_title)}" * bool(state.start.epic_title)
-    return (
-        "\n\n".join(
-            [
-                title,
-                "\n".join(stories),
-                *_outcome(state),
-                f"The document, plan and decisions are in `{sprint.records}/`.",
-            ]
-        )
-        + "\n"
     )
+    pointer = f"The document, plan and decisions are in `{sprint.records}/`."
+    return _document([f"# Sprint {title}", stories, *_outcome(state), pointer])
+
+
+def _decision(event: events.Decision, kind: str, day: str) -> Iterator[str]:
+    shape = f", replanned as {event.shape}" if isinstance(event, events.Approved) and event.shape else ""
+    hashes = ", ".join(f"{name} `{digest[:12]}`" for name, digest in event.shown.items())
+    yield f"## {event.gate}: {_VERBS[kind]}{shape}"
+    yield f"By {_text(event.by)} on {day}. Shown: {hashes}."
+    if event.response:
+        yield fenced(event.response)
+
+
+def _resolution(sprint: Sprint, event: events.Resolved, day: str) -> Iterator[str]:
+    question = sprint.state.blockers[event.blocker].question.question
+    yield f"## {event.blocker}: {'skipped' if event.skip else 'answered'}"
+    yield _text(question.replace(str(sprint.git.main_top), "."))  # Where the clone lies is nobody else's business.
+    yield f"By {_text(event.by)} on {day}."
+    if event.answer:
+        yield fenced(event.answer)
 
 
 def _outcome(state: State) -> Iterator[str]:
@@ -61,22 +58,28 @@ def _outcome(state: State) -> Iterator[str]:
     if not (state.seal and approval):
         return
     results = [each for each in state.seal.evidence.results if each.kind in ("criterion", "command")]
+    accepted = f"human ({_text(approval.by)}, at G3)"
     yield f"## Evidence for {state.seal.commit[:12]}"
-    yield "\n".join(
-        f"- {each.level or f'human ({_text(approval.by)}, at G3)'}: {_text('; '.join((each.subject, *each.remarks)))}"
-        for each in results
-    )
+    yield "\n".join(f"- {each.level or accepted}: {_claim(each)}" for each in results)
     if state.findings:
         yield "## Review findings"
-        fates = {
-            each.id: "waived" if each.id in approval.waived else "scheduled" if approval.shape else "left open"
-            for each in state.findings
-        }
-        yield "\n".join(
-            f"- {each.id}, {each.severity}, {fates[each.id]}: {_text(f'{each.title} ({each.file}). {each.symptom}')}"
-            for each in state.findings
-        )
-    yield f"Cost: {cost_of('', state.dispatches).money}, over {len(state.dispatches)} dispatches."
+        yield "\n".join(_finding(each, approval) for each in state.findings)
+    yield f"Cost: {cost_of(state.dispatches).money}, over {len(state.dispatches)} dispatches."
+
+
+def _claim(result: Result) -> str:
+    return _text("; ".join((result.subject, *result.remarks)))
+
+
+def _finding(finding: Finding, approval: events.Approved) -> str:
+    unwaived = "scheduled" if approval.shape else "left open"
+    fate = "waived" if finding.id in approval.waived else unwaived
+    what = _text(f"{finding.title} ({finding.file}). {finding.symptom}")
+    return f"- {finding.id}, {finding.severity}, {fate}: {what}"
+
+
+def _document(parts: list[str]) -> str:
+    return "\n\n".join(parts) + "\n"
 
 
 def _text(words: str) -> str:

@@ -3,19 +3,28 @@
 from dataclasses import dataclass
 
 from compiler.compilation import Compilation
+from compiler.emit import emit_story
 from compiler.entries import Entry
 from compiler.plan import Planner, is_open
 from grammar.errors import RefusedError
+from grammar.model import Story
 from writer.draft import Draft
+
+# Every prompt up to PLAN holds the sprint's stories, so a huge epic, or a backlog without epics, is taken in parts.
+MOST_STORIES = 50
 
 
 @dataclass(frozen=True)
 class Choice:
-    """What the person asked for. With nothing, the next epic is taken whole: capacity is never invented."""
+    """What the person asked for. With nothing, the next epic is taken: capacity is never invented."""
 
     epic: str | None = None
     stories: tuple[str, ...] = ()
     points: float | None = None
+
+    @property
+    def sets_size(self) -> bool:
+        return bool(self.stories) or self.points is not None
 
 
 def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[Entry]:
@@ -31,17 +40,24 @@ def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[
         candidates = planner.stories_of(finder.epic(epic).origin if epic else None)
         if not (ready := planner.ready(candidates)):
             raise _nothing_ready(planner, candidates if choice.epic else backlog.stories.all, taken)
-    ready = ready[:1] if choice.stories == ("next",) else ready
-    return ready if choice.points is None else _within(ready, choice.points)
+    if choice.stories == ("next",):
+        ready = ready[:1]
+    if choice.points is not None:
+        ready = _within(ready, choice.points)
+    return ready if choice.sets_size else ready[:MOST_STORIES]
+
+
+def snapshot_of(entry: Entry) -> Story:
+    """A story as the journal keeps it."""
+    return emit_story(entry).model_copy(update={"spans": {}})
 
 
 def _within(ready: list[Entry], points: float) -> list[Entry]:
     chosen: list[Entry] = []
     for entry in ready:
         if entry.points is None:
-            raise RefusedError(
-                f"{entry.name} has no estimate, so --points cannot count it", hint="choose with --story instead"
-            )
+            problem = f"{entry.name} has no estimate, so --points cannot count it"
+            raise RefusedError(problem, hint="choose with --story instead")
         if entry.points > points:
             break
         chosen.append(entry)
@@ -57,10 +73,7 @@ def _nothing_ready(planner: Planner, stories: list[Entry], taken: dict[str, str]
         subject = f"{stories[0].name} is {stories[0].status}" if len(stories) == 1 else "no story is open"
         return RefusedError(f"there is nothing to build: {subject}", hint="see: backlogc status")
     reasons = [f"{each.story} {each.reason}" for each in planner.blocked(stories, [])[:5]]
-    holder = next((taken[story.name] for story in stories if story.name in taken), None)
-    hint = (
-        f"finish it with `backlogc run {holder}`, or `backlogc sprint abandon {holder}`"
-        if holder
-        else "see: backlogc next"
-    )
+    hint = "see: backlogc next"
+    if holder := next((taken[story.name] for story in stories if story.name in taken), None):
+        hint = f"finish it with `backlogc run {holder}`, or `backlogc sprint abandon {holder}`"
     return RefusedError("nothing is ready: " + "; ".join(reasons), hint=hint)

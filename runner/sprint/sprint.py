@@ -1,22 +1,20 @@
 """One sprint of one repository: its journal, its workspace, and the settings of its base."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
 from compiler.compilation import Compilation, compile_files
 from grammar import yaml_input
-from grammar.errors import BacklogError, RefusedError, did_you_mean
+from grammar.agents import Budget
+from grammar.errors import RefusedError
 from grammar.settings import Settings
 from runner.git import Git
 from runner.sprint.events import Event
 from runner.sprint.journal import Journal
 from runner.sprint.state import State
 from runner.sprint.workspace import Workspace
-from runner.store import store_folder, store_path
-from writer.posix import lock_folder
+from runner.store import store_path
 
 
 class Sprint:
@@ -40,10 +38,11 @@ class Sprint:
     @cached_property
     def settings(self) -> Settings:
         """Read from the base, so that no agent can weaken its own checks."""
-        start = self.state.start
-        return yaml_input.load(
-            Settings, self.git.file_at(start.base, start.settings_file) or b"", start.settings_file
-        ).value
+        return settings_at(self.git, self.state.start.base, self.state.start.settings_file)
+
+    @property
+    def budget(self) -> Budget:
+        return self.state.budget or self.settings.budget
 
     @property
     def records(self) -> str:
@@ -68,75 +67,25 @@ class Sprint:
     def plan_file(self) -> Path:
         return self.folder / "plan.yaml"
 
+    def dispatch_folder(self, dispatch: str) -> Path:
+        return self.folder / "dispatches" / dispatch
+
+    def target_tip(self) -> str:
+        start = self.state.start
+        if not (tip := self.git.commit_named(f"refs/heads/{start.target}")):
+            hint = f"git branch {start.target} {start.base[:12]}"
+            raise RefusedError(f"the target branch {start.target} is gone", hint=hint)
+        return tip
+
     def backlog_at(self, revision: str) -> Compilation:
-        files = {}
-        for path in self.state.start.backlog_files:
+        start, files = self.state.start, {}
+        for path in start.backlog_files:
             if (data := self.git.file_at(revision, path)) is None:
-                raise RefusedError(
-                    f"the backlog {path} is gone from {self.state.start.target}",
-                    hint="restore it, commit, and run again",
-                )
+                hint = "restore it, commit, and run again"
+                raise RefusedError(f"the backlog {path} is gone from {start.target}", hint=hint)
             files[path] = data
         return compile_files(files, self.settings)
 
 
-def sprint_names(git: Git) -> list[str]:
-    """The one that was last written to comes last."""
-    journals = [path for path in store_path(git, "sprints").glob("*/journal.jsonl") if _has_a_record(path)]
-    return [path.parent.name for path in sorted(journals, key=lambda path: path.stat().st_mtime_ns)]
-
-
-def find_sprint(
-    git: Git, name: str | None, wanted: Callable[[State], object] = lambda state: not state.is_over, only: bool = False
-) -> Sprint:
-    """The named sprint; else the latest that is `wanted`, or the latest of all.
-
-    With `only`, two wanted are an error.
-    """
-    names = sprint_names(git)
-    if name and name not in names:
-        raise BacklogError(
-            f"there is no sprint {name}", hint=did_you_mean(name, names, "see them with: backlogc sprint list")
-        )
-    if not names:
-        raise RefusedError("there is no sprint here", hint="start one with: backlogc run NAME")
-    sprints = [Sprint(git, each) for each in ([name] if name else names)]
-    fitting = [sprint for sprint in sprints if wanted(sprint.state)]
-    if only and len(fitting) > 1:
-        raise RefusedError(
-            f"which sprint: {' or '.join(each.name for each in fitting)}?", hint=f"add --sprint {fitting[-1].name}"
-        )
-    return (fitting or sprints)[-1]
-
-
-@contextmanager
-def conducting(git: Git) -> Iterator[None]:
-    """Only one command at a time may move a repository's sprints on, and none from inside a dispatch."""
-    refuse_inside_dispatch()
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(lock_folder(store_folder(git, "sprints"), wait=False))
-        except BlockingIOError:
-            raise RefusedError(
-                "another backlogc is running a sprint in this repository", hint="wait for it; see: backlogc sprint show"
-            ) from None
-        yield
-
-
-def refuse_inside_dispatch() -> None:
-    if "BACKLOGC_DISPATCH" in os.environ:
-        raise RefusedError(
-            "this is a person's decision, and cannot be made from inside a dispatch",
-            hint="return a blocker in the report",
-        )
-
-
-def person(git: Git) -> str:
-    return git.attempt("config", "user.name").stdout.decode(errors="replace").strip() or os.environ.get(
-        "USER", "unnamed"
-    )
-
-
-def _has_a_record(journal: Path) -> bool:
-    with journal.open("rb") as file:
-        return file.readline().endswith(b"\n")
+def settings_at(git: Git, revision: str, name: str) -> Settings:
+    return yaml_input.load(Settings, git.file_at(revision, name) or b"", name).value

@@ -7,23 +7,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from compiler.compilation import Compilation, compile_files
-from compiler.emit import emit_story
 from compiler.entries import Entry
 from compiler.lint import lint
 from compiler.plan import is_open
 from grammar import yaml_input
+from grammar.agents import Budget
 from grammar.diagnostics import Diagnostic
 from grammar.encoding import decode
 from grammar.errors import BacklogError, RefusedError
 from grammar.model import Story
 from grammar.reports import Plan
-from grammar.settings import Settings
 from runner.git import Git
+from runner.prompts import check_templates
+from runner.sprint.catalogue import find_sprint, sprint_names
 from runner.sprint.events import Started
 from runner.sprint.plans import plan_problems
-from runner.sprint.prompts import check_templates
-from runner.sprint.selection import Choice, select
-from runner.sprint.sprint import Sprint, find_sprint, sprint_names
+from runner.sprint.selection import Choice, select, snapshot_of
+from runner.sprint.sprint import Sprint, settings_at
 from runner.sprint.state import Stage
 from runner.sprint.tools import missing_tools
 from runner.sprint.workspace import branch_of
@@ -50,6 +50,7 @@ class Request:
     document: Path | None = None
     plan: Path | None = None
     fork_of: str | None = None
+    grant: Budget | None = None
 
 
 def plan_start(git: Git, request: Request) -> Started:
@@ -57,13 +58,13 @@ def plan_start(git: Git, request: Request) -> Started:
     base, target = base_and_target(git, request.fork_of)
     files = (request.settings_file, *request.backlog_files)
     settings_file, *backlog_files = (committed_name(git, path) for path in files)
-    settings = yaml_input.load(Settings, git.file_at(base, settings_file) or b"", settings_file).value
-    for lack in missing_tools(settings, git.top):
+    settings = settings_at(git, base, settings_file)
+    if lack := next(missing_tools(settings, git.top, request.grant), None):
         raise lack
     check_templates(git, base, settings)
     backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
-    for error in misleading_errors(lint(backlog)):
-        raise error
+    if errors := misleading_errors(lint(backlog)):
+        raise errors[0]
     plan = yaml_input.load(Plan, disk.read(request.plan), str(request.plan)).value if request.plan else None
     choice = request.choice
     if plan and choice == Choice():
@@ -71,10 +72,9 @@ def plan_start(git: Git, request: Request) -> Started:
     entries = select(backlog, choice, _taken(git, backlog, base))
     _check_places(entries)
     stories, epic = tuple(map(snapshot_of, entries)), entries[0].epic
-    for problem in plan_problems(plan, stories, {}, [settings_file, *backlog_files]) if plan else ():
-        raise BacklogError(
-            problem, file=str(request.plan), hint="correct the plan; `backlogc schema plan` has its format"
-        )
+    if plan and (problem := next(plan_problems(plan, stories, {}, [settings_file, *backlog_files]), None)):
+        hint = "correct the plan; `backlogc schema plan` has its format"
+        raise BacklogError(problem, file=str(request.plan), hint=hint)
     return Started(
         name=request.name,
         base=base,
@@ -90,29 +90,22 @@ def plan_start(git: Git, request: Request) -> Started:
     )
 
 
-def snapshot_of(entry: Entry) -> Story:
-    return emit_story(entry).model_copy(update={"spans": {}})
-
-
 def _check_name(git: Git, name: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*(\.\d+)*", name) or len(name) > 60:
-        raise BacklogError(
-            f"`{name}` cannot name a sprint", hint="use letters, digits, - and _, as in: backlogc run s1"
-        )
-    if git.commit_named(f"refs/heads/{branch_of(name)}") or git.commit_named("refs/heads/sprint"):
-        raise RefusedError(
-            f"a branch is in the way of {branch_of(name)}", hint="choose another name, or rename that branch"
-        )
+        hint = "use letters, digits, - and _, as in: backlogc run s1"
+        raise BacklogError(f"`{name}` cannot name a sprint", hint=hint)
+    branch = branch_of(name)
+    if git.commit_named(f"refs/heads/{branch}") or git.commit_named("refs/heads/sprint"):
+        raise RefusedError(f"a branch is in the way of {branch}", hint="choose another name, or rename that branch")
 
 
 def base_and_target(git: Git, fork_of: str | None = None) -> tuple[str, str]:
     if fork_of:
         parent = find_sprint(git, fork_of)
-        if parent.state.stage is not Stage.FINISHED or not parent.workspace.tip:
-            raise RefusedError(
-                f"sprint {fork_of} has no finished branch to start from", hint="backlogc gate G3 replan --shape fork"
-            )
-        return parent.workspace.tip, parent.state.start.target
+        if parent.state.stage is not Stage.FINISHED or not (tip := parent.workspace.tip):
+            hint = "backlogc gate G3 replan --shape fork"
+            raise RefusedError(f"sprint {fork_of} has no finished branch to start from", hint=hint)
+        return tip, parent.state.start.target
     head = git.head()
     if not (target := git.branch()):
         raise RefusedError("HEAD is detached, so there is no branch to merge into", hint="git switch main")
@@ -123,10 +116,9 @@ def committed_name(git: Git, path: Path) -> str:
     """The path from the top of the repository, if what is on disk is what is committed."""
     if not path.exists():
         raise RefusedError("a sprint needs this file", file=path.name, hint="backlogc init")
-    if not path.resolve().is_relative_to(git.top):
+    if not (name := git.name_of(path)):
         raise RefusedError("this file is outside the repository", file=str(path), hint="move it in, and commit it")
-    name = path.resolve().relative_to(git.top).as_posix()
-    if git.file_at("HEAD", name) is None or git.fields("status", "--porcelain", "-z", "--", name):
+    if git.file_at("HEAD", name) is None or git.status("--", name):
         path_from_here = shlex.quote(os.path.relpath(path))
         commit = f"git add {path_from_here} && git commit -m {shlex.quote(f'Update {name}')} {path_from_here}"
         raise RefusedError("this file has uncommitted changes", file=name, hint=commit)
@@ -150,41 +142,33 @@ def _check_places(entries: list[Entry]) -> None:
     for entry in entries:
         if not entry.id or not entry.can_be_ticked:
             lack, command = ("place for a tick", "add-field status") if entry.id else ("id", "assign-ids")
-            raise RefusedError(
-                f"{entry.name} has no {lack}",
-                file=entry.span.file,
-                line=entry.span.line,
-                hint=f"backlogc {command}, and commit",
-            )
+            hint = f"backlogc {command}, and commit"
+            raise RefusedError(f"{entry.name} has no {lack}", file=entry.span.file, line=entry.span.line, hint=hint)
 
 
 def _taken(git: Git, backlog: Compilation, base: str) -> dict[str, str]:
     """The stories of each epic that sits on a sprint branch which `base` does not hold."""
     taken: dict[str, str] = {}
-    for name in sprint_names(git):
-        sprint = Sprint(git, name)
-        state = sprint.state
-        still_open = [
-            entry for story in state.start.stories if (entry := backlog.stories.named(story.name)) and is_open(entry)
-        ]
-        tip = sprint.workspace.tip if state.stage is Stage.FINISHED else None
-        if not state.is_over or (tip and not git.is_ancestor(tip, base)):
-            taken |= {
-                each.name: name for entry in still_open for each in (entry.epic.stories if entry.epic else [entry])
-            }
+    for sprint in (Sprint(git, name) for name in sprint_names(git)):
+        if _is_unmerged(sprint, base):
+            entries = (backlog.stories.named(story.name) for story in sprint.state.start.stories)
+            for entry in (entry for entry in entries if entry and is_open(entry)):
+                taken |= {each.name: sprint.name for each in (entry.epic.stories if entry.epic else [entry])}
     return taken
 
 
+def _is_unmerged(sprint: Sprint, base: str) -> bool:
+    if sprint.state.stage is Stage.FINISHED and (tip := sprint.workspace.tip):
+        return not sprint.git.is_ancestor(tip, base)
+    return not sprint.state.is_over
+
+
 def _document(request: Request, stories: tuple[Story, ...]) -> str | None:
-    if not request.document:
+    if file := request.document:
+        if not (text := decode(disk.read(file), str(file))[0]).strip():
+            raise BacklogError("the sprint document is empty", file=str(file), hint="write it, or leave out --document")
+        return text
+    if request.plan:
         listed = "".join(f"- {story.name}\n" for story in stories)
-        return (
-            f"# Sprint {request.name}\n\nA person wrote the plan for these stories:\n\n{listed}"
-            if request.plan
-            else None
-        )
-    if not (text := decode(disk.read(request.document), str(request.document))[0]).strip():
-        raise BacklogError(
-            "the sprint document is empty", file=str(request.document), hint="write it, or leave out --document"
-        )
-    return text
+        return f"# Sprint {request.name}\n\nA person wrote the plan for these stories:\n\n{listed}"
+    return None

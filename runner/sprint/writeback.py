@@ -1,7 +1,7 @@
 """What a sprint changes in the backlog, replayed on whatever the backlog has become."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from compiler.compilation import Compilation
@@ -13,6 +13,7 @@ from grammar.model import Status
 from grammar.patch import AddEpic, AddStory, AnyOperation, Patch, Policy, SetStatus
 from runner.sprint.findings import Finding
 from runner.sprint.sprint import Sprint
+from runner.sprint.state import State
 from writer.fitting import fitted
 from writer.write import Rewrite, write
 
@@ -24,42 +25,59 @@ _PRIORITIES = {
 }
 
 
-@dataclass
+@dataclass(frozen=True)
 class Writeback:
+    """`remarks` say what could not be written."""
+
     rewrite: Rewrite
-    ticked: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    ticked: tuple[str, ...]
+    remarks: tuple[str, ...]
 
 
 def write_back(sprint: Sprint, target: Compilation, schedule: Sequence[Finding] = (), words: str = "") -> Writeback:
     """Refinement, then ticks, then the findings (or the person's `words`) as a new epic."""
-    state, remarks, ticked = sprint.state, list[str](), []
-    base, current = sprint.backlog_at(state.start.base), target
+    remarks: list[str] = []
+    backlog = _refined(sprint, target, remarks)
+    backlog, ticked = _with_statuses(sprint.state, backlog, remarks)
+    if schedule or words.strip():
+        backlog = _scheduled(sprint, backlog, schedule, words)
+    return Writeback(Rewrite(target, backlog), ticked, tuple(remarks))
+
+
+def _refined(sprint: Sprint, backlog: Compilation, remarks: list[str]) -> Compilation:
+    """Each operation is also made on the base, where it shows which story a later one means by an id."""
+    state = sprint.state
+    if not (state.refinement and state.refinement.report.ops):
+        return backlog
+    base = sprint.backlog_at(state.start.base)
     originals = {story.name for story in state.start.stories}
-    for op in state.refinement.report.ops if state.refinement else ():
+    for op in state.refinement.report.ops:
         try:
-            current = _apply(current, [_retargeted(op, base, current, originals)])
+            backlog = _apply(backlog, [_retargeted(op, base, backlog, originals)])
         except RefusedError as refusal:
             remarks.append(f"a refinement ({op.op}) was not written: {refusal.message}")
         base = _apply(base, [op])
-    ticks, unverified = [], []
+    return backlog
+
+
+def _with_statuses(state: State, backlog: Compilation, remarks: list[str]) -> tuple[Compilation, tuple[str, ...]]:
+    """Verified stories are ticked, and the others are blocked. Also returns the names of the first."""
+    originals = {story.name for story in state.start.stories}
+    ticks, unverified = {}, []
     for story in state.stories:
-        if not (entry := _find(story.name, story.title, current, story.name in originals)):
+        if not (entry := _find(story.name, story.title, backlog, story.name in originals)):
             remarks.append(f'{story.name} was not ticked: the backlog no longer has "{story.title}" under that id')
         elif state.is_verified(story):
-            ticks.append(SetStatus(story=entry.name, line=entry.span.line, status=Status.DONE))
-            ticked.append(story.name)
+            ticks[story.name] = SetStatus(story=entry.name, line=entry.span.line, status=Status.DONE)
         else:
             unverified.append(entry.name)
-    current = _apply(current, ticks)
+    backlog = _apply(backlog, list(ticks.values()))
     for name in unverified:
         try:
-            current = _apply(current, [SetStatus(story=name, status=Status.BLOCKED)])
+            backlog = _apply(backlog, [SetStatus(story=name, status=Status.BLOCKED)])
         except RefusedError as refusal:  # A board may have no column for it.
             remarks.append(f"{name} is blocked, which could not be written: {refusal.message}")
-    if schedule or words.strip():
-        current = _scheduled(sprint, current, schedule, words)
-    return Writeback(Rewrite(target, current), ticked, remarks)
+    return backlog, tuple(ticks)
 
 
 def _apply(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:
@@ -108,23 +126,30 @@ def _new_epic(sprint: Sprint, backlog: Compilation) -> AddEpic:
     order = [group.id for group in backlog.stated_order]
     own = backlog.epics.with_id(sprint.state.start.epic or "")
     upcoming = Planner(backlog).plan().epic
-    after = order[order.index(upcoming) - 1] if upcoming in order[1:] else own.id if own else None
-    lettered = (f"{after}{letter}" for letter in "bcdefgh" if after and after[-1].isdigit() and is_id(after))
-    identifier = next((each for each in lettered if not backlog.epics.with_id(each)), None)
+    after = own.id if own else None
+    if upcoming in order[1:]:
+        after = order[order.index(upcoming) - 1]
     return AddEpic(
-        id=identifier,
+        id=_lettered(after, backlog) if after else None,
         title=f"Review findings from {sprint.name}",
         after=after,
         priority=own.priority if own and own.kind == "epic" else None,
     )
 
 
+def _lettered(epic: str, backlog: Compilation) -> str | None:
+    """E1b follows E1, so that no other epic's number has to change."""
+    if not (is_id(epic) and epic[-1].isdigit()):
+        return None
+    return next((epic + letter for letter in "bcdefgh" if not backlog.epics.with_id(epic + letter)), None)
+
+
 def _stories(backlog: Compilation, findings: Sequence[Finding], words: str, epic: str | None) -> Iterator[AddStory]:
     used = {backlog.lexicon.priority(story.priority): story.priority for story in backlog.stories.all if story.priority}
     has_points = any(story.points is not None for story in backlog.stories.all)
     for each in findings:
-        place = each.file + f":{each.line}" * bool(each.line)
-        title = f"{each.title.rstrip('.')} (`{place}`). {each.symptom.rstrip('.')}. To reproduce: {each.reproduction}"
+        headline, symptom = each.title.rstrip("."), each.symptom.rstrip(".")
+        title = f"{headline} (`{each.place}`). {symptom}. To reproduce: {each.reproduction}"
         priority = next((used[level] for level in _PRIORITIES[each.severity] if level in used), None)
         yield AddStory(epic=epic, title=title, points=each.points if has_points else None, priority=priority)
     if not findings:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from grammar.agents import AgentSettings
 from grammar.reports import ExecuteReport
-from runner.agents.calling import report_schema
 from runner.agents.protocol import Call
+from runner.agents.reports import report_schema
 from tests.agents.mock_model import Hang, Refuse, Report, Run, Say, Write
 from tests.agents.programs import KINDS, MODELS
 

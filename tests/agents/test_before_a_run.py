@@ -58,6 +58,16 @@ def test_claude_finds_the_users_commands_and_the_skills_of_plugins(monkeypatch, 
     assert lacks(agent=agent) == []
 
 
+def test_a_budget_on_the_command_line_is_refused_too_when_starting_and_when_resuming(example):
+    example.configure(stages={"review": {"kind": "codex", "command": "true"}})
+    assert "--budget-tokens" in example("run", "s1", "--budget", "5", status=1)
+    assert not Path(".backlogc").exists()
+    example.to("G1", "--budget-tokens", "1000")
+    journal = example.journal.read_bytes()
+    assert "would never stop it" in example("run", "s1", "--budget", "5", status=1)
+    assert example.journal.read_bytes() == journal
+
+
 def test_a_budget_that_could_never_be_reached_is_refused():
     agent = {"kind": "codex", "command": "true"}
     assert "would never stop it" in lacks(agent=agent, budget={"usd": 5})[0]

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from runner.agents import agent_of
-from runner.agents.calling import report_schema
 from runner.agents.claude_rules import bash_rules
+from runner.agents.reports import report_schema
 from runner.agents.strict_schema import strict
 from runner.sprint.judging import REPORTS
 from tests.agents.scenes import call_for

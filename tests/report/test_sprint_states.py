@@ -17,8 +17,16 @@ def test_a_blocker_shows_its_question_and_an_abandoned_sprint_its_answer(example
     assert all(text in page(example) for text in ("Abandoned", "<blockquote>SQLite</blockquote>"))
 
 
+def test_the_output_of_the_checks_is_found_from_any_folder(example, monkeypatch):
+    example.skip_to("G3")
+    Path("src").mkdir()
+    monkeypatch.chdir("src")
+    example("report", "-o", "out.html")
+    assert "backlogc: searched 128 inputs\n" in Path("out.html").read_text()
+
+
 def test_gate_3_stands_without_its_page_and_a_parked_page_sees_a_later_commit(example):
-    example.to("G2", "--story", "SL-001")
+    example.skip_to("G2")
     Path(".backlogc/sprints/s1/report.html").mkdir()
     example("gate", "G2", "approve")
     printed = example.to("G3")

@@ -26,9 +26,9 @@ REJECTED, ACCEPTED = ("completed", "rejected"), ("completed", "accepted")
     ],
 )
 def test_a_bad_dispatch_is_rejected_and_the_retry_is_told_why(example, stage, fault, reason):
-    example.agent(
-        after=f"if stage == {stage!r} and once('fault'): {fault}",
-    )
+    if gate_before := {"PLAN": "G1", "EXECUTE": "G2"}.get(stage):
+        example.skip_to(gate_before)
+    example.agent(after=f"if stage == {stage!r} and once('fault'): {fault}")
     example.to({"PLAN": "G2", "EXECUTE": "G3"}.get(stage, "G1"))
     assert example.verdicts(stage)[:2] == [REJECTED, ACCEPTED]
     assert reason in example.prompts(stage)[1]
@@ -46,6 +46,7 @@ def test_what_was_only_inferred_is_an_assumption_and_what_the_planner_ran_is_a_c
 
 
 def test_success_without_a_change_ticks_nothing_and_attempts_stop_at_the_cap(example):
+    example.skip_to("G2")
     example.agent(before='if stage == "EXECUTE": report = {"summary": "All done", "usage": {"usd": 0.25}}')
     shown = example.to("blocker")
     assert "changed none of the task's paths" in shown
@@ -84,6 +85,7 @@ def test_other_tasks_drain_before_a_blocker_halts_and_a_skipped_story_says_block
 
 
 def test_only_declared_paths_are_committed(example, git):
+    example.skip_to("G2")
     example.agent(after='if task == "T1": Path("scratch.txt").write_text("mine")')
     assert "scratch.txt" in example.to("G3")
     assert "scratch.txt" not in git("ls-tree", "--name-only", "sprint/s1")
@@ -99,6 +101,7 @@ def test_a_check_that_is_red_at_the_base_is_mandatory_at_review(example):
 
 
 def test_a_stray_commit_halts_but_the_users_own_does_not(example, git):
+    example.skip_to("G2")
     example.agent(
         after=f"""
         commit = ["git", "-C", {str(Path.cwd())!r}, "commit", "--quiet", "--allow-empty", "-m"]
@@ -148,6 +151,8 @@ def test_a_person_can_do_a_stage(example):
     report = example.notes / "report.json"
     report.write_text('{"document": ""}')
     assert "placeholder" in example("submit", str(report), status=1)
+    report.write_text(json.dumps({"document": "é" * 2**21}, ensure_ascii=False))
+    assert "larger than 2 MB" in example("submit", str(report), status=1)
     report.write_text('```json\n{"document": "Build SL-001 and SL-002."}\n```')
     example("submit", str(report))
     assert "Build SL-001 and SL-002." in example.to("G1")

@@ -10,15 +10,27 @@ from pathlib import Path
 import psutil
 import pytest
 
+from grammar.errors import RefusedError
+from runner.sprint.events import Abandoned
+from runner.sprint.journal import Journal
 from tests.conftest import BIN
 
+# Runs again for as long as the run is killed, and prints how often it was. Forking spares each run its imports.
+RESTARTS = """
+import os, signal, sys
+import backlog.cli.run, runner.sprint.journal
+runner.sprint.journal.Record.model_rebuild()
+kills = 0
+while child := os.fork():
+    if (status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])) != -signal.SIGKILL:
+        print(kills)
+        sys.exit(status)
+    kills += 1
+"""
 DIES_AFTER_ONE_EVENT = """
-import os, signal
-from backlog.cli import main
 from runner.sprint.journal import Journal
 append = Journal.append
 Journal.append = lambda *args: (append(*args), os.kill(os.getpid(), signal.SIGKILL))
-main()
 """
 WRITES_FOR_EVER = """
     child = subprocess.Popen(["sh", "-c", "trap '' INT TERM; while :; do echo x >>busy; sleep 0.02; done"])
@@ -35,17 +47,16 @@ def is_gone(pid):
         return True
 
 
-def to_the_merge(example, command):
+def to_the_merge(example, sabotage=""):
     """Run again and again, approving each gate. Returns how often the run was killed."""
-    kills = 0
-    while (
-        status := subprocess.run([*command, "run", "s1"], stdin=subprocess.DEVNULL, capture_output=True).returncode
-    ) != 0:
-        assert status in (3, -signal.SIGKILL)
-        kills += status != 3
-        if status == 3:
-            example("gate", example.facts()["waiting_for"], "approve")
-    return kills
+    command, kills = [sys.executable, "-c", f"{RESTARTS}{sabotage}backlog.cli.main()", "run", "s1"], 0
+    while True:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+        kills += int(done.stdout.split()[-1])
+        if done.returncode == 0:
+            return kills
+        assert done.returncode == 3, done.stderr
+        example("gate", example.facts()["waiting_for"], "approve")
 
 
 def assert_the_usual_merge(example, git):
@@ -62,7 +73,7 @@ def assert_the_usual_merge(example, git):
 
 
 def test_killed_after_every_event(example, git):
-    kills = to_the_merge(example, [sys.executable, "-c", DIES_AFTER_ONE_EVENT])
+    kills = to_the_merge(example, DIES_AFTER_ONE_EVENT)
     assert kills == len(example.journal.read_text().splitlines()) - 3
     assert_the_usual_merge(example, git)
     assert len(example.facts()["dispatches"]) == 7
@@ -78,7 +89,7 @@ def test_killed_in_every_dispatch_with_the_agent_left_running(example, git):
             time.sleep(60)
     """
     )
-    assert to_the_merge(example, [BIN / "backlogc"]) == 7
+    assert to_the_merge(example) == 7
     assert all(is_gone(path.name[5:]) for path in example.notes.glob("left-*"))
     assert_the_usual_merge(example, git)
     assert example.verdicts("PLAN") == [("abandoned", "rejected"), ("completed", "accepted")]
@@ -93,7 +104,7 @@ def test_killed_after_every_agent_has_finished(example, git):
         os._exit(0)
     """
     )
-    assert to_the_merge(example, [BIN / "backlogc"]) == 7
+    assert to_the_merge(example) == 7
     assert_the_usual_merge(example, git)
     assert json.loads(example("sprint", "cost", "--json"))["total"]["usd"] == 7
 
@@ -135,8 +146,20 @@ def test_the_whole_tree_ends_before_backlogc_exits(example, sent):
     assert not (example.worktree / "busy").exists()
 
 
+def test_a_journal_that_is_behind_refuses_to_append_until_it_has_caught_up(example):
+    example.skip_to("G1")
+    behind, abandoned = Journal(example.journal.parent), Abandoned(by="Tester")
+    example("gate", "G1", "approve")
+    with pytest.raises(RefusedError, match="another backlogc wrote"):
+        behind.append(abandoned)
+    behind.catch_up()
+    assert behind.state.stage == "PLAN"
+    behind.append(abandoned)
+    assert example.facts()["stage"] == "ABANDONED"
+
+
 def test_a_torn_last_line_is_recovered(example):
-    example.to("G1")
+    example.skip_to("G1")
     example.journal.write_bytes(example.journal.read_bytes()[:-40])
     example.to("G1")
     assert len(example.facts()["dispatches"]) == 2
@@ -153,6 +176,6 @@ def test_a_torn_last_line_is_recovered(example):
     ids=["changed", "removed", "cut short"],
 )
 def test_an_edited_journal_is_detected(example, edit):
-    example.to("G1")
+    example.skip_to("G1")
     Path(example.journal).write_text("".join(edit(example.journal.read_text().splitlines(keepends=True))))
     assert "the journal was edited" in example("run", "s1", status=2)

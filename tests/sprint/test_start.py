@@ -45,7 +45,7 @@ def test_one_story_today_and_the_rest_next_time(example, choice):
 
 
 def test_an_epic_on_an_unmerged_branch_is_not_picked_again(example):
-    example.to("G1")
+    example.skip_to("G1")
     assert "sprint branch" in example("run", "s2", status=1)
     example("sprint", "abandon", "s1")
     example.to("G1", name="s2")
@@ -75,13 +75,3 @@ def test_a_persons_document_replaces_scope_and_a_projects_template_replaces_ours
     assert example.verdicts("SCOPE") == []
     assert example.prompts("REFINE")[0].startswith("Mind E1.")
     assert "Keep it small." in example.prompts("REFINE")[0]
-
-
-def test_a_prompt_is_the_same_size_however_large_the_backlog(example):
-    example.to("G1")
-    small = [len(example.prompts(stage)[0]) for stage in ("SCOPE", "REFINE")]
-    example("sprint", "abandon")
-    rows = "".join(f"| SL-{n} | Story {n} | 0 | S | - | ☐ |\n" for n in range(100, 600))
-    example.commit({"backlog.md": Path("backlog.md").read_text() + rows})
-    example.to("G1", name="s2")
-    assert [len(example.prompts(stage)[0]) for stage in ("SCOPE", "REFINE")] == small

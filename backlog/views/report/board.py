@@ -20,8 +20,8 @@ class Board:
 def board_of(backlog: Compilation) -> Board:
     """Cards are in build order."""
     model, planner = backlog.model, Planner(backlog)
-    ready = {entry for entry in planner.ready(backlog.stories.all) if not planner.unmet(entry)}
-    ready -= {entry for entry in ready if entry.status is Status.WIP}
+    buildable = planner.ready(backlog.stories.all)
+    ready = {entry for entry in buildable if entry.status is not Status.WIP and not planner.unmet(entry)}
     place = {epic: number for number, epic in enumerate(model.build_order)}
     cards = [_card(story, entry in ready) for story, entry in zip(model.stories, backlog.stories.all, strict=True)]
     used = {card["status"] for card in cards}

@@ -38,9 +38,8 @@ def parse_diff(diff: str) -> list[FileDiff]:
         # Inside a hunk, `--- x` is a removed line and no header.
         if (old < old_end or new < new_end) and not text.startswith("\\"):
             kind = _KINDS.get(text[:1], "same")
-            files[-1].lines.append(
-                Line(kind, text[1:], None if kind == "added" else old, None if kind == "removed" else new)
-            )
+            numbers = (None if kind == "added" else old, None if kind == "removed" else new)
+            files[-1].lines.append(Line(kind, text[1:], *numbers))
             old, new = old + (kind != "added"), new + (kind != "removed")
         elif hunk := _HUNK.match(text):
             old, new, in_header = int(hunk[1]), int(hunk[3]), False

@@ -76,7 +76,7 @@ def _laid_out(nodes: Sequence[Node], needs: Iterable[Need]) -> Graph:
     lanes = _lanes({node: [2 * row_of[node] + 1, *(2 * row_of[each] for each in to)] for node, to in needed_by.items()})
     lane_count = max(lanes.values(), default=-1) + 1
     lane_width = min(_LANE_WIDTH, _WIDEST_LANES / (lane_count or 1))
-    edge = round(lane_count * lane_width) + _STUB * bool(lanes)
+    edge = round(lane_count * lane_width) + _STUB if lanes else 0
     arrows = [
         _arrow(edge, edge - _STUB - lanes[needed] * lane_width, row_of[needed], row_of[waiter], _status(needed))
         for needed, waiters in needed_by.items()
@@ -108,7 +108,9 @@ def _arrow(edge: int, lane: float, source: int, target: int, status: Status) -> 
     bend = 6 if end > start else -6
     x = round(lane, 1)
     path = f"M{edge + 3} {start}H{x + 6}q-6 0 -6 {bend}V{end - bend}q0 {bend} 6 {bend}H{edge + 1}m-4 -3l4 3l-4 3"
-    return Arrow(path, "met" if status is Status.DONE else "open" if target > source else "backward")
+    if status is Status.DONE:
+        return Arrow(path, "met")
+    return Arrow(path, "open" if target > source else "backward")
 
 
 def _middle(row: int) -> int:
@@ -129,4 +131,6 @@ def _status(node: Node) -> Status:
     statuses = {story.status for story in node.stories}
     if any(map(is_open, node.stories)):
         return Status.WIP if statuses & {Status.WIP, Status.DONE} else Status.TODO
-    return Status.DONE if Status.DONE in statuses else node.status or (Status.PARKED if statuses else Status.TODO)
+    if Status.DONE in statuses:
+        return Status.DONE
+    return node.status or (Status.PARKED if statuses else Status.TODO)

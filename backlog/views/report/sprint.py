@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from backlog.views.gates import next_commands
+from backlog.views.commands import next_commands
 from backlog.views.report.diffs import FileDiff, parse_diff
 from backlog.views.report.timeline import timeline_of
 from grammar.errors import BacklogError, RefusedError
@@ -29,7 +29,7 @@ class SprintView:
         self.verified = [story for story in self.state.stories if self.state.is_verified(story)]
         self.timeline = timeline_of(sprint)
         self.costs = costs_by_stage(self.state.dispatches)
-        self.total_cost = cost_of("Total", self.state.dispatches)
+        self.total_cost = cost_of(self.state.dispatches, "Total")
         self.is_at_gate_3 = self.state.stage in (Stage.G3, Stage.PARKED)
 
     @property
@@ -38,7 +38,8 @@ class SprintView:
         if self.state.is_over:
             return {} if self.state.stage is Stage.ABANDONED else dict.fromkeys(_TRACK, "past")
         now = _TRACK.index(Stage.G3 if self.is_at_gate_3 else self.state.stage)
-        return {stage: "past" if n < now else "ahead" if n > now else "current" for n, stage in enumerate(_TRACK)}
+        past, ahead = dict.fromkeys(_TRACK[:now], "past"), dict.fromkeys(_TRACK[now + 1 :], "ahead")
+        return past | {_TRACK[now]: "current"} | ahead
 
     @cached_property
     def commands(self) -> dict[str, str]:
@@ -48,9 +49,8 @@ class SprintView:
         gate, which = "backlogc gate G3", f"--sprint {self.name}"
         promote = "finish the branch" if self._sprint.settings.promote == "branch" else "merge"
         waivers = "".join(f" --waive {each.id}" for each in self.findings if each.severity == "Critical")
-        is_red = self.state.seal is not None and self.state.seal.evidence.verdict == "fail"
-        words = "" if self.findings or is_red else ' --response "what to do"'
-        approve = "approve" + f'{waivers} --response "why"' * bool(waivers)
+        words = "" if self.findings or self.state.is_red else ' --response "what to do"'
+        approve = f'approve{waivers} --response "why"' if waivers else "approve"
         promoting = {
             approve: f"Tick the verified stories, and {promote}.",
             f"replan{words}": f"The same, with {'the findings' if self.findings else 'your words'} as a new epic.",
@@ -59,7 +59,7 @@ class SprintView:
             f"replan --shape fix{words}": "Fix first, in this sprint. The shapes park and fork also hold the merge.",
             'reject --response "why"': "Have it reviewed again, with your words.",
         }
-        choices = holding if is_red else promoting | holding
+        choices = holding if self.state.is_red else promoting | holding
         commands = {f"{gate} {choice} {which}": effect for choice, effect in choices.items()}
         return commands | {f"backlogc run {self.name}": "Then this acts on the decision."}
 
@@ -81,7 +81,7 @@ class SprintView:
     def evidence(self) -> dict[str, list[Result]]:
         """The seal's results by level, or by verdict if they have none."""
         groups: dict[str, list[Result]] = {name: [] for name in _GROUPS}
-        for result in _with_output(self.state.seal.evidence) if self.state.seal else ():
+        for result in _with_output(self.state.seal.evidence, self._sprint.git.main_top) if self.state.seal else ():
             groups[result.level or result.verdict].append(result)
         return {name: results for name, results in groups.items() if results}
 
@@ -104,10 +104,10 @@ class SprintView:
         return {decision: parse_diff(diffs[decision]) for decision in chosen if diffs[decision]}
 
 
-def _with_output(evidence: events.Evidence) -> Sequence[Result]:
+def _with_output(evidence: events.Evidence, top: Path) -> Sequence[Result]:
     """The journal has the verdicts. The receipt adds the commands' output, if it is still there and agrees."""
     try:
-        results = ReleaseReceipt.model_validate_json(Path(evidence.receipts, "release.json").read_bytes()).results
+        results = ReleaseReceipt.model_validate_json(Path(top, evidence.receipts, "release.json").read_bytes()).results
     except (OSError, ValueError):
         return evidence.results
     agrees = tuple(result.model_copy(update={"runs": ()}) for result in results) == evidence.results

@@ -42,16 +42,15 @@ def _verb(event: events.Approved | events.SentBack | events.SentToFix | events.P
     if not isinstance(event, events.Approved):
         return _DECISIONS[event.event]
     verb = f"replanned ({event.shape})" if event.shape else _DECISIONS[event.event]
-    return verb + f", waiving {', '.join(event.waived)}," * bool(event.waived)
+    return f"{verb}, waiving {', '.join(event.waived)}," if event.waived else verb
 
 
 def _dispatch(at: datetime, dispatch: Dispatch) -> Step:
     queued, outcome = dispatch.queued, dispatch.outcome
-    work = f" {queued.work}" * (queued.stage in ("EXECUTE", "FIX"))
-    reasons = outcome.reasons if isinstance(outcome, events.Rejected) else ()
+    reasons = dispatch.rejection.reasons if dispatch.rejection else ()
     return Step(
         at,
-        f"{dispatch.id} {queued.stage}{work} ({queued.model or queued.agent})",
+        f"{queued.title} ({queued.model or queued.agent})",
         outcome=outcome.event if outcome else dispatch.lifecycle,
         reasons=(outcome.reason,) if isinstance(outcome, events.Excused) else reasons,
         seconds=dispatch.ended.seconds if dispatch.ended else None,

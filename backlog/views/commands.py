@@ -1,0 +1,36 @@
+"""What to type when a sprint has stopped."""
+
+from backlog.project import shown
+from runner.sprint.sprint import Sprint
+from runner.sprint.state import Stage, State
+
+
+def next_commands(sprint: Sprint) -> list[str]:
+    state, resume = sprint.state, f"backlogc run {sprint.name}"
+    if state.waiting_for == "blocker":
+        blockers = state.open_blockers.values()
+        answers = [f'backlogc resolve {each.id} "your answer"' for each in blockers if each.cause != "budget"]
+        needs_money = any(each.cause == "budget" for each in blockers)
+        return [*answers, f"{resume} --budget USD" if needs_money else resume]
+    if state.waiting_for == "agent":
+        return ["backlogc submit report.json", resume]
+    if gate := state.open_gate:
+        return [*(f"backlogc gate {gate.gate} {choice}" for choice in _choices(state, gate.gate)), resume]
+    if state.stage is Stage.FINISHED:
+        return [f"backlogc run {sprint.name}b --from {sprint.name}"] if state.is_forked else _pull_request(sprint)
+    return [] if state.is_over else [resume]
+
+
+def _choices(state: State, gate: str) -> list[str]:
+    approve, reject = 'approve [--response "..."]', 'reject --response "..."'
+    if gate != "G3":
+        return [approve, reject]
+    return ["replan --shape fix"] if state.is_red else [approve, "replan [--shape writeback|fix|park|fork]", reject]
+
+
+def _pull_request(sprint: Sprint) -> list[str]:
+    branch, body = sprint.workspace.branch, shown(sprint.folder / "pull-request.md")
+    return [
+        f"git push origin {branch}",
+        f"gh pr create --head {branch} --title 'Sprint {sprint.name}' --body-file {body}",
+    ]

@@ -1,0 +1,53 @@
+"""A running sprint on standard error: a line for each event, and on a terminal a spinner for what is running."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from backlog.views.sprints import VERDICT_COLOURS, describe
+from backlog.views.terminal import paint, remark, shorten
+from runner.sprint import events
+from runner.sprint.sprint import Sprint
+
+_UNREMARKABLE = events.Began | events.Scoped | events.GateOpened | events.Built
+_CLEAR_LINE = "\r\x1b[2K"
+
+
+@contextmanager
+def watching(sprint: Sprint) -> Iterator[None]:
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    on_terminal = sys.stderr.isatty()
+    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+    console = Console(stderr=True)
+    spinner = Progress(*columns, console=console, transient=True, disable=not on_terminal, redirect_stderr=False)
+    task = spinner.add_task("starting")
+
+    def spin(text: str) -> None:
+        spinner.reset(task, description=shorten("".join(filter(str.isprintable, text)), 60))
+
+    def line(text: str, colour: str) -> None:
+        if on_terminal:
+            sys.stderr.write(_CLEAR_LINE)
+        remark(paint(text, colour))
+
+    def on_event(event: events.Event) -> None:
+        if isinstance(event, events.Queued):
+            spin(describe(event).replace("queued for", "running on"))
+        if not isinstance(event, _UNREMARKABLE):
+            line(shorten(describe(event), 400), VERDICT_COLOURS.get(event.event, "dim"))
+
+    def on_step(step: str) -> None:
+        if on_terminal:
+            spin(step)
+        else:
+            remark(f"running {step}")
+
+    sprint.on_event, sprint.progress = on_event, on_step
+    sprint.warn = lambda text: line(text, "yellow")
+    try:
+        with spinner:
+            yield
+    finally:
+        sprint.on_event = lambda event: None

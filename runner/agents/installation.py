@@ -1,0 +1,34 @@
+"""Whether an agent can work as it is set up."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from grammar.agents import AgentSettings
+from grammar.errors import RefusedError
+from grammar.settings import FILE_NAME
+from runner.agents import agent_of
+from runner.agents.skills import missing_skills
+
+
+def agent_lacks(settings: AgentSettings, top: Path, committed: bool = True) -> Iterator[RefusedError]:
+    agent = agent_of(settings)
+    program = agent.program(settings)
+    if program == "":
+        hint = "add `agent: claude` (or codex, gptme, manual), and commit it"
+        yield RefusedError("no agent is set", file=FILE_NAME, hint=hint)
+    elif program and not is_installed(program, top):
+        remedy = f"install it with `{agent.install}`" if agent.install and not settings.command else "install it"
+        hint = f"{remedy}, or change `agent` in {FILE_NAME}"
+        yield RefusedError(f"the agent program `{program}` is not on the PATH", hint=hint)
+    elif settings.procedure and settings.procedure.needs_trace and not agent.keeps_trace:
+        yield RefusedError(
+            f"a `{settings.kind or 'command'}` agent keeps no tool trace, so its procedure cannot be checked",
+            hint="use claude, codex or gptme, or keep only `unchanged` in the procedure",
+        )
+    yield from missing_skills(settings, top, committed)
+
+
+def is_installed(program: str, top: Path) -> bool:
+    """A relative path is one of the project's, since the agent starts in a copy of it."""
+    return shutil.which(top / program if "/" in program else program) is not None
