@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
@@ -67,11 +68,9 @@ def fold(events: list[on.Event]) -> None:
         machine.advance(state, event)
 
 
-def append(events: list[on.Event]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        journal = Journal(Path(folder))
-        for event in events:
-            journal.append(event)
+def append(journal: Journal, events: list[on.Event]) -> None:
+    for event in events:
+        journal.append(event)
 
 
 def seconds(work: Callable[[], object], rounds: int = ROUNDS) -> float:
@@ -86,7 +85,9 @@ def seconds(work: Callable[[], object], rounds: int = ROUNDS) -> float:
 
 
 def measure(size: int) -> dict[str, float]:
-    events = list(islice(history(), size))
+    """Each append waits for the disk, so only a hundredth more is appended."""
+    source = history()
+    events, more = list(islice(source, size)), list(islice(source, size // 100))
     with tempfile.TemporaryDirectory() as top:
         subprocess.run(["git", "init", "--quiet", top], check=True)
         write(folder := store_folder(Path(top), "sprints", "s1"), events)
@@ -95,7 +96,7 @@ def measure(size: int) -> dict[str, float]:
         return {
             "reading": seconds(lambda: Journal(folder)),
             "checking and folding": seconds(lambda: fold(events)),
-            "appending, one by one": seconds(lambda: append(events), rounds=1),
+            "appending a hundredth more": seconds(partial(append, Journal(folder), more), rounds=1),
             **{f"backlogc sprint {command}": cost.seconds for command, cost in zip(COMMANDS, costs, strict=True)},
         }
 

@@ -67,7 +67,7 @@ class CodexAgent:
         steps = list(filter(None, map(_step, items)))
         trace = Trace(steps=(*steps, *_refused(session, steps)))
         return Answer(
-            report=said.encode(errors="replace") if is_report else None,
+            report=said.encode() if is_report else None,
             usage=priced(_usage(ending, session), call.settings.prices),
             failure=None if is_report else _error(ending, call.output) or failures.denial(trace),
             last_words=last_words(said, call.errors),

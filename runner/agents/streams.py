@@ -21,7 +21,9 @@ def events_in(path: Path) -> Iterator[Event]:
 
 def json_object(text: str | bytes) -> Event:
     with suppress(ValueError, RecursionError):
-        if isinstance(value := json.loads(text), dict):
+        # A program that shortens a text may cut a character in half, which no record of ours could hold.
+        whole = json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace")
+        if isinstance(value := json.loads(whole), dict):
             return value
     return {}
 
@@ -55,4 +57,4 @@ def total(records: Iterable[Event], key: str) -> int:
 def last_words(said: object, errors: Path) -> str:
     """The model's last message; without one, whatever the program complained of."""
     text = str(said or (tail(errors, LAST_WORDS) if errors.exists() else ""))
-    return text.strip()[-LAST_WORDS:].encode(errors="replace").decode()
+    return text.strip()[-LAST_WORDS:]

@@ -77,7 +77,7 @@ def _from_closing_lines(output: str) -> TestCounts | None:
     if not runs:
         return TestCounts() if _NOTHING_RAN.search(output) else None
     passed, skipped = sum(run.passed for run in runs), sum(run.skipped for run in runs)
-    # A run that repeats its failures is judged by the last try.
+    # A command that tries its failures again is judged by the last try.
     return TestCounts(passed=passed, failed=runs[-1].failed, skipped=skipped)
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from grammar import limits
 from tests.conftest import BIN
-from tests.sprint.conftest import QUESTION
+from tests.sprint.conftest import NOTES, QUESTION
 
 VERIFY = "verify .git/contract.yaml --base HEAD"
 RUN, GATE, REPORT, DIFF = "run s1", "gate G1 approve", "report -o .git/page.html", "diff HEAD"
@@ -116,7 +116,7 @@ def test_a_full_disk_stops_each_command_and_the_sprint_goes_on_once_there_is_roo
     commands = (RUN, RUN, VERIFY, REPORT, "git-setup", "init new/backlog.md")
     said = with_own_mounts(
         "mkdir disk; mount -t tmpfs -o size=2m none disk; git clone --quiet . disk; "
-        "cp -r .git/notes-of-the-test .git/contract.yaml disk/.git; cd disk; "
+        f"cp -r {NOTES} .git/contract.yaml disk/.git; cd disk; "
         + "".join(f"backlogc {command}; echo status $?; " for command in commands)
         + f"rm .git/filler; backlogc {RUN}"
     )
@@ -141,7 +141,7 @@ def test_a_closed_pipe_is_quiet_and_loses_nothing(project):
 
 def test_under_an_ascii_locale_paths_commands_and_names_are_utf_8(project, expect, git, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(Path.cwd().rename(tmp_path_factory.mktemp("moved") / "Größe"))
-    project.notes = Path(".git/notes-of-the-test").resolve()
+    project.notes = Path(NOTES).resolve()
     project.configure(checks=["echo 登录"])
     project.commit({"backlog.md": Path("backlog.md").read_text().replace("gives lower", "登录 gives lower")})
     project.agent(
@@ -151,9 +151,10 @@ def test_under_an_ascii_locale_paths_commands_and_names_are_utf_8(project, expec
     """
     )
     ascii_only = {"env": os.environ | ASCII}
-    for gate in ("G1", "G2", "G3"):
-        decide = f"gate {gate} approve --by Jürgen --json"
-        expect({"run s1 --story SL-001": (3, f"Gate {gate[1]}"), decide: (0, "s1")}, **ascii_only)
+    for gate in ("G1", "G2"):
+        expect({"run s1 --story SL-001": (3, f"Gate {gate[1]}")}, **ascii_only)
+        project("gate", gate, "approve")
+    expect({RUN: (3, "Gate 3"), "gate G3 approve --by Jürgen --json": (0, "PROMOTE")}, **ascii_only)
     expect({RUN: (0, "merged"), REPORT: (0, "Wrote"), "diff HEAD~3": (0, "finished")}, **ascii_only)
     assert "By Jürgen" in Path("docs/sprints/s1/decisions.md").read_text()
 
@@ -190,6 +191,11 @@ def test_an_agent_cannot_drive_the_terminal_or_spoil_the_records(example):
     assert shown.count(b"alert") == 4
     assert not any(code.encode() in shown for code in ("\x1b]", "\x07", "\x1b[2J", "\x9b", "\0"))
     assert Path(".backlogc/sprints/s1/sprint.md").read_text().replace("\n", "").isprintable()
+
+
+def test_half_a_character_in_what_an_agent_says_is_no_crash(example):
+    example.agent(before=r"report = {'quota_until': 'soon \ud83d'}")
+    assert "until soon ?" in example("run", "s1", status=3)
 
 
 @pytest.mark.parametrize(

@@ -18,8 +18,9 @@ from tests.conftest import BIN
 # Runs again for as long as the run is killed, and prints how often it was. Forking spares each run its imports.
 RESTARTS = """
 import os, signal, sys
-import backlog.cli.run, runner.sprint.journal
-runner.sprint.journal.Record.model_rebuild()
+import backlog.cli.report, backlog.cli.run, jinja2.sandbox, rich.progress
+from runner.sprint.journal import Journal, Record
+Record.model_rebuild()
 kills = 0
 while child := os.fork():
     if (status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])) != -signal.SIGKILL:
@@ -28,7 +29,6 @@ while child := os.fork():
     kills += 1
 """
 DIES_AFTER_ONE_EVENT = """
-from runner.sprint.journal import Journal
 append = Journal.append
 Journal.append = lambda *args: (append(*args), os.kill(os.getpid(), signal.SIGKILL))
 """
