@@ -50,11 +50,11 @@ def _ignored(compilation: Compilation) -> dict[tuple[str, int], set[str]]:
     """The rules switched off at each line; line 0 stands for the whole file."""
     ignored: dict[tuple[str, int], set[str]] = defaultdict(set)
     for name, document in compilation.documents.items():
-        source = document.source
+        source, line = document.source, 0
         for directive in document.directives:
             if directive.verb == "retired":
                 continue
-            line = directive.span.line
+            line = max(line, directive.span.line)
             while line < len(source.lines) and not source.readable[line - 1].strip():
                 line += 1  # A comment on a line of its own is about the next line with text.
             ignored[name, line if directive.verb == "ignore" else 0].update(map(str.lower, directive.names or ["*"]))

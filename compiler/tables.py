@@ -5,6 +5,7 @@ line, and spends most of its time on tokens for each cell.
 """
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -58,6 +59,9 @@ class Table:
         start = self.source.readable[row.line - 1].index(text, start) if text else min(start + 1, row.edges[column + 1])
         return Span(self.source.name, row.line, start, start + len(text))
 
+    def row_at(self, line: int) -> Row:
+        return self.rows[bisect_left(self.rows, line, key=lambda row: row.line)]
+
     def column(self, index: int) -> list[str]:
         """The filled cells of a column, from a sample that is large enough to judge it by."""
         return [row.cells[index] for row in self.rows[:200] if len(row.cells) > max(index, 1) and row.cells[index]]
@@ -78,10 +82,11 @@ class Table:
     def _join_surplus(self, row: Row) -> Row:
         """A stray pipe is most likely in the longest text, unless what follows is a last remark."""
         surplus = len(row.cells) - self.width
+        prose_before = list(accumulate(map(_is_prose, row.cells), initial=0))
 
         def likelihood(first: int) -> tuple[bool, int]:
             last = first + surplus + 1
-            return all(map(_is_prose, row.cells[first:last])), row.edges[last] - row.edges[first]
+            return prose_before[last] - prose_before[first] == last - first, row.edges[last] - row.edges[first]
 
         at = max(range(self.width), key=likelihood)
         del row.edges[at + 1 : at + 1 + surplus]

@@ -76,11 +76,12 @@ def changed_values(was: Story, now: Story) -> Iterator[Difference]:
         ("criterion", "add_criterion", was.criteria, now.criteria),
         ("note", "add_note", was.notes, now.notes),
     ):
+        kept = set(olds) & set(news)
         for text in news:
-            if text not in olds:
+            if text not in kept:
                 add = {"op": op, "story": now.name, "text": text}
                 yield difference(f"{kind} added", now.name, now.title, text, add)
-        yield from (difference(f"{kind} removed", now.name, now.title, text) for text in olds if text not in news)
+        yield from (difference(f"{kind} removed", now.name, now.title, text) for text in olds if text not in kept)
 
 
 def _shown(value: object) -> object:

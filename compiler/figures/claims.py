@@ -57,7 +57,7 @@ def _in_opener(section: Section, opener: Block, document: Document, lexicon: Lex
             yield Claim(quantity, section, is_title=True)
     if opener.table:
         columns = document.columns[opener.table]
-        row = next(row for row in opener.table.rows if row.line == opener.line)
+        row = opener.table.row_at(opener.line)
         for claim in _in_row(columns, row, section, lexicon):
             if claim.quantity.span.start >= opener.span.end:
                 yield claim._replace(is_title=True)

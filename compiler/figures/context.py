@@ -1,6 +1,7 @@
 """The stories that a label means: those that it names, or else those that it stands among."""
 
 import re
+from bisect import bisect_right
 from functools import cache
 
 from compiler.epics import Group
@@ -11,6 +12,7 @@ from compiler.figures.subjects import Subject, Trust
 from compiler.inline import plain
 from compiler.lexicon import Lexicon, without_asides
 from compiler.outline import Section
+from compiler.tables import Table
 from grammar.patterns import pattern
 from grammar.vocabulary import fold
 
@@ -23,6 +25,7 @@ class Context:
     def __init__(self, scopes: Scopes, lexicon: Lexicon) -> None:
         self.scopes, self.lexicon = scopes, lexicon
         self.label = cache(self._read_label)
+        self._tables = cache(_tables_of)
 
     def labelled(self, text: str, claim: Claim, is_total: bool = False) -> Subject | None:
         """The subject of a label such as "Total", "Done", "Epic 2: Accounts" or "P0"."""
@@ -132,6 +135,12 @@ class Context:
 
     def _table_above(self, line: int, section: Section) -> Scope | None:
         """In a section with several tables of stories, a total may be that of the last."""
-        tables = [block.table for block in section.blocks if block.table and block.line <= line]
-        is_one_of_several = tables and len(section.stories) > len(tables[-1].rows) and not section.children
-        return self.scopes.of_batch(tables[-1]) if is_one_of_several else None
+        tables = self._tables(section)
+        if section.children or not (above := bisect_right(tables, line, key=lambda table: table.header.line)):
+            return None
+        table = tables[above - 1]
+        return self.scopes.of_batch(table) if len(section.stories) > len(table.rows) else None
+
+
+def _tables_of(section: Section) -> list[Table]:
+    return [block.table for block in section.blocks if block.table]

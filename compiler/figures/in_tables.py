@@ -1,6 +1,8 @@
 """The subject of a figure in a table: its row says which stories, and its column what is counted."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from functools import cache
 
 from compiler.figures.claims import Claim
@@ -10,9 +12,10 @@ from compiler.figures.scopes import Scope
 from compiler.figures.subjects import Subject, Trust
 from compiler.inline import plain
 from compiler.lexicon import without_asides
+from compiler.outline import Section
 from compiler.readers.columns import Columns
 from compiler.summary import Summary, epic_rows
-from compiler.tables import Row
+from compiler.tables import Row, Table
 from grammar.patterns import pattern
 
 _OPENS_WITH_ID = pattern(r"\W*[A-Za-z]+-?\d")
@@ -23,6 +26,7 @@ class Cells:
         self._context, self._scopes, self._lexicon = context, context.scopes, context.lexicon
         self._epic_rows = cache(self._read_epic_rows)
         self._trust = cache(self._judge_table)
+        self._groups = cache(_groups_by_table)
 
     def subject(self, claim: Claim, columns: Columns, row: Row) -> Subject | None:
         quantity, read = claim.quantity, self._context.label
@@ -71,9 +75,11 @@ class Cells:
     def _of_total_under_stories(self, claim: Claim, columns: Columns, row: Row, table: Scope) -> Subject:
         """It closes the table, or the last group that a row of the table opened."""
         section, of_section = claim.section, self._scopes.of_section
-        groups = [s for s in section.children if s.opener and s.opener.table is columns.table and s.line < row.line]
+        groups = self._groups(section).get(columns.table, [])
+        above = bisect_left(groups, row.line, key=lambda group: group.line)
         trust = Trust.CERTAIN if section.stories else Trust.LIKELY
-        return Subject([*map(of_section, groups[-1:]), table], trust, [*map(of_section, section.lineage())])
+        scopes = [of_section(groups[above - 1]), table] if above else [table]
+        return Subject(scopes, trust, [*map(of_section, section.lineage())])
 
     def _row_name(self, columns: Columns, row: Row) -> str:
         column, text = next(((n, plain(cell)) for n, cell in enumerate(row.cells) if cell), (0, ""))
@@ -95,6 +101,15 @@ class Cells:
         if 2 * len(epics.listed) < len(self._scopes.epics.all):
             return Trust.GUESS
         return Trust.CERTAIN if all(group.sections for group in epics.listed) else Trust.LIKELY
+
+
+def _groups_by_table(section: Section) -> dict[Table, list[Section]]:
+    """The groups that rows of the section's tables open."""
+    groups = defaultdict(list)
+    for child in section.children:
+        if child.opener and child.opener.table:
+            groups[child.opener.table].append(child)
+    return groups
 
 
 def _crossed(column: Label, row: Label, is_count: bool) -> Label:

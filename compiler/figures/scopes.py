@@ -53,7 +53,11 @@ class Scopes:
         self.everything = Scope("the backlog", stories.all, len(epics.all))
         # One object for each scope, so that each is added up once.
         self.of_section = cache(self._of_section)
+        self.of_batch = cache(self._of_batch)
+        self.mentioned_in = cache(self._listed_in)
+        self.ranked = cache(self._ranked)
         self._of_epics = cache(_scope_of_epics)
+        self._resembling = cache(self._guess)
         self._by_batch: dict[object, list[Entry]] = defaultdict(list)
         self._mentioned_in: dict[Section, list[Entry]] = defaultdict(list)
         for story in stories.all:
@@ -79,10 +83,10 @@ class Scopes:
         epics = {story.epic for story in section.stories if story.epic}
         return Scope(f'"{title or section.headline.id or section.source.name}"', section.stories, len(epics))
 
-    def of_batch(self, batch: object) -> Scope | None:
+    def _of_batch(self, batch: object) -> Scope | None:
         return Scope("this table", self._by_batch[batch]) if batch in self._by_batch else None
 
-    def mentioned_in(self, section: Section) -> Scope | None:
+    def _listed_in(self, section: Section) -> Scope | None:
         """The stories that a section lists without defining them."""
         named = self._mentioned_in.get(section) or [
             story
@@ -137,6 +141,9 @@ class Scopes:
 
     def resembling(self, words: Iterable[str]) -> list[Scope]:
         """Guesses for a name that is no title: sections that have its words, and ids that do."""
+        return list(self._resembling(*words))
+
+    def _guess(self, *words: str) -> list[Scope]:
         wanted = set(words)
         if not wanted:
             return []
@@ -164,7 +171,7 @@ class Scopes:
         }
         return [Scope(name, part, len(self.epics.all)) for name, part in parts.items() if 0 < len(part) < len(stories)]
 
-    def ranked(self, level: str) -> list[Scope]:
+    def _ranked(self, level: str) -> list[Scope]:
         """The stories under the headings of this priority. In "High (P0)", the code or the word may be meant."""
         headings = [(section, _PRIORITY_CODE.search(section.text)) for section in self._sections if section.priority]
         by_code = [section for section, code in headings if code and self._lexicon.priority(code[0]) == level]

@@ -9,6 +9,7 @@ from compiler.compilation import Compilation
 from compiler.entries import Entry
 from compiler.figures.subjects import Trust
 from compiler.figures.tallies import Reading, Tally, by_line
+from grammar.model import Span
 from writer.sheet import splice
 
 
@@ -54,16 +55,21 @@ def pieces_of(
             ]
             pieces.append(Piece(identities[story], lines, blanks, story))
         elif text.strip():
-            own = tallies.get((file, number), [])
-            readings = tuple(_readings(tally, is_whole) for tally in own)
-            key = splice(
-                text, [(t.span.start, t.span.end, "\0") for t, held in zip(own, readings, strict=True) if held]
-            )
-            key = re.sub(" *\0 *", "\0", key)  # A cell's padding follows its figure.
-            pieces.append(Piece(key, [Text(text, end, figures=readings)], blanks, opens_epic=number in openers))
-        blanks = [] if text.strip() else [*blanks, Text(text, end)]
+            figures = {tally.span: _readings(tally, is_whole) for tally in tallies.get((file, number), [])}
+            line = Text(text, end, figures=tuple(figures.values()))
+            key = _without([span for span, readings in figures.items() if readings], text)
+            pieces.append(Piece(key, [line], blanks, opens_epic=number in openers))
+        if text.strip():
+            blanks = []
+        else:
+            blanks.append(Text(text, end))
         number = (story.end if story else number) + 1
     return [*pieces, Piece(None, [], blanks)]
+
+
+def _without(figures: list[Span], text: str) -> str:
+    """Also without the spaces around them, because a cell's padding follows its figure."""
+    return re.sub(" *\0 *", "\0", splice(text, [(span.start, span.end, "\0") for span in figures])) if figures else text
 
 
 def _readings(tally: Tally, is_whole: bool) -> tuple[Reading, ...]:
