@@ -26,6 +26,7 @@ test-agents: $(VENV)/.tools
 bench: $(VENV)/.product
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/extremes.py
+	$(BIN)/python benchmarks/journal.py
 	$(BIN)/python benchmarks/seal.py
 
 lint: $(VENV)/.tools

@@ -7,6 +7,11 @@ FORMS = ("table", "heading", "checklist")
 _EPIC_SIZE = 25
 _POINTS = (1, 2, 3, 5, 8)
 _PRIORITIES = ("Must", "Should", "Could")
+_ABOVE_STORIES = {
+    "table": ("", "| ID | Story | Pts | Priority | Depends on | Status |", "|---|---|---|---|---|---|"),
+    "heading": (),
+    "checklist": ("",),
+}
 
 
 def story_id(number: int) -> str:
@@ -20,11 +25,7 @@ def backlog(form: str, stories: int) -> str:
     lines += [f"| E{n} | Area number {n} | {total} |" for n, total in enumerate(points, 1)]
     lines += ["", f"**Total: {sum(points)} pts.**"]
     for n, (epic, total) in enumerate(zip(epics, points, strict=True), 1):
-        lines += ["", f"## E{n} — Area number {n} ({total} pts)"]
-        lines += ["", "| ID | Story | Pts | Priority | Depends on | Status |", "|---|---|---|---|---|---|"] * (
-            form == "table"
-        )
-        lines += [""] * (form == "checklist")
+        lines += ["", f"## E{n} — Area number {n} ({total} pts)", *_ABOVE_STORIES[form]]
         lines += [_story(form, number, is_first=number == epic[0]) for number in epic]
     return "\n".join(lines) + "\n"
 
@@ -50,14 +51,10 @@ def _story(form: str, number: int, is_first: bool) -> str:
     if form == "table":
         return f"| {name} | {title} | {points} | {priority} | {needs or '-'} | {status} |"
     if form == "checklist":
-        return (
-            f"- [{'x' if is_done else ' '}] **{name}:** {title} ({points} pts, {priority})"
-            + f" (after {needs})" * bool(needs)
-        )
-    fields = (
-        f"- **Points:** {points}\n- **Priority:** {priority}\n- **Status:** {status}"
-        + f"\n- **Depends on:** {needs}" * bool(needs)
-    )
+        item = f"- [{'x' if is_done else ' '}] **{name}:** {title} ({points} pts, {priority})"
+        return f"{item} (after {needs})" if needs else item
+    values = {"Points": points, "Priority": priority, "Status": status, "Depends on": needs}
+    fields = "\n".join(f"- **{field}:** {value}" for field, value in values.items() if value)
     return f"\n### {name}: {title}\n\n{fields}\n\nAs a user, I want case {number} handled, so that nothing is lost."
 
 

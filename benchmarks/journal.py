@@ -10,7 +10,7 @@ from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
-from timing import fastest
+from timing import once, typical
 
 from grammar.model import Story
 from grammar.reports import Question, RefineReport, Usage
@@ -92,7 +92,7 @@ def measure(size: int) -> dict[str, float]:
         subprocess.run(["git", "init", "--quiet", top], check=True)
         write(folder := store_folder(Path(top), "sprints", "s1"), events)
         commands = [[sys.executable, "-m", "backlog", "sprint", *command.split()] for command in COMMANDS]
-        costs = fastest(commands, Path(top), ROUNDS)
+        costs = typical([partial(once, command, Path(top)) for command in commands], ROUNDS)
         return {
             "reading": seconds(lambda: Journal(folder)),
             "checking and folding": seconds(lambda: fold(events)),

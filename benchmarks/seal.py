@@ -3,9 +3,10 @@
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from timing import fastest
+from timing import once, typical
 
 FILES = 20_000
 IMPORTS = "from pathlib import Path; from runner.git import Git; from runner.evidence.seal import snapshot"
@@ -27,15 +28,12 @@ def build(top: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         build(top := Path(folder))
-        status, start_up, seal = fastest(
-            [
-                ["git", "status", "--porcelain"],
-                [sys.executable, "-c", IMPORTS],
-                [sys.executable, "-c", f"{IMPORTS}; snapshot(Git.at(Path.cwd())).seal()"],
-            ],
-            top,
-            rounds=15,
-        )
+        commands = [
+            ["git", "status", "--porcelain"],
+            [sys.executable, "-c", IMPORTS],
+            [sys.executable, "-c", f"{IMPORTS}; snapshot(Git.at(Path.cwd())).seal()"],
+        ]
+        status, start_up, seal = typical([partial(once, command, top) for command in commands], rounds=15)
     allowed = 3 * status.seconds + start_up.seconds
     print(f"git status {status.seconds:.3f} s, start-up {start_up.seconds:.3f} s, seal {seal.seconds:.3f} s")
     print(f"seal of {FILES:,} files: {seal.seconds / allowed:.2f} × (3 × git status + start-up); target 1.00")

@@ -3,8 +3,9 @@
 import os
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 
@@ -23,7 +24,7 @@ def once(command: Sequence[str], folder: Path, statuses: Sequence[int] = (0,)) -
     return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
 
 
-def fastest(commands: Sequence[Sequence[str]], folder: Path, rounds: int) -> list[Cost]:
-    """The best run of each command. They take turns, so that a busy moment slows them all alike."""
-    runs = [[once(command, folder) for command in commands] for _ in range(rounds)]
-    return [min(costs) for costs in zip(*runs, strict=True)]
+def typical(runs: Sequence[Callable[[], Cost]], rounds: int) -> list[Cost]:
+    """The median cost of each run. They take turns, so that a busy moment slows them all alike."""
+    costs = [[run() for run in runs] for _ in range(rounds)]
+    return [Cost(*map(median, zip(*each, strict=True))) for each in zip(*costs, strict=True)]

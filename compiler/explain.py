@@ -8,6 +8,7 @@ from compiler.entries import Entry, Grade
 from compiler.outline import Section
 from compiler.readers.columns import Columns
 from grammar.model import Frozen, Span
+from grammar.phrases import shorten
 
 _EPICS = {"epic": "it is called one", "group": "it groups stories that have no other epic"}
 _HEADINGS = {
@@ -87,7 +88,7 @@ def _values(story: Entry) -> str:
         elif slot.text == str(value):
             values.append(f"{role} {value}")
         else:
-            values.append(f'{role} {value} from "{slot.text[:30]}"')
+            values.append(f'{role} {value} from "{shorten(slot.text, 30)}"')
     return ", ".join([*values, f"epic {story.epic.id}" if story.epic else "no epic"])
 
 

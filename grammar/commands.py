@@ -27,7 +27,7 @@ def _inside_repository(path: str) -> str:
     normal = posixpath.normpath(path.strip())
     if "\0" in path or normal.startswith("/") or normal == "." or {"..", ".git"} & set(normal.split("/")):
         raise ValueError(f"`{path}` is not a path inside the repository, from its top folder")
-    return normal + "/" * path.strip().endswith("/")
+    return f"{normal}/" if path.strip().endswith("/") else normal
 
 
 Command = Annotated[str, BeforeValidator(_command)]

@@ -13,7 +13,8 @@ from grammar.vocabulary import Vocabulary, needs_other_scripts
 from grammar.yaml_input import MisspeltError
 from grammar.yaml_syntax import snake_case
 
-_CONTROL = pattern("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
+# Control characters, a byte-order mark, and half a character, which cannot be stored.
+UNFIT = pattern("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
 _UNDECODED = pattern("[\udc80-\udcff]+")
 SETTABLE = [status.value for status in Status if status is not Status.UNKNOWN]
 
@@ -21,7 +22,7 @@ SETTABLE = [status.value for status in Status if status is not Status.UNKNOWN]
 def _printable(text: str) -> str:
     """Without control characters. Bytes of an argument that the locale could not decode are read as a file's are."""
     text = _UNDECODED.sub(lambda run: decode(run[0].encode(errors="surrogateescape"), "an argument")[0], text)
-    return _CONTROL.sub("", text)
+    return UNFIT.sub("", text)
 
 
 def one_line(text: str) -> str:

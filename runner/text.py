@@ -27,7 +27,3 @@ def file_name(text: str) -> str:
 def printable(text: str) -> str:
     """Without the stand-ins for undecodable bytes, which JSON cannot hold."""
     return text.encode(errors="surrogateescape").decode(errors="replace")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -10,10 +10,11 @@ import typer
 from backlog.cli.options import BacklogFile, Json
 from backlog.project import Project
 from backlog.views.comparison import Totals, differences_as_markdown, show_differences
-from backlog.views.terminal import count, paint, remark, say, say_json, shorten
+from backlog.views.terminal import paint, remark, say, say_json
 from compiler.compilation import Compilation, compile_files
 from grammar.errors import BacklogError
 from grammar.patch import Policy
+from grammar.phrases import count, shorten
 from grammar.yaml_output import patch_text
 from runner.git import Git
 from writer.compare import compare

@@ -17,10 +17,11 @@ from backlog.exchange.sheet import read_sheet
 from backlog.exchange.tickets import Tickets
 from backlog.project import Project, shown
 from backlog.views.change import report_change
-from backlog.views.terminal import count, paint, remark, say, say_json
+from backlog.views.terminal import paint, remark, say, say_json
 from compiler.compilation import Compilation
 from grammar import limits
 from grammar.errors import BacklogError
+from grammar.phrases import count
 from writer import disk
 from writer.write import Rewrite
 

@@ -13,12 +13,13 @@ from backlog.cli.edit import edit
 from backlog.cli.options import File, Json
 from backlog.project import Project, configured_paths, find_settings, shown, usual_files
 from backlog.views.diagnostics import show_tally
-from backlog.views.terminal import can_ask, count, say, say_json
+from backlog.views.terminal import can_ask, say, say_json
 from compiler.compilation import Compilation
 from compiler.lint import lint
 from compiler.plan import is_open
 from grammar.errors import BacklogError
 from grammar.model import total_points
+from grammar.phrases import count
 from grammar.settings import FILE_NAME
 from grammar.yaml_output import yaml_text
 from writer import disk

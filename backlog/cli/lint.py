@@ -10,12 +10,13 @@ import typer
 from backlog.cli.options import Json
 from backlog.project import Project, find_settings, shown, upwards
 from backlog.views.diagnostics import show_diagnostic, show_tally
-from backlog.views.terminal import count, remark, say, say_json
+from backlog.views.terminal import remark, say, say_json
 from compiler.compilation import Compilation, compile_files
 from compiler.lint import lint as run_rules
 from grammar import limits
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError
+from grammar.phrases import count
 from writer import disk
 
 if TYPE_CHECKING:

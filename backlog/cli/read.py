@@ -9,10 +9,11 @@ import typer
 from backlog.cli.options import BacklogFile, File, Json, StoryName
 from backlog.project import Project, shown
 from backlog.views.progress import Progress, progress_by_epic, show_plan, show_status, show_stories, show_story
-from backlog.views.terminal import paint, remark, say, say_json, shorten, table
+from backlog.views.terminal import paint, remark, say, say_json, table
 from compiler.emit import emit_story
 from compiler.plan import Planner
 from grammar.model import Status
+from grammar.phrases import shorten
 
 
 def compile_(file: File = None, as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True) -> None:

@@ -60,16 +60,12 @@ def rules(name: Annotated[str | None, typer.Argument(help="A rule to explain.")]
             }
         )
     elif name:
-        say(f"{paint(name, 'bold')} ({chosen[0].severity}{', fixable' * chosen[0].can_fix})\n")
+        say(f"{paint(name, 'bold')} ({chosen[0].severity}{', fixable' if chosen[0].can_fix else ''})\n")
         say(f"{chosen[0].explanation}\n")
         say(f"Switch it off with `rules: {{{name}: off}}` in backlogc.yaml,")
         say(f"or at one line with `<!-- backlogc: ignore {name} -->`.")
     else:
-        say(
-            table(
-                [[paint(rule.name, "bold"), rule.severity, "fixable" * rule.can_fix, rule.summary] for rule in chosen]
-            )
-        )
+        say(table([[paint(r.name, "bold"), r.severity, "fixable" if r.can_fix else "", r.summary] for r in chosen]))
 
 
 def schema(

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from backlog.exchange.recognition import NOTE, by_origin, origin, origins_of, recognise
 from backlog.exchange.tickets import EpicName, Omission, Ticket, Tickets
-from backlog.views.terminal import count, shorten
 from compiler.compilation import Compilation
 from compiler.entries import Entry
 from grammar.errors import RefusedError
@@ -23,6 +22,7 @@ from grammar.patch import (
     Policy,
     SetDescription,
 )
+from grammar.phrases import count, shorten
 from writer.draft import Draft
 from writer.fitting import fitted, with_source
 from writer.operations import apply

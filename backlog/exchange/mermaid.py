@@ -2,11 +2,11 @@
 
 import re
 
-from backlog.views.terminal import count, shorten
 from compiler.compilation import Compilation
 from compiler.entries import Entry
 from compiler.epics import Group
 from grammar.model import Status
+from grammar.phrases import count, shorten
 
 _LONGEST_TITLE = 80
 # What Mermaid, Markdown or HTML could take for syntax. Mermaid finds `direction LR` even within quotes.

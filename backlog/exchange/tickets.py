@@ -8,11 +8,11 @@ from typing import NamedTuple
 from backlog.exchange.columns import Roles
 from backlog.exchange.records import COLUMNS
 from backlog.exchange.sheet import Row, Sheet
-from backlog.views.terminal import shorten
 from compiler.lexicon import Lexicon
 from grammar.ids import is_id
 from grammar.model import Number, Status
 from grammar.patch import NewStory
+from grammar.phrases import shorten
 from grammar.vocabulary import fold
 
 _NO_PRIORITY = ("no", "priority")

@@ -8,9 +8,9 @@ from backlog.health.check import Check
 from backlog.health.plugin import check_plugin
 from backlog.health.programs import check_git, check_tools
 from backlog.project import Project, find_settings, shown, usual_files
-from backlog.views.terminal import count
 from compiler.lint import lint
 from grammar.errors import BacklogError, RefusedError
+from grammar.phrases import count
 from grammar.settings import FILE_NAME, Settings
 from runner.git import Git
 from runner.prompts import check_templates

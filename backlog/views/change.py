@@ -3,8 +3,9 @@
 import sys
 
 from backlog.changes import Change
-from backlog.views.terminal import coloured_diff, count, paint, remark, say, say_json, shorten
+from backlog.views.terminal import coloured_diff, paint, remark, say, say_json
 from compiler.rules.dependency_cycle import dependency_cycle
+from grammar.phrases import count, shorten
 from writer.write import Rewrite
 
 _MOST_LISTED = 12

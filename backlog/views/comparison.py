@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from backlog.views.terminal import paint, shorten, table
+from backlog.views.terminal import paint, table
 from compiler.compilation import Compilation
 from grammar.model import Frozen, Number, Status, tidy_number
+from grammar.phrases import shorten
 from writer.differences import Difference
 from writer.escape import Caution, inline
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from backlog.views.terminal import count, paint, width
+from backlog.views.terminal import paint, width
 from grammar.diagnostics import Diagnostic
+from grammar.phrases import count
 
 _LEAD, _LONGEST = 30, 160
 
@@ -42,4 +43,5 @@ def show_tally(diagnostics: Sequence[Diagnostic], stories: int) -> str:
         count(number, kind) for number, kind in ((errors, "error"), (len(diagnostics) - errors, "warning")) if number
     ]
     fixable = sum(diagnostic.fixable for diagnostic in diagnostics)
-    return f"{' and '.join(found)}." + f" {fixable} can be fixed with --fix; --diff shows how." * bool(fixable)
+    advice = f" {fixable} can be fixed with --fix; --diff shows how." if fixable else ""
+    return f"{' and '.join(found)}.{advice}"

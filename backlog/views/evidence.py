@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from backlog.views.terminal import count, paint, remark, shorten, table
+from backlog.views.terminal import paint, remark, table
+from grammar.phrases import count, shorten
 from runner.evidence.receipts import Finding, PlanReceipt, Result, TreeReceipt, Verification
 
 _COLOURS = {"pass": "green", "fail": "red", "needs_review": "yellow"}

@@ -7,8 +7,9 @@ from backlog.project import shown
 from backlog.views.evidence import show_findings, show_results
 from backlog.views.progress import show_stories
 from backlog.views.sprints import show_costs
-from backlog.views.terminal import coloured_diff, count, paint, table
+from backlog.views.terminal import coloured_diff, paint, table
 from grammar.model import total_points
+from grammar.phrases import count
 from grammar.reports import Task
 from runner.sprint.dispatching import call_of
 from runner.sprint.events import Evidence

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from backlog.views.sprints import VERDICT_COLOURS, describe
-from backlog.views.terminal import paint, remark, shorten
+from backlog.views.terminal import paint, remark
+from grammar.phrases import shorten
 from runner.sprint import events
 from runner.sprint.sprint import Sprint
 

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from backlog.views.terminal import STATUS_COLOURS, can_show, count, paint, shorten, table
+from backlog.views.terminal import STATUS_COLOURS, can_show, paint, table
 from compiler.compilation import Compilation
 from compiler.emit import emit_story
 from compiler.plan import Plan
 from grammar.model import SET_ASIDE, Backlog, Frozen, Number, Status, Story, total_points
+from grammar.phrases import count, shorten
 
 _BAR = 20
 _MOST_BLOCKED = 30

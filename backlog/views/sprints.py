@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from backlog.views.terminal import STATUS_COLOURS, paint, shorten, table
+from backlog.views.terminal import STATUS_COLOURS, paint, table
 from grammar.model import Story
+from grammar.phrases import shorten
 from runner.sprint import events
 from runner.sprint.costs import cost_of, costs_by_stage
 from runner.sprint.sprint import Sprint

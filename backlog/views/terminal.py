@@ -69,14 +69,6 @@ def width(text: str) -> int:
     return display_width(uncoloured(text))
 
 
-def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def count(number: float, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
-
-
 def table(rows: Sequence[Sequence[str]], indent: str = "") -> str:
     """Rows in columns. A column that is empty in every row takes no room."""
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]

@@ -4,6 +4,7 @@ from compiler.compilation import Compilation
 from compiler.rules.rule import Finding, rule
 from compiler.slots import Slot
 from grammar.model import Status
+from grammar.phrases import shorten
 
 
 @rule("error")
@@ -18,4 +19,4 @@ def unknown_status(backlog: Compilation) -> Iterator[Finding]:
             # A mark in the heading above may be what gives the status.
             slot = story.status_slot or Slot("text", story.span, "?")
             hint = "use a known status, or add this one under `words: {status: ...}` in backlogc.yaml"
-            yield Finding(slot.span, f"{story.name} has the unknown status `{slot.text[:60]}`", hint)
+            yield Finding(slot.span, f"{story.name} has the unknown status `{shorten(slot.text, 60)}`", hint)

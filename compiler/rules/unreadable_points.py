@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from compiler.compilation import Compilation
 from compiler.rules.rule import Finding, rule
+from grammar.phrases import shorten
 
 
 @rule("error")
@@ -13,5 +14,5 @@ def unreadable_points(backlog: Compilation) -> Iterator[Finding]:
     for story in backlog.stories.all:
         if story.has_unreadable_points(backlog.lexicon):
             slot = story.slots["points"]
-            message = f"cannot read `{slot.text[:60]}` as the points of {story.name}"
+            message = f"cannot read `{shorten(slot.text, 60)}` as the points of {story.name}"
             yield Finding(slot.span, message, "write one number, or `?` for no estimate")

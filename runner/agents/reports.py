@@ -1,7 +1,6 @@
 """The schema that an agent's report must fit, and reading one."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -11,12 +10,11 @@ from pydantic_core.core_schema import TaggedUnionSchema
 
 from grammar import limits, yaml_input
 from grammar.reports import Question
+from grammar.values import UNFIT
 from runner.evidence.hollow import is_placeholder
 
 Report = TypeVar("Report", bound=BaseModel)
 _PROSE = {"document", "summary", "title", "instructions", "cause", "symptom", "reproduction", "question", "says"}
-# Half a character cannot be stored, and a control character would be committed with the sprint's documents.
-_UNFIT = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
 class BadReportError(Exception):
@@ -71,7 +69,7 @@ def _cleaned(value: object) -> object:
         return {_cleaned(key): _cleaned(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return [_cleaned(inner) for inner in value]
-    return _UNFIT.sub("", value) if isinstance(value, str) else value
+    return UNFIT.sub("", value) if isinstance(value, str) else value
 
 
 def _unfilled(value: object, key: str = "") -> Iterator[str]:

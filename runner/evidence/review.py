@@ -10,13 +10,14 @@ from functools import cached_property
 from grammar.contract import Contract
 from grammar.encoding import decode
 from grammar.errors import BacklogError
+from grammar.phrases import count
 from grammar.settings import FILE_NAME
 from runner.evidence.receipts import Finding
 from runner.evidence.secrets import secrets_in
 from runner.evidence.trees import SUBMODULE, Difference, File
 from runner.git import Git
 from runner.globs import matches
-from runner.text import counted, printable
+from runner.text import printable
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)")
 _DEBUG = re.compile(
@@ -134,7 +135,7 @@ def _remarkable_lines(file: ChangedFile) -> Iterator[Finding]:
         ("test-skipped", _SKIP, "a test is newly skipped"),
     ):
         if lines := file.lines_with(pattern):
-            others = f", as on {counted(len(lines) - 1, 'more line')}" if lines[1:] else ""
+            others = f", as on {count(len(lines) - 1, 'more line')}" if lines[1:] else ""
             yield file.finding(kind, message + others, lines[0])
 
 

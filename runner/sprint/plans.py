@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from grammar.contract import Contract
 from grammar.model import Story
+from grammar.phrases import shorten
 from grammar.reports import Plan, Task
 from grammar.yaml_output import yaml_text
 from runner.evidence.hollow import hollow_parts
@@ -32,7 +33,9 @@ def plan_problems(
     planned = {name for task in plan.tasks for name in task.stories}
     yield from (f"no task delivers story {name}" for name in by_name if name not in planned)
     covered = {each.item for task in plan.tasks for each in task.covers}
-    yield from (f"no criterion covers {item} ({text[:80]})" for item, text in items.items() if item not in covered)
+    yield from (
+        f"no criterion covers {item} ({shorten(text, 80)})" for item, text in items.items() if item not in covered
+    )
 
 
 def _order_problems(

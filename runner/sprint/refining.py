@@ -9,12 +9,12 @@ from grammar.errors import RefusedError
 from grammar.ids import id_key
 from grammar.model import Status, Story
 from grammar.patch import AddStory, AnyOperation, Patch, Policy
+from grammar.phrases import count
 from grammar.reports import Observation, RefineReport
 from runner.agents.reports import BadReportError
 from runner.sprint.events import Refinement
 from runner.sprint.selection import snapshot_of
 from runner.sprint.sprint import Sprint
-from runner.text import counted
 from writer.write import Rewrite, write
 
 _CITATION = re.compile(r"(?P<path>.+?):(?P<first>\d{1,9})(?:[-–](?P<last>\d{1,9}))?")
@@ -85,5 +85,5 @@ def _wrong_with(cited: str, sprint: Sprint) -> str | None:
         return f"the citation `{cited}` names no file of the project"
     lines = len(data.splitlines())
     if not 1 <= int(parts["first"]) <= int(parts["last"] or parts["first"]) <= lines:
-        return f"the citation `{cited}` is outside the file's {counted(lines, 'line')}"
+        return f"the citation `{cited}` is outside the file's {count(lines, 'line')}"
     return None

@@ -2,7 +2,7 @@ import pytest
 
 from compiler.compilation import compile_files
 from compiler.lint import lint
-from tests.compiler.samples import compiled, stories, written
+from tests.compiler.samples import compiled, rules, stories, written
 
 
 @pytest.mark.parametrize(
@@ -101,3 +101,9 @@ def test_settings_override_words_columns_and_headings():
 def test_dependencies_override_the_order_of_the_document():
     first, second = written("table", ("1.1", 1, "todo", "2.1")), written("table", ("2.1", 1, "todo"))
     assert compiled(f"## Epic 1: A\n\n{first}## Epic 2: B\n\n{second}").model.build_order == ("2", "1")
+
+
+def test_an_unknown_status_may_come_from_the_heading_above():
+    legend = "# Plan\n\nLegend: 🚧 in progress, ⬜ to do, ✅ simmering\n\n"
+    sections = "## ✅ Stories\n\n- US-1: Fill a cart (2 pts)\n\n## 🚧 Stories\n\n- US-2: Pay (1 pt)\n"
+    assert rules(legend + sections) == ["unknown-status"]
