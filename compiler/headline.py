@@ -1,6 +1,5 @@
 """The line that names a story or an epic: `[x] **Story 1.2:** Title (3 pts)`."""
 
-import re
 from dataclasses import dataclass, field
 
 from compiler.inline import SYMBOL, unescape
@@ -21,6 +20,7 @@ _WORD_AND_ID = pattern(rf"({_WORD}(?: {_WORD}){{0,2}}?)[ :]{{0,2}}({ID}|(?<= )(?
 _WORD_AND_COLON = pattern(rf"({_WORD}(?: {_WORD})?)(?= ?[:：])")
 _SEPARATOR = pattern(r"\s*(?:[:：、]|[-–—|·.)]+(?=[\s*_~]|$))")
 _LINK_END = pattern(r"\](?:\([^()]{0,500}\))?")
+_HANDLES = pattern(r"(?: +[@#]\w[\w./-]*)+$")
 _SPACE = pattern(r"\s*")
 _MOST_LEADING_TAGS = 8
 _VERSION_OR_DATE = pattern(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
@@ -166,9 +166,9 @@ class _Reader:
         if end < line_end:
             inner, end = trailing_tags(self.text, start, end, self.span, self.lexicon)
             tags = inner + tags
-        if not _has_points(self.found.tags + tags) and (bracket := self._points_within(start, line_end)):
-            tags = read_tags(bracket, self.span, self.lexicon) + tags
-            end, rest = (bracket.start(), bracket.end()) if bracket.start() < end else (end, max(rest, bracket.end()))
+        if not _has_points(self.found.tags + tags) and (within := self._points_within(start, line_end)):
+            tags, opening, closing = within[0] + tags, *within[1:]
+            end, rest = (opening, closing) if opening < end else (end, max(rest, closing))
         self.found.tags += tags
         self._keep("title", start, end)
         self.found.title = unescape(self.text[start:end])
@@ -176,12 +176,16 @@ class _Reader:
         if remark:
             self._keep("description", line_end - len(remark), line_end)
 
-    def _points_within(self, start: int, end: int) -> re.Match[str] | None:
-        """Points in the middle of the line part the title from a remark."""
+    def _points_within(self, start: int, end: int) -> tuple[Tags, int, int] | None:
+        """Points in the middle of the line part the title from a remark. Gives their tags, start and end."""
         if "(" in self.text or "[" in self.text or "（" in self.text:
             for bracket in BRACKETED.finditer(self.text, start + 1, min(end, start + 600)):
-                if _has_points(read_tags(bracket, self.span, self.lexicon)):
-                    return bracket
+                if _has_points(tags := read_tags(bracket, self.span, self.lexicon)):
+                    return tags, *bracket.span()
+        if ("@" in self.text or "#" in self.text) and (names := _HANDLES.search(self.text, max(start, end - 200), end)):
+            tags, opening = trailing_tags(self.text, start, names.start(), self.span, self.lexicon)
+            if _has_points(tags):
+                return tags, opening, names.start()
         return None
 
     def _inside_emphasis(self, start: int, end: int) -> tuple[int, int, int]:

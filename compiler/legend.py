@@ -53,6 +53,8 @@ def _learn_line(text: str, lexicon: Lexicon, announced: bool) -> None:
             # A tick that the legend defines as something else must not count as done.
             if status or (lexicon.mark(mark) is Status.DONE and meaning and not lexicon.priority(meaning)):
                 lexicon.learn(mark.replace("[X]", "[x]"), status or Status.UNKNOWN)
+            if status:
+                lexicon.legend_words.setdefault(status, _words_of(meaning))
     elif announced and not MARK.search(text):
         for word, meaning in _DEFINITION.findall(re.sub(r"^[^:=]*:(?=.*=)", "", plain(text))):
             if status := lexicon.named_status(without_asides(meaning)):
@@ -60,5 +62,8 @@ def _learn_line(text: str, lexicon: Lexicon, announced: bool) -> None:
 
 
 def _meaning(text: str, lexicon: Lexicon) -> Status | None:
-    words = re.split(r"[=:—–(.]| - ", plain(text))[0]
-    return None if re.search(r"\d", text[:20]) else lexicon.named_status(words)
+    return None if re.search(r"\d", text[:20]) else lexicon.named_status(_words_of(text))
+
+
+def _words_of(meaning: str) -> str:
+    return re.split(r"[=:—–(.]| - ", plain(meaning))[0].strip()

@@ -39,6 +39,7 @@ class Lexicon:
     def __init__(self, settings: Settings, every_script: bool = True) -> None:
         self.words = Vocabulary(settings.words, every_script)
         self.legend: dict[str, Status] = {}
+        self.legend_words: dict[Status, str] = {}
         self._own_statuses = {word for words in settings.words.get("status", {}).values() for word in words}
         self._columns = {fold(name) or (name,): role for name, role in settings.columns.items()}
         self.headings = {fold(name): role for name, role in settings.headings.items()}

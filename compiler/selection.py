@@ -16,6 +16,7 @@ from grammar.model import Status
 
 def choose_stories(entries: list[Entry], lexicon: Lexicon) -> list[Entry]:
     _demote_subtasks(entries)
+    _demote_named_epics(entries, lexicon)
     _promote_epic_index(entries)
     grades = Counter(entry.grade for entry in entries)
     standard = max(grades, default=Grade.NONE)
@@ -106,6 +107,18 @@ def _points_at(row: Entry, known: set[str]) -> bool:
     roles = dict(zip(row.columns.names, row.columns.roles, strict=True)) if row.columns else {}
     references = (slot.text for name, slot in row.fields.items() if roles[name] == "story")
     return any(id_key(name) in known and id_family(name) != row.family for name in references)
+
+
+def _demote_named_epics(entries: list[Entry], lexicon: Lexicon) -> None:
+    """A roadmap may have a box for an epic whose stories stand elsewhere."""
+    boxes = [entry for entry in entries if entry.form == "checklist" and lexicon.is_epic_id(entry.id or "")]
+    if not boxes:
+        return
+    homes = {entry.section.nearest("epic") for entry in entries if entry.grade >= Grade.LIKELY}
+    filled = {lexicon.epic_key(home.headline.id) for home in homes if home and home.headline.id}
+    for box in boxes:
+        if lexicon.epic_key(box.name) in filled and not box.section.nearest("epic"):
+            box.grade, box.why = Grade.NONE, "it names an epic that has stories of its own"
 
 
 def _promote_epic_index(entries: list[Entry]) -> None:

@@ -7,7 +7,7 @@ from grammar.model import Story
 from writer import escape
 from writer.labels import SHORT_VALUES
 from writer.pen import Pen
-from writer.sheet import Line, Rank
+from writer.sheet import Line
 
 
 def field_table(entry: Entry, pen: Pen) -> Table | None:
@@ -20,7 +20,7 @@ def cloned_table(table: Table, story: Story, template: Entry, pen: Pen) -> tuple
     slots, lines = _cells(template), []
     for row in (table.header, table.ruler, *table.rows):
         roles = {_column(slot, row): role for role, slot in slots.items() if slot.span.line == row.line}
-        cells = [row.cells[0], ""] if _has_one_to_a_row(table) else [""] * table.width
+        cells = [row.cells[0], ""] if has_one_to_a_row(table) else [""] * table.width
         for column, role in roles.items():
             cells[column] = escape.cell(pen.value(role, story, slots[role]) or pen.style.blank(role))
         if roles:
@@ -30,14 +30,11 @@ def cloned_table(table: Table, story: Story, template: Entry, pen: Pen) -> tuple
     return lines, set(slots)
 
 
-def add_row(table: Table, role: str, story: Story, pen: Pen) -> bool:
-    """False if the table has its fields side by side."""
-    if not _has_one_to_a_row(table):
-        return False
+def new_row(table: Table, role: str, story: Story, pen: Pen) -> str:
+    """For a table that has one field to a row."""
     last, label = table.rows[-1], pen.style.word(f"field.{role}")
     cells = [f"**{label}**" if last.cells[0].startswith("**") else label, escape.cell(pen.value(role, story) or "?")]
-    pen.sheet.insert(table.source.name, last.line, [pen.sheet.padding(table).row(cells)], Rank.FIRST)
-    return True
+    return pen.sheet.padding(table).row(cells)
 
 
 def _cells(entry: Entry) -> dict[str, Slot]:
@@ -55,5 +52,5 @@ def _column(slot: Slot, row: Row) -> int:
     return sum(edge < slot.span.start for edge in row.edges[1:])
 
 
-def _has_one_to_a_row(table: Table) -> bool:
+def has_one_to_a_row(table: Table) -> bool:
     return table.width == 2 and len(table.rows) > 1

@@ -34,8 +34,8 @@ def finish(pen: Pen, substitutes: Substitutes | None = None) -> Finished:
         if _is_kept(old) and old.stated == new.stated:
             keep_right(new, old.readings_that_hold, sheet)
     on_line = by_line(edited.tallies)
-    for token, title in pen.fresh.items():
-        _fill_in(on_line.get(places[token], []), title, sheet)
+    for token, (title, model) in pen.fresh.items():
+        _fill_in(on_line.get(places[token], []), title, pen.tallies_on(model) if model else [], sheet)
     if sheet.is_untouched:
         return edited, places
     return compile_files(sheet.render()[0], before.settings), places
@@ -70,11 +70,15 @@ def _successors(before: Compilation, after: Compilation, places: Places) -> Iter
             yield from zip(tallies, on_line.get(new_place, []), strict=False)
 
 
-def _fill_in(tallies: list[Tally], title: str, sheet: Sheet) -> None:
+def _fill_in(tallies: list[Tally], title: str, models: list[Tally], sheet: Sheet) -> None:
+    """A copied figure counts what its model does: the size of the old number says nothing about the new epic."""
+    measures = {model.stated: model.reading.measure for model in models if not model.claim.quantity.measure}
     for tally in tallies:
         before, own, _ = sheet.raw(tally.span.file, tally.span.line).partition(title)
         if not (len(before) <= tally.span.start < len(before + own)) or title.isdigit():
-            put_figure(tally, tally.value(tally.rivals[0]), sheet)
+            likeliest = tally.rivals[0]
+            alike = likeliest._replace(measure=measures.get(tally.stated, likeliest.measure))
+            put_figure(tally, tally.value(alike if alike in tally.values else likeliest), sheet)
 
 
 def keep_right(tally: Tally, held: Sequence[Reading], sheet: Sheet) -> Reading | None:

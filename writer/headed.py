@@ -7,7 +7,7 @@ from compiler.slots import Slot
 from grammar.model import Status, Story
 from grammar.patterns import pattern
 from writer import labels
-from writer.field_tables import cloned_table, field_table
+from writer.field_tables import cloned_table, field_table, has_one_to_a_row, new_row
 from writer.headlines import clone_headline
 from writer.labels import SHORT_VALUES
 from writer.markers import child_indent, first_line, line_prefix, underline
@@ -29,7 +29,9 @@ def new_headed_story(story: Story, template: Entry, pen: Pen) -> list[Line]:
     for role in SHORT_VALUES:
         if role in written or not _needs_writing(role, story, template, pen):
             continue
-        if labels.prefers_tag(template.form, role, pen):
+        if table and has_one_to_a_row(table):
+            table_lines.append(Line(new_row(table, role, story, pen)))
+        elif labels.prefers_tag(template.form, role, pen):
             headline = headline.rstrip() + labels.new_tag(role, story, template.form, pen)
         else:
             fields.append(prefix + labels.new_field(role, story, template, pen))

@@ -4,7 +4,7 @@ from compiler.entries import Entry
 from compiler.slots import Slot
 from grammar.model import Span, Status, Story
 from writer import labels
-from writer.field_tables import add_row, field_table
+from writer.field_tables import field_table, has_one_to_a_row, new_row
 from writer.passages import end_of_headline
 from writer.pen import Pen, no_place
 from writer.sheet import GAP, Line, Rank
@@ -13,9 +13,9 @@ from writer.sheet import GAP, Line, Rank
 def add_value(entry: Entry, role: str, story: Story, pen: Pen) -> None:
     if entry.form == "table":
         raise no_place(entry.name, role, entry.span.file)
-    if (table := field_table(entry, pen)) and add_row(table, role, story, pen):
-        return
-    if role == "status" and entry.form == "checklist" and not pen.style.sample("checklist", "status"):
+    if (table := field_table(entry, pen)) and has_one_to_a_row(table):
+        pen.sheet.insert(table.source.name, table.rows[-1].line, [new_row(table, role, story, pen)], Rank.FIRST)
+    elif role == "status" and entry.form == "checklist" and not pen.style.sample("checklist", "status"):
         pen.sheet.replace(entry.span.part(0, 0), pen.style.box(story.status or Status.TODO) + " ")
     elif labels.prefers_tag(entry.form, role, pen):
         _add_tag(entry, role, story, pen)

@@ -110,7 +110,7 @@ def new_criteria(criteria: Sequence[str], entry: Entry, pen: Pen) -> list[Line]:
         return items
     sample = pen.style.sample_with_criteria(entry.form)
     label = pen.line_at(sample.slots["criteria"].span) if sample and "criteria" in sample.slots else ""
-    if not re.fullmatch(r"[#*]\D*", label):
+    if not re.fullmatch(r"[#*]\D*|[^\W\d]\D*:\s*", label):
         label = labelled(pen.style.word("field.criteria"), "", entry, pen).rstrip()
     return [GAP, Line(label), *items]
 

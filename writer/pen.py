@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.epics import Group
@@ -23,18 +24,22 @@ from writer.units import agreeing
 _AROUND_NUMBER = pattern(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
 
 
-class Pen:
-    """`caution` applies to the story that is being written.
+class CopiedLine(NamedTuple):
+    """A new line that still has the figures of the line at `model`. A number in its `title` is no figure."""
 
-    `fresh` has the new lines whose figures need values, each with the title in it, which is no figure.
-    """
+    title: str
+    model: Span | None
+
+
+class Pen:
+    """`caution` applies to the story that is being written. `fresh` has the new lines whose figures need values."""
 
     def __init__(self, backlog: Compilation) -> None:
         self.backlog = backlog
         self.sheet = Sheet(backlog)
         self.style = Style(backlog)
         self.caution = Caution.STRUCTURE
-        self.fresh: dict[Hashable, str] = {}
+        self.fresh: dict[Hashable, CopiedLine] = {}
 
     def inline(self, text: str) -> str:
         return escape.inline(text, self.caution)

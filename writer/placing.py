@@ -108,7 +108,7 @@ def _refuse_lack_of_room(story: Story, site: Site) -> None:
         "points": story.points is not None,
         "status": story.status not in (None, implied, Status.PARKED) and "tick" not in has,
         "priority": story.priority and story.priority not in [section.priority for section in above],
-        "depends_on": story.depends_on,
+        "depends_on": any(name not in " ".join(story.fields.values()) for name in story.depends_on),
         "description": story.description,
     }
     for role, is_needed in needs.items():

@@ -13,6 +13,7 @@ from writer.sheet import Edit, splice
 
 Successors = dict[str, list[str]]
 
+_NO_REMARK = {"term.filler", "term.story", "term.epic", "field.depends_on"}
 _SEPARATOR_AFTER = pattern(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
 _SEPARATOR_BEFORE = pattern(r"\s*[,;/&+]\s*$")
 
@@ -59,7 +60,7 @@ def _has_remarks(slot: Slot, links: list[Link], pen: Pen) -> bool:
     """Whether the slot holds words of the author's beside the references."""
     spans = [(link.span.start - slot.span.start, link.span.end - slot.span.start, " ") for link in links]
     rest = pen.backlog.lexicon.words.split(plain(splice(slot.text, spans)))
-    return any(not {"term.filler", "term.story", "term.epic"}.intersection(phrase.meanings) for phrase in rest)
+    return any(_NO_REMARK.isdisjoint(phrase.meanings) for phrase in rest)
 
 
 def _is_range(slot: Slot, links: list[Link]) -> bool:

@@ -15,7 +15,7 @@ from writer.draft import Draft, EpicDraft, StoryDraft
 from writer.escape import Caution
 from writer.mentions import list_parts
 from writer.new_field import add_field
-from writer.pen import Pen
+from writer.pen import CopiedLine, Pen
 from writer.placing import annexes, container, lift, story_lines
 from writer.references import edit_references
 from writer.sheet import GAP, Line, Rank
@@ -164,7 +164,8 @@ class Renderer:
             return
         site, opening = epics.open_epic(epic, self._sites, self.pen)
         if opening:
-            self.pen.fresh[epic] = self.pen.inline(epic.title)
+            model = epic.nearest_existing
+            self.pen.fresh[epic] = CopiedLine(self.pen.inline(epic.title), model.span if model else None)
         add_summary_row(epic, epic.nearest_existing, self.pen)
         is_a_section = site.is_new and bool(opening)
         opening += epics.note_lines(epic.notes, self.pen)

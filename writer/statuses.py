@@ -92,6 +92,7 @@ class Statuses:
 
     def _new_word(self, status: Status, like: str) -> str:
         taught = [*self._backlog.settings.words.get("status", {}).get(status, ()), *self._in_legend(status)]
+        taught += filter(self._is_reusable, [self._lexicon.legend_words.get(status, "")])
         word = next((word for word in taught if fold(_words_of(word))), None)
         if not word and self._language == "en" and like.islower() and " " not in like:
             return "in progress" if status is Status.WIP and "todo" not in self._seen else status.value

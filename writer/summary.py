@@ -10,7 +10,7 @@ from compiler.summary import Summary
 from grammar.model import Status
 from writer import escape
 from writer.draft import EpicDraft
-from writer.pen import Pen
+from writer.pen import CopiedLine, Pen
 from writer.sheet import Line, Rank, splice
 
 
@@ -23,7 +23,7 @@ def add_summary_row(epic: EpicDraft | Group, above: Group | None, pen: Pen) -> N
     copy = _RowCopy(summary, leader or next(iter(rows)), epic, pen)
     cells = [escape.cell(copy.cell(column)) for column in range(table.width)]
     line = Line(pen.sheet.padding(table).row(cells), origin=object())
-    pen.fresh[line.origin] = escape.cell(pen.inline(epic.title))
+    pen.fresh[line.origin] = CopiedLine(escape.cell(pen.inline(epic.title)), table.span(rows[copy.model], 0))
     pen.sheet.insert(table.source.name, rows[leader].line if leader else table.ruler.line, [line], Rank.SIBLING)
 
 

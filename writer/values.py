@@ -159,6 +159,18 @@ def _put_status(entry: Entry, status: Status, changes_column: bool, pen: Pen) ->
         pen.put(worded, pen.style.status(status, worded.text))
     elif tick := entry.slots.get("tick"):
         pen.put(tick, pen.style.tick(status))
+    _put_repeated_status(entry, status, pen)
+
+
+def _put_repeated_status(entry: Entry, status: Status, pen: Pen) -> None:
+    """A headline may say again, in a mark or a word, what another mark or a field says."""
+    for role, tag in entry.headline.tags if entry.headline else ():
+        if role != "status" or tag is entry.slots.get("status") or pen.backlog.lexicon.status(tag.text) != entry.status:
+            continue
+        if status is Status.TODO and labels.has_own_bracket(tag, entry):
+            pen.sheet.replace(tag.outer or tag.span, "")
+        else:
+            pen.put(tag, pen.style.status(status, tag.text))
 
 
 def _remove_strike(entry: Entry, pen: Pen) -> None:

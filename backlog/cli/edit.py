@@ -8,17 +8,21 @@ import typer
 from pydantic import ValidationError
 
 from backlog.changes import change
+from backlog.cli.completion import epic_ids, story_ids
 from backlog.cli.options import BacklogFile, DryRun, Json, StoryName
 from backlog.project import Project
 from backlog.views.change import report_change
 from grammar import yaml_input
 from grammar.errors import BacklogError
 from grammar.patch import FIELDS, Patch, Policy
+from grammar.values import SETTABLE
 from writer.write import write
 
 Points = Annotated[str | None, typer.Option(metavar="N", help="The estimate; `?` for none.")]
 Priority = Annotated[str | None, typer.Option(help="The priority, in the file's words.")]
-NewStatus = Annotated[str | None, typer.Option(help="todo, wip, done, blocked, parked or dropped.")]
+NewStatus = Annotated[
+    str | None, typer.Option(help="todo, wip, done, blocked, parked or dropped.", autocompletion=lambda: SETTABLE)
+]
 Description = Annotated[str | None, typer.Option(help="The description.")]
 Criteria = Annotated[list[str] | None, typer.Option("--criterion", help="An acceptance criterion. May be repeated.")]
 Needs = Annotated[list[str] | None, typer.Option("--depends-on", help="A story or epic to wait for. May be repeated.")]
@@ -27,7 +31,9 @@ Line = Annotated[int | None, typer.Option(help="The story's line, if its id is a
 
 def add(
     title: Annotated[str, typer.Argument(help="The story's title.")],
-    epic: Annotated[str | None, typer.Option(help="Its epic; the last one if left out.")] = None,
+    epic: Annotated[
+        str | None, typer.Option(help="Its epic; the last one if left out.", autocompletion=epic_ids)
+    ] = None,
     points: Points = None,
     priority: Priority = None,
     status: NewStatus = None,
@@ -84,7 +90,9 @@ def set_(
 
 
 def done(
-    stories: Annotated[list[str], typer.Argument(metavar="ID...", help="The stories' ids, or titles.")],
+    stories: Annotated[
+        list[str], typer.Argument(metavar="ID...", help="The stories' ids, or titles.", autocompletion=story_ids)
+    ],
     file: BacklogFile = None,
     dry_run: DryRun = False,
     as_json: Json = False,
@@ -98,8 +106,8 @@ def done(
 
 def move(
     story: StoryName,
-    epic: Annotated[str | None, typer.Option(help="To the end of this epic.")] = None,
-    after: Annotated[str | None, typer.Option(help="To just after this story.")] = None,
+    epic: Annotated[str | None, typer.Option(help="To the end of this epic.", autocompletion=epic_ids)] = None,
+    after: Annotated[str | None, typer.Option(help="To just after this story.", autocompletion=story_ids)] = None,
     file: BacklogFile = None,
     dry_run: DryRun = False,
     as_json: Json = False,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from backlog.cli.completion import epic_ids
 from backlog.cli.options import BacklogFile, File, Json, StoryName
 from backlog.project import Project, shown
 from backlog.views.progress import Progress, progress_by_epic, show_plan, show_status, show_stories, show_story
@@ -51,9 +52,10 @@ def next_(file: File = None, as_json: Json = False) -> None:
 
 
 def list_(
+    argument: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as -b.", readable=False)] = None,
     file: BacklogFile = None,
     status: Annotated[list[Status] | None, typer.Option(case_sensitive=False, help="Only with this status.")] = None,
-    epic: Annotated[str | None, typer.Option(help="Only of this epic.")] = None,
+    epic: Annotated[str | None, typer.Option(help="Only of this epic.", autocompletion=epic_ids)] = None,
     priority: Annotated[str | None, typer.Option(help="Only with this priority.")] = None,
     search: Annotated[str | None, typer.Option(help="Only with this text in the title or description.")] = None,
     ready: Annotated[bool, typer.Option("--ready", help="Only open stories that wait for nothing.")] = False,
@@ -65,7 +67,7 @@ def list_(
     """
     from writer.draft import Draft
 
-    backlog = Project.find(file).compile()
+    backlog = Project.find(file or argument).compile()
     group = Draft(backlog).epic(epic).origin if epic else None
     entries = group.stories if group else backlog.stories.all
     if ready:

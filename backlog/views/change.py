@@ -5,6 +5,7 @@ import sys
 from backlog.changes import Change
 from backlog.views.terminal import coloured_diff, paint, remark, say, say_json
 from compiler.rules.dependency_cycle import dependency_cycle
+from grammar.ids import ANY_ID, id_key
 from grammar.phrases import count, shorten
 from writer.write import Rewrite
 
@@ -27,13 +28,30 @@ def report_change(rewrite: Rewrite, saved: bool, as_json: bool, to_save: str) ->
         return
     print_diff(rewrite)
     for outcome in rewrite.outcomes if len(rewrite.outcomes) <= _MOST_LISTED else ():
-        remark(f"  {shorten(outcome.says, 110)}" + paint(" (already so)", "dim") * (not outcome.changed))
+        remark(f"  {shorten(outcome.says, 110)}{'' if outcome.changed else paint(' (already so)', 'dim')}")
     if not (files := ", ".join(rewrite.changed_files)):
         remark("Nothing to change: it is already so.")
     else:
         remark(paint(f"Saved {files}.", "green") if saved else f"Not saved. {to_save}")
     _remark_on_wrong_figures(rewrite)
     _remark_on_new_cycles(rewrite)
+    _remark_on_retired_ids(rewrite)
+
+
+def _remark_on_retired_ids(rewrite: Rewrite) -> None:
+    """Prose is the author's, so an id that it names is left there."""
+    retired = set(map(id_key, rewrite.after.retired)) - set(map(id_key, rewrite.before.retired))
+    for file, document in rewrite.after.documents.items() if retired else ():
+        lines = enumerate(document.source.readable, 1)
+        named = [(n, name) for n, line in lines for name in ANY_ID.findall(line) if _is_among(name, retired)]
+        if named:
+            places = ", ".join(f"{name} on line {number}" for number, name in named[:5])
+            remark(paint(f"{file} still names {places}. Mend that by hand, unless it is history.", "yellow"))
+
+
+def _is_among(name: str, keys: set[str]) -> bool:
+    """A bare number is more often something else."""
+    return not name.isdigit() and id_key(name) in keys
 
 
 def _remark_on_new_cycles(rewrite: Rewrite) -> None:

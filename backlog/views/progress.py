@@ -98,7 +98,8 @@ def _ready(plan: Plan, backlog: Compilation) -> list[str]:
     name = dict.fromkeys((group.id, group.title)) if group else {}
     size = count(len(plan.stories), "story", "stories") + (f", {count(plan.points, 'pt')}" if plan.points else "")
     stories = [emit_story(by_name[each]) for each in plan.stories]
-    return [paint(" ".join(["Next:", *name, f"({size})"]), "bold"), show_stories(stories, "  ", with_epic=False)]
+    head = f"Next: {' '.join(name)} ({size})" if name else f"Next: {size}"
+    return [paint(head, "bold"), show_stories(stories, "  ", with_epic=False)]
 
 
 def show_stories(stories: Sequence[Story], indent: str = "", with_epic: bool = True) -> str:

@@ -48,6 +48,10 @@ class Tallier:
         """`own` is what the words joined to the number say, and the subject's label what those before it say."""
         subject, label = tally.subject, tally.subject.label
         measures, parts = self._measures(tally.claim, label, own), self._parts(tally.claim, label, own)
+        if whole := tally.claim.quantity.whole:
+            # In "0/8", only the 8 can tell points from stories.
+            total = self._sums.of(subject.scopes[0], WHOLE)[""]
+            measures = sorted(measures, key=lambda measure: abs(total.by(measure) - whole.stated))
         if label.priority and not (own.status or label.status):
             self._add_readings(tally, measures, self._scopes.ranked(label.priority), [WHOLE])
         if label.priority or own.priority:
@@ -185,7 +189,7 @@ def _doubt_basis(tally: Tally, own: Label) -> None:
     reading, quantity, label = tally.rivals[0], tally.claim.quantity, tally.subject.label
     unit = quantity.unit or label.unit
     noun = unit.text if unit and reading.measure == "stories" and "term.stories" not in unit.meanings else None
-    if _lack_values(reading, tally.stories) or (noun and not _are_called(noun, tally.stories)):
+    if _lack_values(reading, tally.stories) or (noun and not _counts_stories(noun, quantity, tally.stories)):
         tally.doubt_it("", Trust.GUESS)
     if not any((quantity.measure, label.measure, label.status, own.status, quantity.whole, quantity.is_whole)):
         actual = tally.values[reading]
@@ -199,6 +203,12 @@ def _lack_values(reading: Reading, stories: Sequence[Entry]) -> bool:
     if reading.part.startswith("priority"):
         return all(story.priority is None for story in stories)
     return bool(reading.part) and 2 * sum(story.effective_status is None for story in stories) > len(stories)
+
+
+def _counts_stories(noun: str, quantity: Quantity, stories: Sequence[Entry]) -> bool:
+    """In "3/8 tasks", the 8 may show it."""
+    is_of_all = quantity.whole is not None and quantity.whole.stated == len(stories)
+    return (is_of_all and len(stories) != sum(len(story.criteria) for story in stories)) or _are_called(noun, stories)
 
 
 def _are_called(noun: str, stories: Sequence[Entry]) -> bool:

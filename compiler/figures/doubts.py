@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from compiler.document import Document
 from compiler.entries import Entry
+from compiler.figures.quantities import Quantity
 from compiler.figures.scopes import Scopes
 from compiler.figures.subjects import Trust
 from compiler.figures.tallies import Tally, by_line
@@ -144,6 +145,8 @@ def _doubt_alone(tally: Tally, capacities: set[str], doubtful: dict[Entry, str],
     reading = tally.reading
     if tally.claim.quantity.approximate:
         tally.doubt_it("it is approximate")
+    if _is_addend(tally.claim.quantity):
+        tally.doubt_it("", Trust.GUESS)
     if len({tally.value(rival) for rival in tally.rivals}) > 1:
         other = next(rival for rival in tally.rivals if tally.value(rival) != tally.actual)
         tally.doubt_it(f"it could also be {tally.value(other)} ({other}{f', by {other.basis}' if other.basis else ''})")
@@ -161,6 +164,12 @@ def _doubt_alone(tally: Tally, capacities: set[str], doubtful: dict[Entry, str],
                 tally.doubt_it(doubtful[story])
             elif may_be_short and story.points is None and story.status not in SET_ASIDE:
                 tally.doubt_it("it may include stories that have no estimate")
+
+
+def _is_addend(quantity: Quantity) -> bool:
+    """Neither number of "10 pts (+ 6 pts optional)" is the sum."""
+    is_added = quantity.follows is not None and quantity.follows.tail.rstrip().endswith("+")
+    return is_added or re.match(r"[^+(]*\s\(?\+", quantity.tail) is not None
 
 
 def _doubt_percentages(tallies: list[Tally]) -> None:

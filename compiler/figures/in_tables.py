@@ -18,7 +18,7 @@ from compiler.summary import Summary, epic_rows
 from compiler.tables import Row, Table
 from grammar.patterns import pattern
 
-_OPENS_WITH_ID = pattern(r"\W*[A-Za-z]+-?\d")
+_OPENS_WITH_ID = pattern(r"\W*(?:[A-Za-z]+-?\d|\d+\.\d+, )")
 
 
 class Cells:

@@ -10,10 +10,13 @@ from compiler.inline import plain, unescape
 from compiler.lexicon import Lexicon, without_asides
 from compiler.outline import Section
 from compiler.readers.body import adopt_headline, read_body
+from compiler.readers.fields import read_fields
 from grammar.ids import ANY_ID, id_family
+from grammar.patterns import pattern
 
 _EVIDENCE = ("points", "status", "box", "priority", "depends_on", "epic", "criteria")
 _SENTENCE = "a user-story sentence"
+_BOLD_LABEL = pattern(r"\*\*[^*:]{1,80}\*\*")
 
 
 def read_heading(section: Section, inside: list[Entry], lexicon: Lexicon) -> Entry | None:
@@ -25,7 +28,7 @@ def read_heading(section: Section, inside: list[Entry], lexicon: Lexicon) -> Ent
     entry = Entry("heading", section.opener.span, section.opener.end, section.parent, section.parent)
     entry.headline = section.headline
     adopt_headline(entry)
-    blocks = list(_own_blocks(section, lexicon))
+    blocks = _without_lead_in(list(_own_blocks(section, lexicon)), section.parent, lexicon)
     entry.end = max([entry.end] + [block.end for block in blocks if block.kind != "rule"])
     read_body(entry, blocks, 0, lexicon)
     _adopt_named_fields(entry)
@@ -114,6 +117,30 @@ def _own_blocks(section: Section, lexicon: Lexicon) -> Iterator[Block]:
             if may_close and (block.kind == "rule" or _is_total(block, lexicon)):
                 return
             yield block
+
+
+def _without_lead_in(blocks: list[Block], parent: Section, lexicon: Lexicon) -> list[Block]:
+    """What follows a story's closing rule, or a bold label like that above the first story, is about the next ones."""
+    has_labels = bool(parent.blocks) and _is_bold_label(parent.blocks[-1])
+    if not has_labels and all(block.kind != "rule" for block in blocks):
+        return blocks
+    for at in range(len(blocks) - 1, 0, -1):
+        block = blocks[at]
+        if block.kind == "rule":
+            return blocks[:at]
+        if block.kind != "text" or block.level or _names_a_field(block, lexicon):
+            break
+        if has_labels and _is_bold_label(block):
+            return blocks[:at]
+    return blocks
+
+
+def _is_bold_label(block: Block) -> bool:
+    return block.kind == "text" and block.opens and _BOLD_LABEL.fullmatch(block.text) is not None
+
+
+def _names_a_field(block: Block, lexicon: Lexicon) -> bool:
+    return any(field.role for field in read_fields(block, lexicon))
 
 
 def _is_total(block: Block, lexicon: Lexicon) -> bool:

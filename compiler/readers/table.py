@@ -17,6 +17,7 @@ from grammar.model import Span
 from grammar.patterns import pattern
 
 BREAK = pattern(r"(?<!\\)<br ?/?>", re.IGNORECASE)
+_WORDS_BEFORE_ID = pattern(r"([^\W\d]{2,12}(?: [^\W\d]{1,12})?):? (?=[A-Za-z#_.-]{0,12}\d)")
 _BULLET = pattern(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?")
 
 
@@ -61,6 +62,8 @@ def _grade(columns: Columns, lexicon: Lexicon) -> tuple[Grade, str]:
         return Grade.NONE, "its table has no column for a title"
     if subject == "aside" or ("id" not in of and _is_scale(columns)):
         return Grade.NONE, f"its table is about something else ({', '.join(columns.names[:2])})"
+    if "id" in of and columns.mostly(of["title"], _is_only_ids):
+        return Grade.NONE, "its table links ids to other ids"
     if "id" not in of and _is_roll_up(columns, lexicon):
         return Grade.NONE, "its table sums up groups of stories"
     has_values = bool(set(facts) - {"id"}) or "estimate" in columns.roles or columns.says_story or "criteria" in of
@@ -69,6 +72,10 @@ def _grade(columns: Columns, lexicon: Lexicon) -> tuple[Grade, str]:
     if columns.says_story and "points" in of:
         return Grade.SURE, why
     return (Grade.LIKELY if has_values else Grade.BARE), why
+
+
+def _is_only_ids(cell: str) -> bool:
+    return not re.search(r"\w", ANY_ID.sub("", plain(cell))) and ANY_ID.search(cell) is not None
 
 
 def _has_real_ids(columns: Columns) -> bool:
@@ -139,9 +146,18 @@ def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) ->
     for role, passages in (("description", entry.description), ("criteria", entry.criteria), ("note", entry.notes)):
         if slot := entry.slots.get(role):
             passages += _passages(slot, split_bullets=role == "criteria")
+    entry.waits += [slot for slot in entry.fields.values() if _says_it_waits(slot.text, lexicon)]
     if "depends_on" in entry.slots:
         entry.waits.append(entry.slots["depends_on"])
     return entry
+
+
+def _says_it_waits(cell: str, lexicon: Lexicon) -> bool:
+    """Whether a column of free text says "Blocked by US-3", unlike "Needs 3 reviewers"."""
+    opening = _WORDS_BEFORE_ID.match(cell)
+    if opening is None or lexicon.role(opening[1]) != "depends_on":
+        return False
+    return not any(name.isdigit() for name in ANY_ID.findall(cell))
 
 
 def _is_struck(slots: dict[str, Slot], cells: list[str], columns: Columns) -> bool:
@@ -176,8 +192,9 @@ def _read_name(entry: Entry, lexicon: Lexicon) -> None:
         if (mark := headline.slots.get("status")) and mark.span.start < slots["id"].span.start:
             slots.setdefault("status", mark)
     elif "id" in slots and not lexicon.is_nothing(slot.text):
-        found = ANY_ID.search(mask(slot.text))
-        entry.id = found[0] if found else plain(slot.text)
+        # One word may be an id without a number. More, or one in brackets, only hold its place.
+        found = ANY_ID.search(mask(slot.text)) or re.fullmatch(r"[^\s(<]+", plain(slot.text))
+        entry.id = found[0] if found else None
 
 
 def _passages(slot: Slot, split_bullets: bool) -> Iterator[Passage]:

@@ -3,7 +3,8 @@
 WORDS = {
     "status": {
         "todo": """A fazer, pendente, pendentes, por fazer, para fazer, aberto, aberta, novo, nova, não iniciado,
-            não iniciada, planejado, planejada, planejados, planejadas, a iniciar, rascunho, proposto""",
+            não iniciada, planejado, planejada, planejados, planejadas, a iniciar, rascunho, proposto,
+            ideia, ideias, a refinar, refinado, refinada, priorizado, priorizada""",
         "wip": """Em andamento, em progresso, em curso, em desenvolvimento, em revisão, em teste, em testes,
             fazendo, em execução""",
         "done": """Concluído, concluída, concluídos, concluídas, feito, feita, feitos, feitas, pronto, pronta,
@@ -63,7 +64,7 @@ WORDS = {
             subtarefas, regras de negócio, rn, histórico""",
         "persona": "Como, eu como, enquanto",
         "wish": "quero, preciso, desejo, gostaria, posso",
-        "none": "Nenhuma, nenhum, a definir",
+        "none": "Nenhuma, nenhum, a definir, a estimar",
         "yes": "Sim",
         "scenario": "Dado, quando, então, cenário",
     },

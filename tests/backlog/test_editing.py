@@ -150,3 +150,10 @@ def test_ten_processes_at_once_lose_nothing():
     assert [process.returncode for process in processes] == [0] * 10
     assert all(text.endswith(f"Total: {10 + text.count('| 2 |')} pts**\n") for text in seen)
     assert FILE.read_text().count("| 2 |") == 10
+
+
+def test_a_retired_id_that_prose_still_names_is_pointed_out(backlogc, tmp_path):
+    (tmp_path / "plan.md").write_text("- [ ] US-1 Cart\n- [ ] US-2 Pay\n- [ ] US-3 Ship\n\nShip US-2 by Friday.\n")
+    assert "plan.md still names US-2 on line 4." in backlogc("remove", "US-2", "-b", "plan.md", status=0).stderr
+    assert "still names" not in backlogc("remove", "US-3", "-b", "plan.md", status=0).stderr
+    assert backlogc("list", "plan.md", status=0).stdout.split() == ["US-1", "todo", "Cart"]

@@ -63,9 +63,18 @@ def test_every_command_has_an_example_in_its_help():
     assert len(pending) > sum(map(len, COMMANDS.values()))
 
 
-def test_the_shell_completes_commands_and_options(backlogc, monkeypatch):
+def test_the_shell_completes_commands_options_and_ids(backlogc, monkeypatch, tmp_path):
+    (tmp_path / "plan.md").write_text(
+        "## E1 — Cart\n\n- [ ] US-1 Fill it\n\n## Epic: Extra $(date)\n\n- [ ] T-20 Pay\n", encoding="utf-8"
+    )
     monkeypatch.setenv("_BACKLOGC_COMPLETE", "complete_bash")
-    for typed, expected in (("backlogc ver", "verify"), ("backlogc lint --fi", "--fix")):
+    for typed, expected in (
+        ("backlogc ver", "verify"),
+        ("backlogc lint --fi", "--fix"),
+        ("backlogc done -b plan.md U", "US-1"),
+        ("backlogc set US-1 --status w", "wip"),
+        ("backlogc add -b plan.md --epic E", "E1"),
+    ):
         monkeypatch.setenv("COMP_WORDS", typed)
         monkeypatch.setenv("COMP_CWORD", str(typed.count(" ")))
         assert backlogc(status=0).stdout.split() == [expected]

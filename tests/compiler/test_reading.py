@@ -2,7 +2,7 @@ import pytest
 
 from compiler.compilation import compile_files
 from compiler.lint import lint
-from tests.compiler.samples import compiled, rules, stories, written
+from tests.compiler.samples import compiled, rules, stories, written, wrong_figures
 
 
 @pytest.mark.parametrize(
@@ -107,3 +107,47 @@ def test_an_unknown_status_may_come_from_the_heading_above():
     legend = "# Plan\n\nLegend: 🚧 in progress, ⬜ to do, ✅ simmering\n\n"
     sections = "## ✅ Stories\n\n- US-1: Fill a cart (2 pts)\n\n## 🚧 Stories\n\n- US-2: Pay (1 pt)\n"
     assert rules(legend + sections) == ["unknown-status"]
+
+
+def test_a_table_that_links_ids_holds_no_stories():
+    links = "## Traceability\n\n| Requirement | Story |\n|---|---|\n| FR01 | US-1 |\n| FR02 | US-1, US-2 |\n"
+    text = written("table", ("US-1", 5, "done"), ("US-2", 3, "todo")) + links
+    assert stories(text, "id") == [("US-1",), ("US-2",)]
+    assert rules(text) == []
+
+
+def test_a_box_for_an_epic_with_stories_is_no_story():
+    epic = "## EPIC-6: Cart\n\n" + written("table", ("US-1", 5, "done"))
+    assert stories(epic + "## Roadmap\n\n- [ ] EPIC-6 — the cart\n", "id") == [("US-1",)]
+
+
+@pytest.mark.parametrize("placeholder", ["(new)", "to be refined", "(a refinar)"])
+def test_words_in_place_of_an_id_are_no_id(placeholder):
+    text = f"| ID | Story | Pts |\n|---|---|---|\n| AUTH | Log in | 1 |\n| {placeholder} | Pay | 2 |\n"
+    assert stories(text + f"| {placeholder} | Ship | 3 |\n", "id") == [("AUTH",), (None,), (None,)]
+
+
+@pytest.mark.parametrize("points", ["`2 pts`", "(2 pts)", "— 2 pts", "**2 pts**"])
+@pytest.mark.parametrize("handles", ["@ana", "@ana @bo #billing"])
+def test_points_may_stand_before_names_and_labels(points, handles):
+    assert stories(f"- [ ] T-10 Set up {points} {handles}\n", "title", "points") == [("Set up", 2)]
+
+
+def test_a_column_of_free_text_may_say_what_a_story_waits_for():
+    remarks = ("Start now", "Blocked by US-1", "Needs 2 reviewers", "Requires OAuth2", "Like US-1")
+    rows = "".join(f"| US-{n} | Story {n} | 1 | {remark} |\n" for n, remark in enumerate(remarks, 1))
+    text = "| ID | Story | Pts | Next steps |\n|---|---|---|---|\n" + rows
+    assert stories(text, "depends_on") == [((),), (("US-1",),), ((),), ((),), ((),)]
+    assert rules(text) == []
+
+
+def test_the_whole_of_a_fraction_shows_that_tasks_are_the_stories():
+    items = "- [x] T-10 Repo\n  - [x] Licence\n- [x] T-11 Schema\n- [ ] T-12 Search\n"
+    assert wrong_figures("# Plan\n\nProgress: 1/3 tasks complete\n\n" + items) == [(1, 2, True)]
+    assert wrong_figures("# Plan\n\nProgress: 3/4 tasks complete\n\n" + items) == []
+
+
+def test_the_terms_of_a_sum_are_not_held_against_the_whole():
+    rows = written("table", ("US-1", 10, "todo"), ("US-2", 6, "todo"))
+    assert wrong_figures("## Epic 1: Cart\n\n**Estimate:** 10 points (+ 6 points optional)\n\n" + rows) == []
+    assert wrong_figures("## Epic 1: Cart\n\n**Total:** 15 points (web + API)\n\n" + rows) != []

@@ -71,3 +71,26 @@ def test_features_is_a_group_beside_bugs():
 def test_a_new_cycle_is_pointed_out(backlogc, tmp_path):
     (tmp_path / "backlog.md").write_text(TABLE.format(needs="S-1"))
     assert "S-1 → S-2 → S-1" in backlogc("set", "S-1", "--depends-on", "S-2", status=0).stderr
+
+
+@pytest.mark.parametrize(
+    "lead_in",
+    ["---\n\n**Patient**", "**Patient**", "---\n\nThe next ones are for patients.", "**Patient**\n\nFor all."],
+)
+@pytest.mark.parametrize("edit", [op("remove", "US-2"), op("move", "US-2", after="US-3")], ids=["remove", "move"])
+def test_what_leads_into_the_next_stories_stays_with_them(lead_in, edit):
+    one, two, three = (f"### US-{n}: Story {n}\n**Points:** {n}\n\n" for n in (1, 2, 3))
+    after = patched(f"# Stories\n\n**Admin**\n\n{one}{two}{lead_in}\n\n{three}", edit)
+    assert after.startswith(f"# Stories\n\n**Admin**\n\n{one}{lead_in}\n\n{three}")
+
+
+def test_a_rule_inside_a_story_does_not_end_it():
+    one = "### US-1: One\n\nAs a user, I want it.\n\n---\n\n**Points:** 3\n\n"
+    assert patched(f"{one}### US-2: Two\n**Points:** 2\n", op("remove", "US-1")).startswith("### US-2")
+
+
+def test_a_dependency_in_free_text_follows_its_story():
+    text = "| ID | Story | Pts | Next |\n|---|---|---|---|\n| US-1 | A | 1 | - |\n| US-2 | B | 1 | Blocked by US-1 |\n"
+    assert "| US-2 | B | 1 | Blocked by US-7 |" in patched(text, op("renumber", "US-1", id="US-7"))
+    assert "Blocked by" not in patched(text, op("remove", "US-1"))
+    assert patched(text, op("split", "US-2", into=[{"title": "C"}, {"title": "D"}])).count("Blocked by US-1") == 2

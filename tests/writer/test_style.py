@@ -142,3 +142,35 @@ def test_a_text_that_would_not_read_back_is_refused(monkeypatch):
     monkeypatch.setattr("writer.escape.inline", lambda text, caution: text)
     with pytest.raises(RefusedError, match="cannot be written safely"):
         patched(BOARD, op("set_title", "K-1", title="Sign up (done)"), op("set_points", "K-1", points=2))
+
+
+@pytest.mark.parametrize(("whole", "points", "expected"), [(2, 2, "(0/1)"), (8, 7, "(0/7)"), (8, 20, "(0/20)")])
+def test_a_new_epics_fraction_counts_what_its_neighbours_does(whole, points, expected):
+    text = f"## Epic 1: Cart (0/{whole})\n\n- [ ] T-10 Fill it (3 pts)\n- [ ] T-11 Pay (5 pts)\n"
+    ops = (op("add_epic", title="Extra"), op("add_story", epic="Extra", title="One", points=points))
+    assert f"## Epic 2: Extra {expected}" in patched(text, *ops)
+
+
+@pytest.mark.parametrize(("before", "after"), [("(0/8)", "(3/8)"), ("(0/2)", "(1/2)")])
+def test_both_halves_of_a_fraction_count_the_same(before, after):
+    text = f"## Epic 1: Cart {before}\n\n- [ ] T-10 Fill it (3 pts)\n- [ ] T-11 Pay (5 pts)\n"
+    assert f"Cart {after}" in patched(text, op("set_status", "T-10", status="done"))
+
+
+@pytest.mark.parametrize(("status", "headline"), [("todo", "Cart"), ("wip", "Cart 🔄")])
+def test_a_mark_that_repeats_the_status_field_follows_it(status, headline):
+    after = patched("### US-1: Cart ✅\n\n**Status:** Done\n", op("set_status", "US-1", status=status))
+    assert after.startswith(f"### US-1: {headline}\n")
+
+
+def test_a_status_that_no_story_has_yet_takes_the_legends_words():
+    legend = "Legend: 🔴 Not Started, 🟢 Completed\n\n"
+    text = legend + "| ID | Story | Status |\n|---|---|---|\n| US-1 | A | 🔴 Not Started |\n"
+    assert "| US-1 | A | 🟢 Completed |" in patched(text, op("set_status", "US-1", status="done"))
+
+
+def test_a_new_field_joins_the_table_of_fields_and_criteria_keep_a_plain_label():
+    fields = "| Field | Value |\n|---|---|\n| Points | 3 |\n| Status | Todo |\n"
+    text = f"### US-1: Cart\n\n{fields}\nAcceptance Criteria:\n- It fills\n"
+    after = patched(text, op("add_story", title="Pay", points=3, depends_on=["US-1"], criteria=["It pays"]))
+    assert after.endswith(f"### US-2: Pay\n\n{fields}| Depends on | US-1 |\n\nAcceptance Criteria:\n- It pays\n")

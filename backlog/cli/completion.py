@@ -1,0 +1,32 @@
+"""The ids that the shell offers for a story or an epic."""
+
+from collections.abc import Iterable
+
+import typer
+
+from backlog.project import Project
+from grammar.errors import BacklogError
+from grammar.ids import is_id
+from grammar.model import Backlog, Epic, Story
+
+
+def story_ids(context: typer.Context) -> list[str]:
+    backlog = _backlog(context)
+    return _ids_of(backlog.stories) if backlog else []
+
+
+def epic_ids(context: typer.Context) -> list[str]:
+    backlog = _backlog(context)
+    return _ids_of(backlog.epics) if backlog else []
+
+
+def _ids_of(items: Iterable[Story | Epic]) -> list[str]:
+    """The shell splits and expands what it is offered, so no other text of the file may reach it."""
+    return [item.id for item in items if item.id and is_id(item.id)]
+
+
+def _backlog(context: typer.Context) -> Backlog | None:
+    try:
+        return Project.find(context.params.get("file")).compile().model
+    except BacklogError:
+        return None
