@@ -30,6 +30,12 @@ def epics(count: int) -> str:
     )
 
 
+def totals(count: int) -> str:
+    return "# Backlog\n" + "".join(
+        f"\n{HEADER}| S-{n} | Story {n} | 1 | - | To do |\n\n**Total: 1 pts**\n" for n in range(1, count)
+    )
+
+
 def repeated(text: str) -> Callable[[int], str]:
     """The same run in a cell, a heading, an item and a paragraph."""
     return lambda n: (
@@ -41,6 +47,7 @@ def repeated(text: str) -> Callable[[int], str]:
 CASES: dict[str, tuple[Callable[[int], str], int]] = {
     "one huge table": (lambda n: rows(n, lambda _: "-"), 10_000),
     "10,000 epics, half unlisted, all wrong": (epics, 10_000),
+    "4,000 tables in one section, each with a total": (totals, 4000),
     "a chain of 10,000 dependencies": (lambda n: rows(n, lambda each: f"S-{each + 1}"), 10_000),
     "one line of a megabyte": (repeated("word "), 200_000),
     **{
@@ -64,7 +71,7 @@ def seconds(text: str) -> float:
 
 
 def show(name: str, quarter: float, whole: float) -> None:
-    print(f"{name:44} {whole / quarter:5.1f} × a quarter of it  ({whole:.2f} s)", flush=True)
+    print(f"{name:48} {whole / quarter:5.1f} × a quarter of it  ({whole:.2f} s)", flush=True)
 
 
 if __name__ == "__main__":

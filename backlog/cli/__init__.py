@@ -114,6 +114,9 @@ def main() -> None:
     if command in _LONG_RUNNING:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
+    else:
+        # Spares a search of every installed package. Not for those above, whose children would inherit it.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
