@@ -53,7 +53,7 @@ def small(form: str, folder: Path) -> None:
         runs[f"lint: 50, {form}{remark}"] = partial(backlogc, file, "lint")
         runs[f"next: 50, {form}{remark}"] = partial(backlogc, file, "next")
         runs[f"set: 50, {form}{remark}"] = partial(saved, file, "set", story_id(2), "--points", "13")
-    floor, *costs = typical([partial(once, [sys.executable, "-c", FLOOR], folder), *runs.values()], rounds=21)
+    floor, *costs = typical([partial(once, [sys.executable, "-c", FLOOR], folder), *runs.values()], rounds=40)
     for work, cost in zip(runs, costs, strict=True):
         report(work, cost.seconds / floor.seconds, "× the floor", 1.25, cost)
 
@@ -68,7 +68,7 @@ def large(form: str, folder: Path) -> None:
     file, is_table = generated(form, 10_000, folder), form == "table"
     (folder / "patch.yaml").write_text(patch(1000, 10_000))
     runs = [partial(backlogc, file, "lint"), partial(saved, file, "patch", "patch.yaml", "--write")]
-    lint, patched, yardstick = typical([*runs, partial(mdformat, file)], rounds=3)
+    lint, patched, yardstick = typical([*runs, partial(mdformat, file)], rounds=8)
     ratio = lint.seconds / yardstick.seconds
     report(f"lint: 10,000, {form}", ratio, "× mdformat --check", 0.15 if is_table else 0.3, lint)
     report(f"lint: 10,000, {form}: memory", lint.megabytes, "MB", 150 if is_table else None, lint)

@@ -5,7 +5,7 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import fmean
 from typing import NamedTuple
 
 
@@ -25,6 +25,9 @@ def once(command: Sequence[str], folder: Path, statuses: Sequence[int] = (0,)) -
 
 
 def typical(runs: Sequence[Callable[[], Cost]], rounds: int) -> list[Cost]:
-    """The median cost of each run. They take turns, so that a busy moment slows them all alike."""
+    """The mean cost of each run. They take turns, so that a busy moment slows them all alike.
+
+    The best or the median time would favour a short run, which can fit between two busy moments.
+    """
     costs = [[run() for run in runs] for _ in range(rounds)]
-    return [Cost(*map(median, zip(*each, strict=True))) for each in zip(*costs, strict=True)]
+    return [Cost(*map(fmean, zip(*each, strict=True))) for each in zip(*costs, strict=True)]

@@ -10,10 +10,10 @@ from markdown_it.rules_block import StateBlock
 
 from grammar.patterns import pattern
 
-_TEXT = r"(?:[^\W\d_]|\[|\*\*[^\s*])[^|\n]*\n"
+_TEXT = r"(?:[^\W\d_]|\[|\*\*[^\s*])[^|\n]*+\n"
 _BLANKS = r"(?:[ ]*\n)*"
 _HEADING = pattern(rf"(#{{1,6}}) (?=\S)[^|\n]*(?<![#\s])\n{_BLANKS}")
-_ITEM = pattern(rf"[-*+] {_TEXT}(?:(?=[-*+] (?=\S)[^|\n]*\n)|(?:[ ]*\n)+(?=\S|\Z)|\Z)")
+_ITEM = pattern(rf"[-*+] {_TEXT}(?:(?=[-*+] (?=\S)[^|\n]*+\n)|(?:[ ]*\n)+(?=\S|\Z)|\Z)")
 _PARAGRAPH = pattern(rf"((?:{_TEXT})++)(?:(?:[ ]*\n)+|\Z)")
 
 

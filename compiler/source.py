@@ -45,7 +45,7 @@ class Source:
         text = self.readable[line - 1][start:end]
         if stripped := text.strip():
             start += text.index(stripped[0])
-        return Span(self.name, line, start, start + len(stripped))
+        return Span._make((self.name, line, start, start + len(stripped)))
 
     def is_blank(self, line: int) -> bool:
         """Lines outside the file count as blank."""

@@ -57,7 +57,7 @@ class Table:
             return Span(self.source.name, row.line, row.edges[-1], row.edges[-1])
         start, text = row.edges[column] + 1, row.cells[column]
         start = self.source.readable[row.line - 1].index(text, start) if text else min(start + 1, row.edges[column + 1])
-        return Span(self.source.name, row.line, start, start + len(text))
+        return Span._make((self.source.name, row.line, start, start + len(text)))
 
     def row_at(self, line: int) -> Row:
         return self.rows[bisect_left(self.rows, line, key=lambda row: row.line)]

@@ -71,7 +71,8 @@ def _lists(blocks: list[Block], level: int) -> Iterator[tuple[Block | None, list
 def _is_field(item: Block, lexicon: Lexicon) -> bool:
     """An item such as "**Points:** 3" is about the heading above it."""
     label, colon, _ = item.text[:30].partition(":")
-    return bool(colon) and lexicon.role(label) in ("points", "estimate", "priority", "status", "depends_on")
+    is_label = bool(colon) and not label.rstrip("*_")[-1:].isdigit()
+    return is_label and lexicon.role(label) in ("points", "estimate", "priority", "status", "depends_on")
 
 
 def _is_group(headline: Headline, children: list[Block], lexicon: Lexicon) -> bool:
@@ -114,7 +115,8 @@ def _grade(entry: Entry, lexicon: Lexicon) -> tuple[Grade, str]:
     if word in ("epic", "phase") or (lexicon.is_epic_id(entry.id or "") and "box" not in entry.slots):
         return (Grade.FAINT if "box" in entry.slots else Grade.NONE), "an item that names a group"
     found: list[str] = [role for role in ("box", "points", "status", "priority") if role in entry.slots]
-    if lexicon.is_sentence(entry.title):
+    # Looking for the sentence is slow, and adds nothing to a box.
+    if "box" not in found and lexicon.is_sentence(entry.title):
         found.append("a user-story sentence")
     why = "a list item with " + (", ".join(["an id", *found] if entry.id else found) or "only a title")
     is_told = "box" in found or "a user-story sentence" in found

@@ -75,7 +75,7 @@ def _grade(columns: Columns, lexicon: Lexicon) -> tuple[Grade, str]:
 
 
 def _is_only_ids(cell: str) -> bool:
-    return not re.search(r"\w", ANY_ID.sub("", plain(cell))) and ANY_ID.search(cell) is not None
+    return bool(ANY_ID.match(cell.lstrip("*_`["))) and not re.search(r"\w", ANY_ID.sub("", plain(cell)))
 
 
 def _has_real_ids(columns: Columns) -> bool:
