@@ -79,6 +79,18 @@ def test_a_new_row_that_lacks_the_other_sides_new_column_is_disputed():
     assert result.conflicts == ["S-5: the two sides' changes do not fit together"]
 
 
+def test_a_story_that_one_side_removed_stays_removed_beside_the_others_new_one():
+    result = merged(ITEMS, [op("add_story", title="Tip")], [op("remove", "S-2")])
+    assert [story.title for story in compiled(result.data).model.stories] == ["Fill a cart", "Tip"]
+    assert result.conflicts == []
+
+
+def test_two_new_stories_each_keep_the_rule_above_them():
+    one, two, three, four = (f"### S-{n}: Story {n}\n\n**Points:** 1\n" for n in range(1, 5))
+    base, ours, theirs, both = ("\n---\n\n".join([one, two, *added]) for added in ([], [three], [four], [three, four]))
+    assert merged(base, ours, theirs).data.decode() == both
+
+
 def test_their_story_gets_a_new_id_where_ours_took_the_same():
     result = merged(ITEMS, [op("add_story", title="Tip")], [op("add_story", title="Gift")])
     assert result.notes == ['S-3 is taken, so "Gift" is now S-4']

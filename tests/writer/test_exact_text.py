@@ -80,6 +80,46 @@ def test_a_status_takes_the_word_under_which_it_is_counted():
             table("ID | Story | Pts | Owner", "S-1a | Fill | 1 | app", "S-1b | Empty |  | web")
             + "\n<!-- backlogc: retired S-1 -->\n",
         ),
+        (
+            "- [ ] S-1: Cart\n- [ ] ~~S-2: Pay~~ — too dear\n",
+            op("add_story", title="Ship"),
+            "- [ ] S-1: Cart\n- [ ] ~~S-2: Pay~~ — too dear\n- [ ] S-3: Ship\n",
+        ),
+        (
+            "- [ ] S-1: Cart\n  that lasts\n  a week\n- [ ] S-2: Pay\n  - **Points:** 2\n",
+            op("set_points", "S-1", points=1),
+            "- [ ] S-1: Cart\n  that lasts\n  a week\n  - **Points:** 1\n- [ ] S-2: Pay\n  - **Points:** 2\n",
+        ),
+        (
+            "S-1: Cart\n---\n\nAs a buyer, I want it.\n",
+            op("set_points", "S-1", points=1),
+            "S-1: Cart\n---\n\n**Points:** 1\n\nAs a buyer, I want it.\n",
+        ),
+        (
+            "### S-1: Cart\n\n**Points:** 1\n\n**Status:** Done\n",
+            op("set_priority", "S-1", priority="High"),
+            "### S-1: Cart\n\n**Points:** 1\n\n**Status:** Done\n\n**Priority:** High\n",
+        ),
+        (
+            "### S-1: Cart\n**Points:** 1\n\n---\n\n### S-2: Pay\n**Points:** 2\n",
+            op("remove", "S-2"),
+            "### S-1: Cart\n**Points:** 1\n\n<!-- backlogc: retired S-2 -->\n",
+        ),
+        (
+            "- [ ] S-1: Cart\n",
+            op("add_story", title="Pay", status="done"),
+            "- [ ] S-1: Cart\n- [x] S-2: Pay\n",
+        ),
+        (
+            "# Plan\n\n## Must have\n\n- [ ] S-1: Cart\n",
+            op("add_story", title="Pay"),
+            "# Plan\n\n## Must have\n\n- [ ] S-1: Cart\n- [ ] S-2: Pay\n",
+        ),
+        (
+            table("ID | Story | Pts", "S-1 | Cart | **2**"),
+            op("set_points", "S-1", points=None),
+            table("ID | Story | Pts", "S-1 | Cart | **?**"),
+        ),
     ],
     ids=[
         "a strike-through goes with its status",
@@ -92,6 +132,14 @@ def test_a_status_takes_the_word_under_which_it_is_counted():
         "ids come first",
         "ids come first without outer pipes",
         "a part may have its own cells",
+        "a struck story is no model",
+        "a field goes below wrapped text",
+        "a field goes below an underline",
+        "spaced fields stay spaced",
+        "a story takes its rule along",
+        "a box says the status once",
+        "a heading gives the priority",
+        "emphasis stays",
     ],
 )
 def test_the_whole_result(before, edit, after):
@@ -107,6 +155,11 @@ def test_a_new_summary_row_has_its_own_title_and_status_and_none_of_its_neighbou
 def test_an_epic_without_a_heading_takes_no_note():
     with pytest.raises(RefusedError, match="epic Buying has no heading"):
         patched(table("ID | Story | Epic | Pts", "S-1 | Cart | Buying | 1"), op("add_note", epic="Buying", text="Soon"))
+
+
+def test_a_story_cannot_wait_for_itself():
+    with pytest.raises(RefusedError, match="S-1 cannot wait for itself"):
+        patched("- [ ] S-1: Cart\n", op("add_dependency", "S-1", on="s1"))
 
 
 def test_a_pinned_patch_writes_what_was_previewed_or_nothing():

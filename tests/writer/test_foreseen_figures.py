@@ -6,8 +6,9 @@ from hypothesis import given
 
 from grammar.errors import RefusedError
 from tests.strategies import cases
-from tests.writer.helpers import compiled, op, patched
+from tests.writer.helpers import NAME, compiled, op, patched
 from writer import figures
+from writer.pen import Pen
 
 
 def outcome(data, *ops):
@@ -34,3 +35,12 @@ def test_real_backlogs(corpus):
         story = compiled(data).model.stories[-1]
         for edit in (op("set_points", story.name, points=21), op("set_status", story.name, status="done")):
             assert outcome(data, edit) == plain_outcome(data, edit), path.name
+
+
+def test_a_figure_that_was_foreseen_wrongly_is_worked_out_from_the_result():
+    text = "## E1 — Buying (3 pts)\n\n- [ ] S-1: Cart (1 pt)\n- [ ] S-2: Pay (2 pts)\n"
+    pen = Pen(compiled(text))
+    cart = pen.backlog.stories.all[0]
+    pen.put(cart.slots["points"], "5 pts")
+    after, _ = figures.finish(pen, {cart: []})
+    assert after.files[NAME].startswith("## E1 — Buying (7 pts)".encode())

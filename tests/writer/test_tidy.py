@@ -28,3 +28,9 @@ def test_a_cell_that_the_formatter_would_drop_is_a_refusal():
     with pytest.raises(RefusedError, match="formatting would lose") as refusal:
         formatted("| ID | Story | Status |\n|---|---|---|\n| A-1 | Read `a | b` | Done |\n")
     assert refusal.value.line == 3
+
+
+def test_formatting_that_would_change_a_story_is_refused(monkeypatch):
+    monkeypatch.setattr("mdformat.text", lambda text, **options: text.replace("[x] S-1", "[ ] x S-1"))
+    with pytest.raises(RefusedError, match="formatting would change how S-1 is read"):
+        tidy(compiled("- [x] S-1: Cart\n"))
