@@ -167,7 +167,8 @@ class _Reader:
             inner, end = trailing_tags(self.text, start, end, self.span, self.lexicon)
             tags = inner + tags
         if not _has_points(self.found.tags + tags) and (within := self._points_within(start, line_end)):
-            tags, opening, closing = within[0] + tags, *within[1:]
+            inner, opening, closing = within
+            tags = inner + tags
             end, rest = (opening, closing) if opening < end else (end, max(rest, closing))
         self.found.tags += tags
         self._keep("title", start, end)

@@ -1,4 +1,4 @@
-"""Text on its way to and from the system (arguments, file names, what git prints), and into messages."""
+"""Text on its way to and from the system: arguments, file names and what git prints."""
 
 import codecs
 import os

@@ -153,8 +153,8 @@ def _put_status(entry: Entry, status: Status, changes_column: bool, pen: Pen) ->
     if box:
         is_said_elsewhere = (changes_column or worded is not None) and status is not Status.DONE
         pen.put(box, pen.style.box(Status.TODO if is_said_elsewhere else status))
-    if worded and box and status is Status.TODO and labels.has_own_bracket(worded, entry):
-        pen.sheet.replace(worded.outer or worded.span, "")
+    if worded and box:
+        _put_status_tag(entry, worded, status, pen)
     elif worded:
         pen.put(worded, pen.style.status(status, worded.text))
     elif tick := entry.slots.get("tick"):
@@ -167,10 +167,15 @@ def _put_repeated_status(entry: Entry, status: Status, pen: Pen) -> None:
     for role, tag in entry.headline.tags if entry.headline else ():
         if role != "status" or tag is entry.slots.get("status") or pen.backlog.lexicon.status(tag.text) != entry.status:
             continue
-        if status is Status.TODO and labels.has_own_bracket(tag, entry):
-            pen.sheet.replace(tag.outer or tag.span, "")
-        else:
-            pen.put(tag, pen.style.status(status, tag.text))
+        _put_status_tag(entry, tag, status, pen)
+
+
+def _put_status_tag(entry: Entry, tag: Slot, status: Status, pen: Pen) -> None:
+    """A tag in a bracket of its own is left out for a story that is still to do."""
+    if status is Status.TODO and labels.has_own_bracket(tag, entry):
+        pen.sheet.replace(tag.outer or tag.span, "")
+    else:
+        pen.put(tag, pen.style.status(status, tag.text))
 
 
 def _remove_strike(entry: Entry, pen: Pen) -> None:

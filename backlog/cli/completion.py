@@ -1,6 +1,7 @@
 """The ids that the shell offers for a story or an epic."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 import typer
 
@@ -30,3 +31,6 @@ def _backlog(context: typer.Context) -> Backlog | None:
         return Project.find(context.params.get("file")).compile().model
     except BacklogError:
         return None
+
+
+StoryName = Annotated[str, typer.Argument(metavar="ID", help="The story's id, or its title.", autocompletion=story_ids)]

@@ -8,8 +8,8 @@ import typer
 from pydantic import ValidationError
 
 from backlog.changes import change
-from backlog.cli.completion import epic_ids, story_ids
-from backlog.cli.options import BacklogFile, DryRun, Json, StoryName
+from backlog.cli.completion import StoryName, epic_ids, story_ids
+from backlog.cli.options import BacklogFile, DryRun, Json
 from backlog.project import Project
 from backlog.views.change import report_change
 from grammar import yaml_input

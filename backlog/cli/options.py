@@ -5,12 +5,9 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.completion import story_ids
-
 _FOUND = "Without it, backlogc.yaml names it, or it is found by its usual names."
 
 File = Annotated[Path | None, typer.Argument(help=f"The backlog. {_FOUND}", show_default=False, readable=False)]
 BacklogFile = Annotated[Path | None, typer.Option("--backlog", "-b", help=f"The backlog. {_FOUND}", readable=False)]
-StoryName = Annotated[str, typer.Argument(metavar="ID", help="The story's id, or its title.", autocompletion=story_ids)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and save nothing.")]

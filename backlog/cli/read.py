@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.completion import epic_ids
-from backlog.cli.options import BacklogFile, File, Json, StoryName
+from backlog.cli.completion import StoryName, epic_ids
+from backlog.cli.options import BacklogFile, File, Json
 from backlog.project import Project, shown
 from backlog.views.progress import Progress, progress_by_epic, show_plan, show_status, show_stories, show_story
 from backlog.views.terminal import paint, remark, say, say_json, table

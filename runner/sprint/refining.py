@@ -32,11 +32,12 @@ def refinement_of(report: RefineReport, sprint: Sprint) -> Refinement:
         rewrite = write(sprint.backlog_at(start.base), Patch(ops=ops), Policy.REFINE)
     except RefusedError as refusal:
         raise BadReportError(f"the patch in `ops` was refused: {refusal.message}") from None
-    _check_reach(ops, rewrite, start.stories)
+    others = _names(rewrite.before.stories.all) - _names(start.stories)
+    _check_reach(ops, rewrite, others)
     seen = tuple(filter(_is_seen, report.observations))
     inferred = [_as_assumption(each) for each in report.observations if not _is_seen(each)]
     checked = {"ops": ops, "observations": seen, "assumptions": (*report.assumptions, *inferred)}
-    stories = _stories_after(rewrite, start.stories)
+    stories = _stories_after(rewrite, start.stories, others)
     return Refinement(report=report.model_copy(update=checked), stories=stories, diff=rewrite.readable_diff)
 
 
@@ -44,18 +45,16 @@ def _in_epic(op: AnyOperation, epic: str | None) -> AnyOperation:
     return op.model_copy(update={"epic": epic}) if isinstance(op, AddStory) and not op.epic else op
 
 
-def _check_reach(ops: Sequence[AnyOperation], rewrite: Rewrite, own: Sequence[Story]) -> None:
+def _check_reach(ops: Sequence[AnyOperation], rewrite: Rewrite, others: set[str]) -> None:
     """An operation may change a story of the sprint, or one that the patch itself adds."""
-    others = _names(rewrite.before.stories.all) - _names(own)
     for op, outcome in zip(ops, rewrite.outcomes, strict=True):
         if (named := getattr(op, "story", None)) and id_key(name := outcome.id or named) in others:
             raise BadReportError(f"the patch changes {name}, which is no story of this sprint")
 
 
-def _stories_after(rewrite: Rewrite, own: Sequence[Story]) -> tuple[Story, ...]:
+def _stories_after(rewrite: Rewrite, own: Sequence[Story], others: set[str]) -> tuple[Story, ...]:
     """The sprint's stories, with those that the patch adds to their epics."""
     names, epics = _names(own), {story.epic for story in own}
-    others = _names(rewrite.before.stories.all) - names
     touched = [snapshot_of(entry) for entry in rewrite.after.stories.all if id_key(entry.name) not in others]
     if settled := [story.name for story in touched if story.status is Status.DONE]:
         raise BadReportError(f"the patch marks {settled[0]} done, which only the runner may do")
