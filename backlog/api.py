@@ -8,12 +8,12 @@ from pathlib import Path
 from backlog.changes import Change, change, load_patch, patching
 from backlog.project import Project
 from compiler.lint import lint as run_rules
-from compiler.plan import Plan, Planner
-from grammar import yaml_input
+from compiler.next_work import Plan, Planner
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.model import Backlog
 from grammar.patch import Patch, Policy
+from grammar.yaml import loading as yaml_input
 
 __all__ = [
     "Backlog",

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from backlog.project import shown
 from compiler.compilation import Compilation
-from compiler.lexicon import MARK
-from grammar import yaml_input
+from compiler.words.lexicon import MARK
 from grammar.diagnostics import Diagnostic
-from grammar.values import Version
-from grammar.yaml_input import Written
+from grammar.yaml import loading as yaml_input
+from grammar.yaml.field_types import Version
+from grammar.yaml.loading import Written
 from writer import disk
 
 # With either of these, a clean result would say nothing about the file.

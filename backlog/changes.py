@@ -7,12 +7,13 @@ from pathlib import Path
 
 from backlog.project import Project, shown
 from compiler.compilation import Compilation
-from grammar import limits, yaml_input
+from grammar import limits
 from grammar.model import Frozen
 from grammar.patch import Patch, Policy
-from grammar.yaml_input import Loaded
+from grammar.yaml import loading as yaml_input
+from grammar.yaml.loading import Loaded
 from writer import disk
-from writer.operations import Outcome
+from writer.apply.operations import Outcome
 from writer.write import Rewrite, write
 
 Rewriter = Callable[[Compilation], Rewrite]

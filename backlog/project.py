@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compiler.compilation import Compilation, compile_files
-from grammar import yaml_input
 from grammar.errors import BacklogError, did_you_mean
 from grammar.settings import DEFAULTS, FILE_NAME, Settings
+from grammar.yaml import loading as yaml_input
 from writer import disk
 
 _USUAL_NAMES = (

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from compiler.compilation import compile_files
 from compiler.lint import lint
-from compiler.plan import Planner
+from compiler.next_work import Planner
 from grammar.errors import BacklogError
 from grammar.patch import Patch
 from writer.fix import fix

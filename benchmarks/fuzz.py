@@ -14,10 +14,10 @@ with atheris.instrument_imports(include=["compiler", "grammar", "writer"]):
     from compiler.compilation import compile_files
     from compiler.explain import explain
     from compiler.lint import lint
-    from compiler.plan import Planner
-    from grammar import yaml_input
+    from compiler.next_work import Planner
     from grammar.errors import BacklogError
     from grammar.patch import Patch, Policy
+    from grammar.yaml import loading as yaml_input
     from writer.fix import fix
     from writer.write import write
 

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from timing import once, typical
 
+from grammar.execution.reports import Question, RefineReport, Usage
 from grammar.model import Story
-from grammar.reports import Question, RefineReport, Usage
-from runner.sprint import events as on
-from runner.sprint import machine
-from runner.sprint.journal import FORMAT, Journal, Record
-from runner.sprint.state import State
-from runner.store import now, store_folder
+from runner.sprint.machine import events as on
+from runner.sprint.machine import transitions as machine
+from runner.sprint.machine.state import State
+from runner.sprint.session.journal import FORMAT, Journal, Record
+from runner.system.store import now, store_folder
 
 SIZES = (25_000, 100_000)
 ROUNDS = 3

@@ -5,24 +5,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from compiler.blocks import read_blocks
-from compiler.dependencies import Link, epic_needs, link_dependencies
-from compiler.document import Document, read_document
-from compiler.emit import emit_model
-from compiler.entries import Entry
-from compiler.epics import Epics, Group, find_epics
 from compiler.figures.audit import audit_figures
-from compiler.figures.scopes import Scopes
-from compiler.figures.tallies import Tally
-from compiler.legend import learn_legend
-from compiler.lexicon import Lexicon
-from compiler.mentions import merge_mentions
-from compiler.readers.annexes import read_annexes
-from compiler.selection import choose_stories
-from compiler.source import Source
-from compiler.stories import Stories
-from compiler.summary import Summary, build_order, find_summary, stated_order
-from compiler.unread import Unread, find_unread
+from compiler.figures.checked_figure import Tally
+from compiler.figures.story_sets import Scopes
+from compiler.forms.candidate import Entry
+from compiler.forms.detached_notes import read_annexes
+from compiler.forms.read_file import Document, read_document
+from compiler.markdown.blocks import read_blocks
+from compiler.markdown.source import Source
+from compiler.resolve.choose_stories import choose_stories
+from compiler.resolve.dependencies import Link, epic_needs, link_dependencies
+from compiler.resolve.epics import Epics, Group, find_epics
+from compiler.resolve.mentions import merge_mentions
+from compiler.resolve.story_index import Stories
+from compiler.resolve.summary import Summary, build_order, find_summary, stated_order
+from compiler.resolve.unread import Unread, find_unread
+from compiler.to_model import emit_model
+from compiler.words.legend import learn_legend
+from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
 from grammar.model import Backlog
 from grammar.settings import DEFAULTS, Settings

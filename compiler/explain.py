@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.document import Document
-from compiler.entries import Entry, Grade
-from compiler.outline import Section
-from compiler.readers.columns import Columns
+from compiler.forms.candidate import Entry, Grade
+from compiler.forms.read_file import Document
+from compiler.syntax.columns import Columns
+from compiler.syntax.outline import Section
 from grammar.model import Frozen, Span
-from grammar.phrases import shorten
+from grammar.text.wording import shorten
 
 _EPICS = {"epic": "it is called one", "group": "it groups stories that have no other epic"}
 _HEADINGS = {

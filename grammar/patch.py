@@ -6,9 +6,9 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
-from grammar.values import Line, NewId, NewStatus, OneOrMore, Points, Text, Version, one_of
-from grammar.yaml_input import MisspeltError, Written
-from grammar.yaml_syntax import snake_case
+from grammar.yaml.field_types import Line, NewId, NewStatus, OneOrMore, Points, Text, Version, one_of
+from grammar.yaml.loading import MisspeltError, Written
+from grammar.yaml.nodes import snake_case
 
 
 class Policy(StrEnum):

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from grammar.agents import ROLES, AgentSettings, Budget
-from grammar.commands import Command, RepositoryPath, Seconds
-from grammar.values import SETTABLE, Line, OneOrMore, Version, one_of
-from grammar.vocabulary import names_of
-from grammar.yaml_input import MisspeltError, Written
-from grammar.yaml_syntax import snake_case
+from grammar.execution.agent_settings import ROLES, AgentSettings, Budget
+from grammar.execution.field_types import Command, RepositoryPath, Seconds
+from grammar.words.vocabulary import names_of
+from grammar.yaml.field_types import SETTABLE, Line, OneOrMore, Version, one_of
+from grammar.yaml.loading import MisspeltError, Written
+from grammar.yaml.nodes import snake_case
 
 FILE_NAME = "backlogc.yaml"
 COLUMN_ROLES = (

@@ -1,14 +1,14 @@
 """Repairs of what lint is certain about."""
 
 from compiler.compilation import Compilation
-from compiler.epics import Group
 from compiler.lint import findings
+from compiler.resolve.epics import Group
 from grammar.errors import RefusedError
-from writer.check import values_of
-from writer.figures import finish, put_figure
-from writer.operations import Outcome
-from writer.pen import Pen
-from writer.summary import add_summary_row
+from writer.apply.operations import Outcome
+from writer.read_back import values_of
+from writer.render.figures import finish, put_figure
+from writer.render.summary import add_summary_row
+from writer.style.context import Pen
 from writer.write import Rewrite
 
 # A fix can make another certain, as a count does the percentage beside it.

@@ -5,17 +5,17 @@ from itertools import groupby
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
+from compiler.markdown.escape import Caution
 from compiler.rules.conflict_marker import conflict_marker
-from grammar.encoding import decode
 from grammar.errors import RefusedError
 from grammar.patch import AddField, AnyOperation, AssignIds, Patch, Pin, Policy, ReorderEpics
-from writer.check import mismatches
-from writer.diff import unified_diff
-from writer.draft import Draft
-from writer.escape import Caution
-from writer.figures import finish
-from writer.operations import Outcome, apply
-from writer.render import Renderer
+from grammar.text.encoding import decode
+from writer.apply.draft import Draft
+from writer.apply.operations import Outcome, apply
+from writer.read_back import mismatches
+from writer.render.draft_to_edits import Renderer
+from writer.render.figures import finish
+from writer.text.unified_diff import unified_diff
 
 Locator = Callable[[int], tuple[str, int]]
 _RESHAPING = (AddField, AssignIds, ReorderEpics)

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 from backlog.views.terminal import remark
 from grammar.errors import RefusedError
-from runner.sprint import events
-from runner.sprint.authority import person
-from runner.sprint.gates import Answer, decide
-from runner.sprint.sprint import Sprint
-from runner.sprint.state import Blocker
+from runner.sprint.machine import events
+from runner.sprint.machine.state import Blocker
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.who_may_act import person
+from runner.sprint.stages.gates import Answer, decide
 from runner.text import printable
 
 _ANSWERS: dict[str, Answer] = {"approve": "approve", "reject": "reject"}

@@ -13,17 +13,17 @@ from backlog.cli.options import Json
 from backlog.views.sprints import sprint_facts
 from backlog.views.terminal import say, say_json
 from grammar import limits
-from grammar.encoding import decode
 from grammar.errors import BacklogError, RefusedError
+from grammar.text.encoding import decode
 from runner.agents.reports import BadReportError, read_report, refuse_oversized
-from runner.git import Git
-from runner.sprint import events
-from runner.sprint.authority import conducting, person, refuse_inside_dispatch
-from runner.sprint.catalogue import Wanted, find_only_sprint
-from runner.sprint.dispatching import call_of
-from runner.sprint.gates import Answer, decide
-from runner.sprint.judging import REPORTS
-from runner.sprint.sprint import Sprint
+from runner.sprint.dispatch.lifecycle import call_of
+from runner.sprint.dispatch.verdict import REPORTS
+from runner.sprint.machine import events
+from runner.sprint.session.find_sprint import Wanted, find_only_sprint
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.who_may_act import conducting, person, refuse_inside_dispatch
+from runner.sprint.stages.gates import Answer, decide
+from runner.system.git import Git
 from runner.text import printable
 from writer import disk
 

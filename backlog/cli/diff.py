@@ -14,11 +14,11 @@ from backlog.views.terminal import paint, remark, say, say_json
 from compiler.compilation import Compilation, compile_files
 from grammar.errors import BacklogError
 from grammar.patch import Policy
-from grammar.phrases import count, shorten
-from grammar.yaml_output import patch_text
-from runner.git import Git
-from writer.compare import compare
-from writer.differences import patch_of
+from grammar.text.wording import count, shorten
+from grammar.yaml.dumping import patch_text
+from runner.system.git import Git
+from writer.compare.change import patch_of
+from writer.compare.versions import compare
 
 
 class Format(StrEnum):

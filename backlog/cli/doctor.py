@@ -6,7 +6,7 @@ from backlog.cli.options import BacklogFile, Json
 from backlog.health.check import Check
 from backlog.health.examination import examine
 from backlog.views.terminal import paint, say, say_json, table
-from grammar.phrases import count
+from grammar.text.wording import count
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 

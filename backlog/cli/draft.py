@@ -13,14 +13,14 @@ from backlog.project import Project, configured_paths, find_settings, shown, usu
 from backlog.views.change import print_diff
 from backlog.views.terminal import can_ask, paint, remark, say_json
 from compiler.compilation import Compilation, compile_files
-from grammar.encoding import decode
 from grammar.errors import BacklogError
 from grammar.patch import Patch
-from grammar.yaml_output import patch_text
+from grammar.text.encoding import decode
+from grammar.yaml.dumping import patch_text
 from runner.agents.installation import agent_lacks
-from runner.drafting import Drafter, drafted
-from runner.git import Git
-from runner.store import fresh_folder, store_folder
+from runner.draft_backlog import Drafter, drafted
+from runner.system.git import Git
+from runner.system.store import fresh_folder, store_folder
 from writer import disk
 from writer.write import Rewrite
 

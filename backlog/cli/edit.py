@@ -12,10 +12,10 @@ from backlog.cli.completion import StoryName, epic_ids, story_ids
 from backlog.cli.options import BacklogFile, DryRun, Json
 from backlog.project import Project
 from backlog.views.change import report_change
-from grammar import yaml_input
 from grammar.errors import BacklogError
 from grammar.patch import FIELDS, Patch, Policy
-from grammar.values import SETTABLE
+from grammar.yaml import loading as yaml_input
+from grammar.yaml.field_types import SETTABLE
 from writer.write import write
 
 Points = Annotated[str | None, typer.Option(metavar="N", help="The estimate; `?` for none.")]

@@ -21,7 +21,7 @@ from backlog.views.terminal import paint, remark, say, say_json
 from compiler.compilation import Compilation
 from grammar import limits
 from grammar.errors import BacklogError
-from grammar.phrases import count
+from grammar.text.wording import count
 from writer import disk
 from writer.write import Rewrite
 

@@ -16,12 +16,12 @@ from backlog.views.diagnostics import show_tally
 from backlog.views.terminal import can_ask, say, say_json
 from compiler.compilation import Compilation
 from compiler.lint import lint
-from compiler.plan import is_open
+from compiler.next_work import is_open
 from grammar.errors import BacklogError
 from grammar.model import total_points
-from grammar.phrases import count
 from grammar.settings import FILE_NAME
-from grammar.yaml_output import yaml_text
+from grammar.text.wording import count
+from grammar.yaml.dumping import yaml_text
 from writer import disk
 
 _MOST_TRIED = 200

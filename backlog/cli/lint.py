@@ -16,7 +16,7 @@ from compiler.lint import lint as run_rules
 from grammar import limits
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError
-from grammar.phrases import count
+from grammar.text.wording import count
 from writer import disk
 
 if TYPE_CHECKING:

@@ -13,11 +13,11 @@ from backlog.project import Project
 from backlog.views.terminal import remark, say, say_json
 from compiler.compilation import Compilation, compile_files
 from grammar.errors import BacklogError
-from runner.git import Git
-from runner.store import make_folder
+from runner.system.git import Git
+from runner.system.store import make_folder
 from runner.text import to_system
 from writer import disk
-from writer.merge.merge import Merged, merge
+from writer.merge.three_way import Merged, merge
 
 
 def git_setup(file: BacklogFile = None, as_json: Json = False) -> None:

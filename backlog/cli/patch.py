@@ -13,9 +13,9 @@ from backlog.views.change import print_diff, report_change
 from backlog.views.terminal import remark, say_json
 from grammar.errors import RefusedError
 from grammar.patch import Policy
-from grammar.yaml_output import patch_text
+from grammar.yaml.dumping import patch_text
 from writer import disk
-from writer.tidy import tidy
+from writer.format import tidy
 
 
 def patch(

@@ -9,10 +9,10 @@ from backlog.cli.options import Json
 from backlog.project import find_settings, shown
 from backlog.views.evidence import show_step
 from backlog.views.terminal import paint, remark, say, say_json, table
-from grammar import yaml_input
-from grammar.probes import Probe
+from grammar.execution.probes import Probe
+from grammar.yaml import loading as yaml_input
 from runner.agents.probing import run_probe
-from runner.git import Git
+from runner.system.git import Git
 from writer import disk
 
 

@@ -11,10 +11,10 @@ from backlog.cli.options import BacklogFile, File, Json
 from backlog.project import Project, shown
 from backlog.views.progress import Progress, progress_by_epic, show_plan, show_status, show_stories, show_story
 from backlog.views.terminal import paint, remark, say, say_json, table
-from compiler.emit import emit_story
-from compiler.plan import Planner
+from compiler.next_work import Planner
+from compiler.to_model import emit_story
 from grammar.model import Status
-from grammar.phrases import shorten
+from grammar.text.wording import shorten
 
 
 def compile_(file: File = None, as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True) -> None:
@@ -65,7 +65,7 @@ def list_(
 
     Example: `backlogc list --epic E2 --status todo --status wip`
     """
-    from writer.draft import Draft
+    from writer.apply.draft import Draft
 
     backlog = Project.find(file or argument).compile()
     group = Draft(backlog).epic(epic).origin if epic else None
@@ -97,7 +97,7 @@ def show(story: StoryName, file: BacklogFile = None, as_json: Json = False) -> N
 
     Example: `backlogc show TD-002`
     """
-    from writer.draft import Draft
+    from writer.apply.draft import Draft
 
     found = Draft(Project.find(file).compile()).story(story).story
     if as_json:

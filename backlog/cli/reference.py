@@ -9,14 +9,14 @@ from pydantic import BaseModel
 from backlog.cli.options import Json
 from backlog.views.terminal import paint, say, say_json, table
 from compiler.rules import RULES
-from grammar.contract import Contract
 from grammar.errors import BacklogError, did_you_mean
+from grammar.execution.contract import Contract
+from grammar.execution.probes import Probe
+from grammar.execution.reports import Plan
+from grammar.execution.traces import Trace
 from grammar.model import Backlog
 from grammar.patch import Patch
-from grammar.probes import Probe
-from grammar.reports import Plan
 from grammar.settings import Settings
-from grammar.traces import Trace
 
 
 class Format(StrEnum):

@@ -12,10 +12,10 @@ from backlog.views.report.page import render_page
 from backlog.views.terminal import remark, say, say_json
 from grammar.errors import BacklogError, RefusedError
 from grammar.settings import FILE_NAME
-from runner.git import Git
-from runner.history import History, read_history
-from runner.sprint.catalogue import find_sprint, sprint_names
-from runner.sprint.sprint import Sprint
+from runner.backlog_history import History, read_history
+from runner.sprint.session.find_sprint import find_sprint, sprint_names
+from runner.sprint.session.sprint import Sprint
+from runner.system.git import Git
 from writer import disk
 
 

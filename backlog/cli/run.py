@@ -17,22 +17,22 @@ from backlog.views.live import watching
 from backlog.views.progress import show_plan
 from backlog.views.sprints import describe, sprint_facts
 from backlog.views.terminal import can_ask, paint, remark, say, say_json, uncoloured
-from compiler.plan import Planner
-from grammar.agents import Budget
+from compiler.next_work import Planner
 from grammar.errors import RefusedError
+from grammar.execution.agent_settings import Budget
 from grammar.settings import FILE_NAME
-from runner.git import Git
-from runner.sprint import events
-from runner.sprint.authority import conducting, person, refuse_inside_dispatch
-from runner.sprint.catalogue import sprint_names
 from runner.sprint.conductor import conduct
-from runner.sprint.dispatching import PausedError
-from runner.sprint.selection import MOST_STORIES, Choice
-from runner.sprint.sprint import Sprint
-from runner.sprint.start import Request, plan_start
-from runner.sprint.state import Stage
-from runner.sprint.tools import missing_tools
-from runner.store import make_folder
+from runner.sprint.dispatch.lifecycle import PausedError
+from runner.sprint.machine import events
+from runner.sprint.machine.state import Stage
+from runner.sprint.session.choose_stories import MOST_STORIES, Choice
+from runner.sprint.session.find_sprint import sprint_names
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.who_may_act import conducting, person, refuse_inside_dispatch
+from runner.sprint.stages.required_programs import missing_tools
+from runner.sprint.stages.start import Request, plan_start
+from runner.system.git import Git
+from runner.system.store import make_folder
 
 _NEW = "For a new sprint"
 _LEAST_WAIT = 5

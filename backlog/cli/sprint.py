@@ -11,14 +11,14 @@ from backlog.views.commands import next_commands
 from backlog.views.gates import show_stop
 from backlog.views.sprints import describe, show_costs, show_sprint, sprint_facts
 from backlog.views.terminal import paint, remark, say, say_json, table
-from runner.git import Git
-from runner.process_trees import end_leftovers
-from runner.sprint import events
-from runner.sprint.authority import person
-from runner.sprint.catalogue import find_sprint, sprint_names
-from runner.sprint.costs import cost_of, costs_by_stage
-from runner.sprint.dispatching import call_of
-from runner.sprint.sprint import Sprint
+from runner.sprint.dispatch.lifecycle import call_of
+from runner.sprint.machine import events
+from runner.sprint.machine.costs import cost_of, costs_by_stage
+from runner.sprint.session.find_sprint import find_sprint, sprint_names
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.who_may_act import person
+from runner.system.git import Git
+from runner.system.process_trees import end_leftovers
 from runner.text import printable
 
 app = typer.Typer(no_args_is_help=True, help="Look at sprints, or give one up.\n\nExample: `backlogc sprint show`")

@@ -11,14 +11,14 @@ from backlog.cli.options import Json
 from backlog.project import read_settings, shown
 from backlog.views.evidence import show_step, show_verification
 from backlog.views.terminal import remark, say, say_json
-from grammar import yaml_input
-from grammar.contract import FINDINGS, Contract
 from grammar.errors import BacklogError, RefusedError, did_you_mean
+from grammar.execution.contract import FINDINGS, Contract
 from grammar.settings import FILE_NAME, Settings
+from grammar.yaml import loading as yaml_input
 from runner.evidence import acceptances
 from runner.evidence import verify as evidence
 from runner.evidence.seal import snapshot
-from runner.git import Git
+from runner.system.git import Git
 from runner.text import printable
 from writer import disk
 

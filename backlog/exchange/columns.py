@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from compiler.lexicon import Lexicon
-from grammar.vocabulary import fold
+from compiler.words.lexicon import Lexicon
+from grammar.words.vocabulary import fold
 
 # The names that Jira, Linear and GitHub use. Any other is looked up as a backlog's own column is.
 _TRACKER_NAMES = {

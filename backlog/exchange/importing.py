@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from backlog.exchange.recognition import NOTE, by_origin, origin, origins_of, recognise
 from backlog.exchange.tickets import EpicName, Omission, Ticket, Tickets
 from compiler.compilation import Compilation
-from compiler.entries import Entry
+from compiler.forms.candidate import Entry
 from grammar.errors import RefusedError
 from grammar.ids import id_family, id_key, is_id
 from grammar.model import Status
@@ -22,10 +22,10 @@ from grammar.patch import (
     Policy,
     SetDescription,
 )
-from grammar.phrases import count, shorten
-from writer.draft import Draft
-from writer.fitting import fitted, with_source
-from writer.operations import apply
+from grammar.text.wording import count, shorten
+from writer.apply.draft import Draft
+from writer.apply.fit_to_columns import fitted, with_source
+from writer.apply.operations import apply
 from writer.write import Rewrite, write
 
 _DEFAULT_EPIC = "Imported"

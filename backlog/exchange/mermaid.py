@@ -3,10 +3,10 @@
 import re
 
 from compiler.compilation import Compilation
-from compiler.entries import Entry
-from compiler.epics import Group
+from compiler.forms.candidate import Entry
+from compiler.resolve.epics import Group
 from grammar.model import Status
-from grammar.phrases import count, shorten
+from grammar.text.wording import count, shorten
 
 _LONGEST_TITLE = 80
 # What Mermaid, Markdown or HTML could take for syntax. Mermaid finds `direction LR` even within quotes.

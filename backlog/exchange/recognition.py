@@ -6,10 +6,10 @@ from pathlib import PurePath
 
 from backlog.exchange.tickets import Ticket, Tickets
 from compiler.compilation import Compilation
-from compiler.entries import Entry
-from compiler.readers.table import cell_text
+from compiler.forms.candidate import Entry
+from compiler.forms.table import cell_text
 from grammar.ids import id_key
-from writer.matching import is_surely_same
+from writer.compare.match_stories import is_surely_same
 
 NOTE = "Imported from {}"
 _IN_NOTE = re.compile(NOTE.format("(.+)"))

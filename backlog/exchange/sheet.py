@@ -14,8 +14,8 @@ from backlog.exchange.columns import Roles
 from backlog.exchange.formulas import unguarded
 from backlog.exchange.records import cell_of
 from grammar import limits
-from grammar.encoding import decode
 from grammar.errors import BacklogError
+from grammar.text.encoding import decode
 
 _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r'(?i)"?sep=([^"\r\n])"?[^\w\r\n]*(?=[\r\n])')

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from backlog.exchange.columns import Roles
 from backlog.exchange.records import COLUMNS
 from backlog.exchange.sheet import Row, Sheet
-from compiler.lexicon import Lexicon
+from compiler.words.lexicon import Lexicon
 from grammar.ids import is_id
 from grammar.model import Number, Status
 from grammar.patch import NewStory
-from grammar.phrases import shorten
-from grammar.vocabulary import fold
+from grammar.text.wording import shorten
+from grammar.words.vocabulary import fold
 
 _NO_PRIORITY = ("no", "priority")
 _NOT_DELIVERED = {fold(words) for words in ("not planned", "cannot reproduce", "declined", "invalid")}

@@ -10,12 +10,12 @@ from backlog.health.programs import check_git, check_tools
 from backlog.project import Project, find_settings, shown, usual_files
 from compiler.lint import lint
 from grammar.errors import BacklogError, RefusedError
-from grammar.phrases import count
 from grammar.settings import FILE_NAME, Settings
-from runner.git import Git
+from grammar.text.wording import count
 from runner.prompts import check_templates
-from runner.sprint.start import base_and_target, committed_name, misleading_errors
-from runner.store import store_path
+from runner.sprint.stages.start import base_and_target, committed_name, misleading_errors
+from runner.system.git import Git
+from runner.system.store import store_path
 
 
 def examine(backlog: Path | None = None) -> Iterator[Check]:

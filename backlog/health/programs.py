@@ -6,12 +6,12 @@ from pathlib import Path
 
 from backlog.health.check import Check
 from backlog.health.versions import is_older, version_of
-from grammar.agents import ROLES, AgentSettings
 from grammar.errors import BacklogError
+from grammar.execution.agent_settings import ROLES, AgentSettings
 from grammar.settings import FILE_NAME, Settings
 from runner.agents import agent_of
 from runner.agents.installation import is_installed
-from runner.sprint.tools import missing_tools
+from runner.sprint.stages.required_programs import missing_tools
 
 # The first with `rev-parse --end-of-options`.
 _OLDEST_GIT = "2.30"

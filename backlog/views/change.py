@@ -6,7 +6,7 @@ from backlog.changes import Change
 from backlog.views.terminal import coloured_diff, paint, remark, say, say_json
 from compiler.rules.dependency_cycle import dependency_cycle
 from grammar.ids import ANY_ID, id_key
-from grammar.phrases import count, shorten
+from grammar.text.wording import count, shorten
 from writer.write import Rewrite
 
 _MOST_LISTED = 12

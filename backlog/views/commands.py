@@ -1,8 +1,8 @@
 """What to type when a sprint has stopped."""
 
 from backlog.project import shown
-from runner.sprint.sprint import Sprint
-from runner.sprint.state import Stage, State
+from runner.sprint.machine.state import Stage, State
+from runner.sprint.session.sprint import Sprint
 
 
 def next_commands(sprint: Sprint) -> list[str]:

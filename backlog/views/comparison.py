@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from backlog.views.terminal import paint, table
 from compiler.compilation import Compilation
+from compiler.markdown.escape import Caution, inline
 from grammar.model import Frozen, Number, Status, tidy_number
-from grammar.phrases import shorten
-from writer.differences import Difference
-from writer.escape import Caution, inline
+from grammar.text.wording import shorten
+from writer.compare.change import Difference
 
 _COLOURS = {"added": "green", "epic added": "green", "finished": "green", "removed": "red", "epic removed": "red"}
 _NOTHING = "The plan has not changed."

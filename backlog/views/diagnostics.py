@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from backlog.views.terminal import paint, width
 from grammar.diagnostics import Diagnostic
-from grammar.phrases import count
+from grammar.text.wording import count
 
 _LEAD, _LONGEST = 30, 160
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from backlog.views.terminal import paint, remark, table
-from grammar.phrases import count, shorten
+from grammar.text.wording import count, shorten
 from runner.evidence.receipts import Finding, PlanReceipt, Result, TreeReceipt, Verification
 
 _COLOURS = {"pass": "green", "fail": "red", "needs_review": "yellow"}

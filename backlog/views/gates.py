@@ -8,15 +8,15 @@ from backlog.views.evidence import show_findings, show_results
 from backlog.views.progress import show_stories
 from backlog.views.sprints import show_costs
 from backlog.views.terminal import coloured_diff, paint, table
+from grammar.execution.reports import Task
 from grammar.model import total_points
-from grammar.phrases import count
-from grammar.reports import Task
-from runner.sprint.dispatching import call_of
-from runner.sprint.events import Evidence
-from runner.sprint.findings import Finding
-from runner.sprint.plans import items_to_cover
-from runner.sprint.sprint import Sprint
-from runner.sprint.state import Blocker, Stage
+from grammar.text.wording import count
+from runner.sprint.dispatch.lifecycle import call_of
+from runner.sprint.machine.events import Evidence
+from runner.sprint.machine.review_findings import Finding
+from runner.sprint.machine.state import Blocker, Stage
+from runner.sprint.session.plan_checks import items_to_cover
+from runner.sprint.session.sprint import Sprint
 
 _FROZEN = "A sprint keeps the settings and files that it started with. To change those, abandon it and start another."
 _LEVELS = (None, "human", "searched", "sampled")

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from backlog.views.sprints import VERDICT_COLOURS, describe
 from backlog.views.terminal import paint, remark
-from grammar.phrases import shorten
-from runner.sprint import events
-from runner.sprint.sprint import Sprint
+from grammar.text.wording import shorten
+from runner.sprint.machine import events
+from runner.sprint.session.sprint import Sprint
 
 _UNREMARKABLE = events.Began | events.Scoped | events.GateOpened | events.Built
 _CLEAR_LINE = "\r\x1b[2K"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from backlog.views.terminal import STATUS_COLOURS, can_show, paint, table
 from compiler.compilation import Compilation
-from compiler.emit import emit_story
-from compiler.plan import Plan
+from compiler.next_work import Plan
+from compiler.to_model import emit_story
 from grammar.model import SET_ASIDE, Backlog, Frozen, Number, Status, Story, total_points
-from grammar.phrases import count, shorten
+from grammar.text.wording import count, shorten
 
 _BAR = 20
 _MOST_BLOCKED = 30

@@ -4,11 +4,11 @@ from typing import Any
 
 from backlog.views.terminal import STATUS_COLOURS, paint, table
 from grammar.model import Story
-from grammar.phrases import shorten
-from runner.sprint import events
-from runner.sprint.costs import cost_of, costs_by_stage
-from runner.sprint.sprint import Sprint
-from runner.sprint.state import Dispatch, State
+from grammar.text.wording import shorten
+from runner.sprint.machine import events
+from runner.sprint.machine.costs import cost_of, costs_by_stage
+from runner.sprint.machine.state import Dispatch, State
+from runner.sprint.session.sprint import Sprint
 from runner.text import printable
 
 VERDICT_COLOURS = {"accepted": "green", "rejected": "red"}

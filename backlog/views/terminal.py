@@ -10,7 +10,7 @@ from typing import TextIO
 from pydantic_core import to_jsonable_python
 
 from grammar.patterns import pattern
-from grammar.width import display_width
+from grammar.text.width import display_width
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 _CONTROL = pattern("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -1,18 +1,18 @@
 """All the figures of a backlog."""
 
-from compiler.document import Document
+from compiler.figures.checked_figure import Tally
 from compiler.figures.claims import Claim, find_claims
-from compiler.figures.context import Context
-from compiler.figures.counting import Tallier
-from compiler.figures.doubts import doubt_wrong_figures
-from compiler.figures.in_tables import Cells
-from compiler.figures.in_text import subject_of_line, subject_of_title
-from compiler.figures.scopes import Scopes
-from compiler.figures.subjects import Subject
-from compiler.figures.tallies import Tally
-from compiler.lexicon import Lexicon
-from compiler.outline import Section
-from compiler.stories import Stories
+from compiler.figures.evaluate import Tallier
+from compiler.figures.story_sets import Scopes
+from compiler.figures.subject import Subject
+from compiler.figures.subject_by_label import Context
+from compiler.figures.subject_in_tables import Cells
+from compiler.figures.subject_in_text import subject_of_line, subject_of_title
+from compiler.figures.vetoes import doubt_wrong_figures
+from compiler.forms.read_file import Document
+from compiler.resolve.story_index import Stories
+from compiler.syntax.outline import Section
+from compiler.words.lexicon import Lexicon
 
 
 def audit_figures(

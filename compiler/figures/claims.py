@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from compiler.blocks import Block
-from compiler.document import Document
-from compiler.figures.quantities import Quantity, read_quantities
-from compiler.inline import plain
-from compiler.lexicon import Lexicon
-from compiler.outline import Section
-from compiler.readers.columns import Columns
-from compiler.tables import Row
+from compiler.figures.numbers import Quantity, read_quantities
+from compiler.forms.read_file import Document
+from compiler.markdown.blocks import Block
+from compiler.markdown.inline import plain
+from compiler.markdown.tables import Row
+from compiler.syntax.columns import Columns
+from compiler.syntax.outline import Section
+from compiler.words.lexicon import Lexicon
 from grammar.ids import ANY_ID
 
 

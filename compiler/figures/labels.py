@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from compiler.figures.quantities import measure_of
-from compiler.lexicon import Lexicon
+from compiler.figures.numbers import measure_of
+from compiler.words.lexicon import Lexicon
 from grammar.model import Measure
-from grammar.vocabulary import Phrase
+from grammar.words.vocabulary import Phrase
 
 _EMPTY = {"term.filler", "term.of", "term.about", "term.generic", "field.count", "field.priority", "field.id"}
 _GENERAL = {"term.summary", "field.status", "field.progress"}

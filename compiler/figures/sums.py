@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from compiler.entries import Entry
-from compiler.figures.scopes import Scope
+from compiler.figures.story_sets import Scope
+from compiler.forms.candidate import Entry
 from grammar.model import SET_ASIDE, Measure, Number, Status, tidy_number
 
 Substitutes = Mapping[Entry, Sequence[Entry]]

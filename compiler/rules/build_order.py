@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.entries import Entry
-from compiler.plan import is_open
+from compiler.forms.candidate import Entry
+from compiler.next_work import is_open
 from compiler.rules.rule import Finding, rule
 
 

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from compiler.compilation import Compilation
-from compiler.entries import Entry
-from compiler.epics import Group
+from compiler.forms.candidate import Entry
+from compiler.resolve.epics import Group
 from compiler.rules.rule import Finding, rule
 
 # An epic is two nodes: its start, which its stories wait for, and its end, which waits for them.

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.entries import Entry
+from compiler.forms.candidate import Entry
 from compiler.rules.rule import Finding, rule
 from grammar.model import Status
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
-from compiler.epics import Group
-from compiler.figures.tallies import Tally
+from compiler.figures.checked_figure import Tally
+from compiler.resolve.epics import Group
 from grammar.diagnostics import Severity
 from grammar.model import Number, Span
 

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from compiler.compilation import Compilation
 from compiler.rules.rule import Finding, rule
-from compiler.slots import Slot
+from compiler.syntax.slots import Slot
 from grammar.model import Status
-from grammar.phrases import shorten
+from grammar.text.wording import shorten
 
 
 @rule("error")

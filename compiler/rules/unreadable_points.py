@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from compiler.compilation import Compilation
 from compiler.rules.rule import Finding, rule
-from grammar.phrases import shorten
+from grammar.text.wording import shorten
 
 
 @rule("error")

@@ -1,8 +1,8 @@
 from collections.abc import Callable, Iterator
 
 from compiler.compilation import Compilation
-from compiler.figures.subjects import Trust
-from compiler.figures.tallies import Tally
+from compiler.figures.checked_figure import Tally
+from compiler.figures.subject import Trust
 from compiler.rules.rule import Finding, rule
 
 _FAR_OFF = 0.15

@@ -1,6 +1,6 @@
 """The programs that do a stage's work, behind one Protocol."""
 
-from grammar.agents import AgentSettings
+from grammar.execution.agent_settings import AgentSettings
 from runner.agents.claude import ClaudeAgent
 from runner.agents.codex import CodexAgent
 from runner.agents.command import CommandAgent, ManualAgent

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from runner.agents import agent_of
 from runner.agents.protocol import Answer, Call
-from runner.git import plain_environment
-from runner.processes import Exit, run_process
-from runner.store import make_folder, save_json
+from runner.system.git import plain_environment
+from runner.system.processes import Exit, run_process
+from runner.system.store import make_folder, save_json
 from writer import disk
 from writer.posix import noting_its_pid
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grammar.agents import AgentSettings
-from grammar.reports import Usage
-from grammar.traces import Kind, Outcome, Step, Trace
+from grammar.execution.agent_settings import AgentSettings
+from grammar.execution.reports import Usage
+from grammar.execution.traces import Kind, Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.claude_rules import bash_rules
 from runner.agents.prices import priced

@@ -14,9 +14,9 @@ from datetime import datetime, timedelta
 from glob import escape
 from pathlib import Path
 
-from grammar.agents import AgentSettings
-from grammar.reports import Usage
-from grammar.traces import Outcome, Step, Trace
+from grammar.execution.agent_settings import AgentSettings
+from grammar.execution.reports import Usage
+from grammar.execution.traces import Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation

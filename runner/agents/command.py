@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from grammar import limits
-from grammar.agents import AgentSettings
-from grammar.reports import Usage
+from grammar.execution.agent_settings import AgentSettings
+from grammar.execution.reports import Usage
 from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
 from runner.agents.streams import LAST_WORDS, Event, json_object, part
-from runner.processes import tail
+from runner.system.processes import tail
 
 
 class CommandAgent:

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from grammar.traces import Trace
+from grammar.execution.traces import Trace
 from runner.agents.protocol import Answer, Call, Failure
-from runner.processes import TOO_MUCH_OUTPUT, Exit
+from runner.system.processes import TOO_MUCH_OUTPUT, Exit
 
 
 def out_of_quota(program: str, until: datetime | None = None) -> Failure:

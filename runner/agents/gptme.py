@@ -4,9 +4,9 @@ import json
 import os
 from pathlib import Path
 
-from grammar.agents import AgentSettings
-from grammar.reports import Usage
-from grammar.traces import Kind, Step, Trace
+from grammar.execution.agent_settings import AgentSettings
+from grammar.execution.reports import Usage
+from grammar.execution.traces import Kind, Step, Trace
 from runner.agents import failures
 from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation

@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from grammar.agents import AgentSettings
 from grammar.errors import RefusedError
+from grammar.execution.agent_settings import AgentSettings
 from grammar.settings import FILE_NAME
 from runner.agents import agent_of
 from runner.agents.skills import missing_skills

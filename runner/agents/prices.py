@@ -1,7 +1,7 @@
 """An estimate of the money, for a program that reports only tokens."""
 
-from grammar.agents import Prices
-from grammar.reports import Usage
+from grammar.execution.agent_settings import Prices
+from grammar.execution.reports import Usage
 
 _MILLION = 1_000_000
 

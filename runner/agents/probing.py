@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable
 from typing import Literal
 
-from grammar.agents import AgentSettings
 from grammar.errors import BacklogError
+from grammar.execution.agent_settings import AgentSettings
+from grammar.execution.probes import Probe
+from grammar.execution.reports import ExecuteReport, Usage
+from grammar.execution.traces import Trace
 from grammar.model import Frozen
-from grammar.probes import Probe
-from grammar.reports import ExecuteReport, Usage
 from grammar.settings import FILE_NAME, Settings
-from grammar.traces import Trace
 from runner.agents import agent_of
 from runner.agents.calling import collect, launch, leave_prompt
 from runner.agents.failures import problem_of
@@ -22,9 +22,9 @@ from runner.evidence import checks
 from runner.evidence.checkout import clean_checkout
 from runner.evidence.seal import snapshot
 from runner.evidence.trees import changed_paths
-from runner.git import Git
 from runner.prompts import fenced
-from runner.store import fresh_folder, now, save_json, store_folder
+from runner.system.git import Git
+from runner.system.store import fresh_folder, now, save_json, store_folder
 from runner.text import printable
 
 

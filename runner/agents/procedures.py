@@ -3,8 +3,8 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from grammar.procedures import Procedure
-from grammar.traces import Step, Trace
+from grammar.execution.procedures import Procedure
+from grammar.execution.traces import Step, Trace
 
 
 def breaches(procedure: Procedure, trace: Trace | None, changed: Sequence[str]) -> Iterator[str]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from grammar.agents import AgentSettings
-from grammar.reports import Usage
-from grammar.traces import Trace
+from grammar.execution.agent_settings import AgentSettings
+from grammar.execution.reports import Usage
+from grammar.execution.traces import Trace
 
 
 @dataclass(frozen=True)

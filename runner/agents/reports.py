@@ -8,9 +8,10 @@ from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import TaggedUnionSchema
 
-from grammar import limits, yaml_input
-from grammar.reports import Question
-from grammar.values import UNFIT
+from grammar import limits
+from grammar.execution.reports import Question
+from grammar.yaml import loading as yaml_input
+from grammar.yaml.field_types import UNFIT
 from runner.evidence.hollow import is_placeholder
 
 Report = TypeVar("Report", bound=BaseModel)

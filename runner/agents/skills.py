@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from grammar.agents import AgentSettings
 from grammar.errors import RefusedError
+from grammar.execution.agent_settings import AgentSettings
 from runner.agents import agent_of
 from runner.agents.protocol import Call
-from runner.git import Git
+from runner.system.git import Git
 
 
 def missing_skills(settings: AgentSettings, top: Path, committed: bool) -> Iterator[RefusedError]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from runner.processes import tail
+from runner.system.processes import tail
 
 Event = dict[str, Any]
 LAST_WORDS = 600

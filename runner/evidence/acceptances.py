@@ -6,8 +6,8 @@ from pathlib import Path
 from grammar import limits
 from grammar.errors import BacklogError
 from runner.evidence.receipts import Acceptance
-from runner.git import Git
-from runner.store import now, save_json, store_folder, store_path
+from runner.system.git import Git
+from runner.system.store import now, save_json, store_folder, store_path
 from runner.text import printable
 from writer import disk
 

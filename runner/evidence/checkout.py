@@ -10,8 +10,8 @@ from pathlib import Path
 from runner.evidence import search
 from runner.evidence.receipts import Run
 from runner.evidence.test_output import audited_nothing, count_tests
-from runner.git import Git, plain_environment
-from runner.processes import TOO_MUCH_OUTPUT, Exit, run_process, tail
+from runner.system.git import Git, plain_environment
+from runner.system.processes import TOO_MUCH_OUTPUT, Exit, run_process, tail
 from runner.text import to_system
 from writer.posix import in_shell
 

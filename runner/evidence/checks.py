@@ -3,11 +3,11 @@
 import re
 from functools import partial
 
-from grammar.contract import Criterion, Deliverable
+from grammar.execution.contract import Criterion, Deliverable
 from runner.evidence.checkout import Checkout
 from runner.evidence.receipts import Acceptance, Result, Run, TestCounts
 from runner.evidence.trees import Tree
-from runner.globs import matches
+from runner.system.globs import matches
 from runner.text import printable
 
 SAMPLED_NOT_SEARCHED = "sampled, not searched"

@@ -2,9 +2,9 @@
 
 from hashlib import sha256
 
-from grammar.contract import Deliverable
+from grammar.execution.contract import Deliverable
 from runner.evidence.trees import SUBMODULE, SYMLINK, BrokenLinkError, Tree
-from runner.globs import is_glob
+from runner.system.globs import is_glob
 
 
 def shortfall(wanted: Deliverable, base: Tree, tree: Tree) -> str | None:

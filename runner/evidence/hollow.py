@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from grammar.contract import Contract
+from grammar.execution.contract import Contract
 
 _WHOLE = re.compile(
     r"(?:echo\s+['\"]?)?(?:(?:TODO|TBD|FIXME|XXX+|(?i:todo|tbd|fixme)(?=\W*$|:))(?:\W*$|\s*[:(-].*|\s+[a-z].*)"

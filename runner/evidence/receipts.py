@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from grammar.contract import Contract
+from grammar.execution.contract import Contract
 from grammar.model import Frozen
 
 Verdict = Literal["pass", "fail", "needs_review"]

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from grammar.contract import Contract
-from grammar.encoding import decode
 from grammar.errors import BacklogError
-from grammar.phrases import count
+from grammar.execution.contract import Contract
 from grammar.settings import FILE_NAME
+from grammar.text.encoding import decode
+from grammar.text.wording import count
 from runner.evidence.receipts import Finding
 from runner.evidence.secrets import secrets_in
 from runner.evidence.trees import SUBMODULE, Difference, File
-from runner.git import Git
-from runner.globs import matches
+from runner.system.git import Git
+from runner.system.globs import matches
 from runner.text import printable
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from runner.git import Git
+from runner.system.git import Git
 
 # Entries that git was told not to look at: assumed unchanged (lower case) or skipped (S).
 _UNWATCHED = re.compile(rb"\0([a-zS]) \d+ \w+ \d\t([^\0]+)")

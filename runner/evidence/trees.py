@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from runner.evidence.receipts import ChangeKind, PathChange, Where
 from runner.evidence.seal import Candidate
-from runner.git import Git
-from runner.globs import is_glob, matches
+from runner.system.git import Git
+from runner.system.globs import is_glob, matches
 from runner.text import from_system, printable
 
 SYMLINK, SUBMODULE = "120000", "160000"

@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from grammar.contract import Contract
 from grammar.errors import BacklogError
+from grammar.execution.contract import Contract
 from grammar.settings import Settings
 from runner.evidence import acceptances, checks
 from runner.evidence.checkout import Progress, base_checkout, clean_checkout
@@ -24,9 +24,9 @@ from runner.evidence.receipts import (
 from runner.evidence.review import review
 from runner.evidence.seal import Candidate, snapshot
 from runner.evidence.trees import Tree, differences, path_changes
-from runner.git import Git
-from runner.globs import matches
-from runner.store import fresh_folder, now, save_json, store_folder
+from runner.system.git import Git
+from runner.system.globs import matches
+from runner.system.store import fresh_folder, now, save_json, store_folder
 from runner.text import printable
 
 _KEPT = {"must-exist": "exists", "must-change": "changed", "must-delete": "deleted"}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from grammar.errors import BacklogError
 from grammar.settings import Settings
-from runner.git import Git
+from runner.system.git import Git
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 from runner.evidence import checks
 from runner.evidence.checkout import base_checkout
-from runner.git import plain_environment
-from runner.processes import run_process, tail
-from runner.sprint import events
-from runner.sprint.dispatching import call_of, carry_on
-from runner.sprint.executing import execute
-from runner.sprint.gates import open_gate, outside_change, refuse_uncommitted
-from runner.sprint.plans import plan_problems
-from runner.sprint.promotion import clean_up, promote
-from runner.sprint.queueing import queue
-from runner.sprint.sprint import Sprint
-from runner.sprint.state import REVIEWERS, Stage
+from runner.sprint.dispatch.enqueue import queue
+from runner.sprint.dispatch.lifecycle import call_of, carry_on
+from runner.sprint.machine import events
+from runner.sprint.machine.state import REVIEWERS, Stage
+from runner.sprint.session.plan_checks import plan_problems
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.stages.execute import execute
+from runner.sprint.stages.gates import open_gate, outside_change, refuse_uncommitted
+from runner.sprint.stages.promote import clean_up, promote
+from runner.system.git import plain_environment
+from runner.system.processes import run_process, tail
 from writer.posix import in_shell
 
 

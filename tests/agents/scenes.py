@@ -7,8 +7,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from grammar.agents import AgentSettings
-from grammar.reports import ExecuteReport
+from grammar.execution.agent_settings import AgentSettings
+from grammar.execution.reports import ExecuteReport
 from runner.agents.protocol import Call
 from runner.agents.reports import report_schema
 from tests.agents.mock_model import Hang, Refuse, Report, Run, Say, Write

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from grammar.settings import Settings
-from runner.sprint.tools import missing_tools
+from runner.sprint.stages.required_programs import missing_tools
 
 
 def lacks(**settings):

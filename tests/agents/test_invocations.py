@@ -6,7 +6,7 @@ from runner.agents import agent_of
 from runner.agents.claude_rules import bash_rules
 from runner.agents.reports import report_schema
 from runner.agents.strict_schema import strict
-from runner.sprint.judging import REPORTS
+from runner.sprint.dispatch.verdict import REPORTS
 from tests.agents.scenes import call_for
 
 STRICT_KEYWORDS = {

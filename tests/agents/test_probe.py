@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from grammar.procedures import Procedure
-from grammar.traces import Step, Trace
+from grammar.execution.procedures import Procedure
+from grammar.execution.traces import Step, Trace
 from runner.agents.procedures import breaches
 from tests.agents.programs import KINDS
 from tests.agents.replaying import replaying

@@ -8,9 +8,9 @@ import pytest
 from typer.main import get_command
 
 from backlog.cli import COMMANDS, build_app
-from grammar import yaml_input
-from grammar.contract import Contract
+from grammar.execution.contract import Contract
 from grammar.settings import Settings
+from grammar.yaml import loading as yaml_input
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

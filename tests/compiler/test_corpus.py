@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from compiler.lint import lint
-from compiler.plan import Planner
+from compiler.next_work import Planner
 from tests.compiler.samples import compiled, fixed, rules
 
 

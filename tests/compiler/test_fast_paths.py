@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compiler.blocks import read_blocks
-from compiler.source import Source
-from grammar.vocabulary import Vocabulary, _built_in, needs_other_scripts
+from compiler.markdown.blocks import read_blocks
+from compiler.markdown.source import Source
+from grammar.words.vocabulary import Vocabulary, _built_in, needs_other_scripts
 from tests.strategies import books
 
 LINES = (

@@ -3,7 +3,7 @@
 import pytest
 
 from compiler.lint import lint
-from compiler.plan import Planner
+from compiler.next_work import Planner
 from tests.compiler.samples import FORMS, compiled, fixed, rules, stories, written, wrong_figures
 
 pytestmark = pytest.mark.parametrize("form", FORMS)

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from compiler.compilation import compile_files
-from grammar import yaml_input
-from grammar.contract import Contract
+from grammar.execution.contract import Contract
+from grammar.execution.reports import Plan
 from grammar.patch import OPERATIONS, Patch, Policy
-from grammar.reports import Plan
 from grammar.settings import Settings
+from grammar.yaml import loading as yaml_input
 from runner.evidence.receipts import Acceptance, PlanReceipt, ReleaseReceipt, TreeReceipt
-from runner.sprint.journal import Journal
+from runner.sprint.session.journal import Journal
 from tests.conftest import ROOT
 from writer.write import write
 

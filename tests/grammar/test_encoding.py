@@ -1,7 +1,7 @@
 import pytest
 
-from grammar.encoding import decode
 from grammar.errors import BacklogError
+from grammar.text.encoding import decode
 
 WESTERN = "# Größe – café\n"
 

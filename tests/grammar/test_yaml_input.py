@@ -5,8 +5,8 @@ import pytest
 from grammar.errors import BacklogError
 from grammar.patch import Patch
 from grammar.settings import Settings
-from grammar.yaml_input import load
-from grammar.yaml_output import patch_text
+from grammar.yaml.dumping import patch_text
+from grammar.yaml.loading import load
 
 PATCH = "reason: Café\nops:\n  - op: set_points\n    story: 1.10\n    points: 2.5\n"
 CONFIG = "backlog: café.md\nwords:\n  status: {done: [live]}\n"

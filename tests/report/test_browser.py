@@ -7,7 +7,7 @@ import pytest
 
 from backlog.project import Project
 from backlog.views.report.page import render_page
-from runner.history import History
+from runner.backlog_history import History
 
 HOSTILE = "</script><script>alert(1)</script> <img src=x onerror=alert(2)> [a](javascript:alert(3)) `<b>`"
 PHONE = {"viewport": {"width": 360, "height": 700}}

@@ -1,7 +1,7 @@
 from backlog.views.report import diffs
 from backlog.views.report.graph import MOST_ROWS, epic_graph, story_graph
 from compiler.compilation import compile_files
-from writer.diff import unified_diff
+from writer.text.unified_diff import unified_diff
 
 
 def compiled(**epics):

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from backlog.views.report.burnup import burnup_of
 from compiler.compilation import compile_files
-from runner import history
-from runner.git import Git
+from runner import backlog_history as history
+from runner.system.git import Git
 
 
 def checklist(done, todo, prefix="S"):

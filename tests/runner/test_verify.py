@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grammar.contract import Contract
+from grammar.execution.contract import Contract
 from grammar.settings import Settings
 from runner.evidence.verify import Terms, verify
-from runner.git import Git
+from runner.system.git import Git
 from tests.conftest import ROOT
 
 HOLDS = {"says": "The cart is there", "run": "test -f src/cart.py"}

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from grammar.errors import RefusedError
+from grammar.execution.reports import Plan, Question, RefineReport, ReviewReport
 from grammar.model import Story
-from grammar.reports import Plan, Question, RefineReport, ReviewReport
-from runner.sprint import events as on
-from runner.sprint import machine
-from runner.sprint.state import Stage, State
+from runner.sprint.machine import events as on
+from runner.sprint.machine import transitions as machine
+from runner.sprint.machine.state import Stage, State
 from tests.sprint.conftest import QUESTION
 
 STORY = Story(id="S-1", title="One", file="backlog.md", line=1)

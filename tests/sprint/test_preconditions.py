@@ -3,10 +3,10 @@
 import pytest
 
 from grammar.errors import RefusedError
-from grammar.reports import Question
-from runner.sprint import events as on
-from runner.sprint import machine
-from runner.sprint.state import State
+from grammar.execution.reports import Question
+from runner.sprint.machine import events as on
+from runner.sprint.machine import transitions as machine
+from runner.sprint.machine.state import State
 from tests.sprint.conftest import QUESTION
 from tests.sprint.test_machine import START, evidence, onward
 

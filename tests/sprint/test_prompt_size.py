@@ -2,7 +2,7 @@
 
 import pytest
 
-from runner.sprint.selection import MOST_STORIES
+from runner.sprint.session.choose_stories import MOST_STORIES
 from tests.sprint.conftest import QUESTION
 
 STAGES = ("SCOPE", "REFINE", "PLAN", "EXECUTE", "FIX", "REVIEW")

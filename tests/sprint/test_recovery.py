@@ -11,15 +11,15 @@ import psutil
 import pytest
 
 from grammar.errors import RefusedError
-from runner.sprint.events import Abandoned
-from runner.sprint.journal import Journal
+from runner.sprint.machine.events import Abandoned
+from runner.sprint.session.journal import Journal
 from tests.conftest import BIN
 
 # Runs again for as long as the run is killed, and prints how often it was. Forking spares each run its imports.
 RESTARTS = """
 import os, signal, sys
 import backlog.cli.report, backlog.cli.run, jinja2.sandbox, rich.progress
-from runner.sprint.journal import Journal, Record
+from runner.sprint.session.journal import Journal, Record
 Record.model_rebuild()
 kills = 0
 while child := os.fork():

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.writer.helpers import compiled, patched
-from writer.compare import compare
+from writer.compare.versions import compare
 
 BEFORE = """\
 # Shop

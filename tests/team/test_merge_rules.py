@@ -3,7 +3,7 @@
 import pytest
 
 from tests.writer.helpers import compiled, op, patched
-from writer.merge.merge import merge
+from writer.merge.three_way import merge
 
 HEADER = "| ID | Story | Pts | Depends on | Status |\n|---|---|---|---|---|\n"
 CART, PAY, SHIP = (f"| S-{n} | {title} | 1 | - | To do |\n" for n, title in enumerate(("Cart", "Pay", "Ship"), 1))

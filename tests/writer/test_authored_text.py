@@ -4,7 +4,7 @@ import pytest
 
 from compiler.lint import lint
 from tests.writer.helpers import compiled, op, patched
-from writer.merge.merge import merge
+from writer.merge.three_way import merge
 
 TABLE = """\
 | ID | Story | Pts | Depends on |

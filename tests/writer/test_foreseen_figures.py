@@ -7,8 +7,8 @@ from hypothesis import given
 from grammar.errors import RefusedError
 from tests.strategies import cases
 from tests.writer.helpers import NAME, compiled, op, patched
-from writer import figures
-from writer.pen import Pen
+from writer.render import figures
+from writer.style.context import Pen
 
 
 def outcome(data, *ops):

@@ -158,7 +158,7 @@ def test_a_file_with_conflict_markers_is_left_alone():
 @every_form
 def test_many_operations_share_one_compilation(form, monkeypatch):
     calls = []
-    monkeypatch.setattr("writer.figures.compile_files", lambda *args: calls.append(args) or compile_files(*args))
+    monkeypatch.setattr("writer.render.figures.compile_files", lambda *args: calls.append(args) or compile_files(*args))
     ops = [op("add_story", title=f"Report number {n}", epic="E1", points=1) for n in range(50)]
     assert len(rewritten(sample(form).text, *ops).after.stories.all) == 54
     assert len(calls) == 1

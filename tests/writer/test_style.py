@@ -139,7 +139,7 @@ def test_a_number_in_a_new_epics_title_is_not_taken_for_a_figure():
 
 
 def test_a_text_that_would_not_read_back_is_refused(monkeypatch):
-    monkeypatch.setattr("writer.escape.inline", lambda text, caution: text)
+    monkeypatch.setattr("compiler.markdown.escape.inline", lambda text, caution: text)
     with pytest.raises(RefusedError, match="cannot be written safely"):
         patched(BOARD, op("set_title", "K-1", title="Sign up (done)"), op("set_points", "K-1", points=2))
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from grammar.errors import RefusedError
 from tests.strategies import books
 from tests.writer.helpers import NAME, compiled
-from writer.tidy import tidy
+from writer.format import tidy
 
 
 def formatted(data):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from compiler.compilation import Compilation
-from compiler.plan import Planner
+from compiler.next_work import Planner
 from grammar.model import Status, Story
 
 _ALWAYS_SHOWN = (Status.TODO, Status.WIP, Status.DONE)

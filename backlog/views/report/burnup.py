@@ -5,7 +5,7 @@ from itertools import count
 
 from backlog.views.progress import Progress
 from grammar.model import Number
-from runner.history import History, Revision
+from runner.backlog_history import History, Revision
 
 _MOST_TICKS = 5
 _SHORT_SPAN_DAYS = 2

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from compiler.compilation import Compilation
-from compiler.entries import Entry
-from compiler.epics import Group
-from compiler.plan import is_open
+from compiler.forms.candidate import Entry
+from compiler.next_work import is_open
+from compiler.resolve.epics import Group
 from grammar.model import Status
 
 MOST_ROWS = 60

@@ -17,10 +17,10 @@ from backlog.views.report.graph import epic_graph, story_graph
 from backlog.views.report.sprint import SprintView
 from compiler.compilation import Compilation
 from compiler.lint import lint
-from compiler.plan import Planner
+from compiler.next_work import Planner
 from grammar.model import Number
-from runner.history import History
-from runner.sprint.sprint import Sprint
+from runner.backlog_history import History
+from runner.sprint.session.sprint import Sprint
 
 _MOST_DIAGNOSTICS = 200
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")

@@ -9,11 +9,12 @@ from backlog.views.report.diffs import FileDiff, parse_diff
 from backlog.views.report.timeline import timeline_of
 from grammar.errors import BacklogError, RefusedError
 from runner.evidence.receipts import ReleaseReceipt, Result
-from runner.sprint import events, machine
-from runner.sprint.costs import cost_of, costs_by_stage
-from runner.sprint.gates import outside_change, refuse_uncommitted
-from runner.sprint.sprint import Sprint
-from runner.sprint.state import Stage
+from runner.sprint.machine import events
+from runner.sprint.machine import transitions as machine
+from runner.sprint.machine.costs import cost_of, costs_by_stage
+from runner.sprint.machine.state import Stage
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.stages.gates import outside_change, refuse_uncommitted
 
 _TRACK = ("SCOPE", "REFINE", "G1", "PLAN", "G2", "EXECUTE", "REVIEW", "G3", "PROMOTE")
 # What needs attention comes first, and then the strongest evidence.

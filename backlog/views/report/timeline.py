@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from backlog.views.sprints import describe
-from runner.sprint import events
-from runner.sprint.sprint import Sprint
-from runner.sprint.state import Dispatch
+from runner.sprint.machine import events
+from runner.sprint.machine.state import Dispatch
+from runner.sprint.session.sprint import Sprint
 
 _FOLDED = events.Began | events.Ended | events.Accepted | events.Rejected | events.Excused | events.Scoped
 _DECISIONS = {"approved": "approved", "sent_back": "rejected", "sent_to_fix": "sent to fix", "parked": "parked"}

@@ -1,0 +1,221 @@
+"""The sets of stories that a figure could be about."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from compiler.forms.candidate import Entry
+from compiler.forms.read_file import Document
+from compiler.markdown.inline import plain
+from compiler.resolve.epics import Epics, Group
+from compiler.resolve.story_index import Stories
+from compiler.syntax.outline import Section
+from compiler.words.lexicon import Lexicon, without_asides
+from grammar.ids import ANY_ID
+from grammar.patterns import pattern
+from grammar.words.vocabulary import fold
+
+_RANGE = pattern(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
+_REFERENCE = pattern(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
+_PRIORITY_CODE = pattern(r"\bP\d\b")
+_MOST_GUESSES = 200
+
+
+@dataclass(slots=True, eq=False)
+class Scope:
+    """`name` is shown to the user, and finds the same scope again after an edit."""
+
+    name: str
+    stories: Sequence[Entry]
+    epics: int = 0
+
+    @classmethod
+    def listing(cls, stories: Sequence[Entry]) -> "Scope":
+        return cls("the stories listed here", stories)
+
+
+def _scope_of_epics(*groups: Group) -> Scope:
+    first, last = (f"epic {group.id}" if group.id[0].isdigit() else group.id for group in (groups[0], groups[-1]))
+    name = {1: first, 2: f"{first}, {last}"}.get(len(groups), f"{first} to {last}")
+    return Scope(name, [story for group in groups for story in group.stories], len(groups))
+
+
+def _stories_of(sections: list[Section]) -> list[Entry]:
+    return list(dict.fromkeys(story for section in sections for story in section.stories))
+
+
+class Scopes:
+    def __init__(self, documents: list[Document], stories: Stories, epics: Epics, lexicon: Lexicon) -> None:
+        self._stories, self.epics, self._lexicon = stories, epics, lexicon
+        self._sections = [section for document in documents for section in document.root.walk() if section.stories]
+        self.everything = Scope("the backlog", stories.all, len(epics.all))
+        # One object for each scope, so that each is added up once.
+        self.of_section = cache(self._of_section)
+        self.of_batch = cache(self._of_batch)
+        self.mentioned_in = cache(self._listed_in)
+        self.ranked = cache(self._ranked)
+        self._of_epics = cache(_scope_of_epics)
+        self._resembling = cache(self._guess)
+        self._by_batch: dict[object, list[Entry]] = defaultdict(list)
+        self._mentioned_in: dict[Section, list[Entry]] = defaultdict(list)
+        for story in stories.all:
+            self._by_batch[story.batch].append(story)
+            for mention in story.mentions:
+                self._by_batch[mention.batch].append(story)
+                self._mentioned_in[mention.section].append(story)
+
+    def of_epics(self, groups: list[Group]) -> Scope:
+        return self._of_epics(*groups)
+
+    def is_group(self, section: Section) -> bool:
+        """Whether the section has stories, or is an epic that has none yet."""
+        return bool(section.stories) or section in self.epics.of_section
+
+    def _of_section(self, section: Section) -> Scope:
+        if group := self.epics.of_section.get(section):
+            if len(group.sections) == 1 or not section.stories:
+                return self.of_epics([group])
+        elif section.role == "title" and len(section.stories) == len(self.everything.stories):
+            return self.everything
+        title = without_asides(plain(section.headline.title)).strip()
+        epics = {story.epic for story in section.stories if story.epic}
+        return Scope(f'"{title or section.headline.id or section.source.name}"', section.stories, len(epics))
+
+    def _of_batch(self, batch: object) -> Scope | None:
+        return Scope("this table", self._by_batch[batch]) if batch in self._by_batch else None
+
+    def _listed_in(self, section: Section) -> Scope | None:
+        """The stories that a section lists without defining them."""
+        named = self._mentioned_in.get(section) or [
+            story
+            for block in section.blocks[:50]
+            if block.kind in ("text", "item")
+            for story in self.stories_in(block.text)
+        ]
+        return Scope.listing(list(dict.fromkeys(named))) if named else None
+
+    def stories_in(self, text: str) -> list[Entry]:
+        """The stories that `text` lists by id, as in `US-1, US-4 to US-9` or `US-001, 005-008`."""
+        found: list[Entry] = []
+        position = 0
+        for reference in _REFERENCE.finditer(text[:600]):
+            gap, name = text[position : reference.start()], reference[0]
+            is_bare = not name[0].isalpha() and "." not in name and "#" not in name
+            if is_bare and not (found and re.fullmatch(r"[\s,]*|\s*[-–→]\s*", gap)):
+                continue
+            if name[0].isdigit():
+                story = self._stories.referred_to(name, found[-1].id if found else None)
+            else:
+                story = self._stories.named(name) or self._by_ending.get(name)
+            if story:
+                if found and self._is_range(gap):
+                    found += self._stories.between(found[-1], story)
+                found.append(story)
+                position = reference.end()
+        return found
+
+    def epics_in(self, text: str) -> list[Group]:
+        """The epics that `text` names by id, as in `E1–E8`, `Epics 1-3` or `Sprint 2`."""
+        found: list[Group] = []
+        position, word = 0, ""
+        for reference in _REFERENCE.finditer(text):
+            gap, name = text[position : reference.start()], reference[0]
+            before = re.search(r"([^\W\d]+)[ :]*$", gap[-30:])
+            if not (found and self._continues_list(gap)):
+                word = before[1] if before else ""
+            position = reference.end()
+            if group := self._epic(word, name):
+                if found and self._is_range(gap):
+                    found += self.epics.between(found[-1], group)
+                found.append(group)
+        return list(dict.fromkeys(found))
+
+    def titled(self, name: str) -> Scope | None:
+        """The one epic or section with this title."""
+        if group := self.epics.with_title(name):
+            return self.of_epics([group])
+        sections = self._by_title.get(fold(without_asides(name)), [])
+        return self.of_section(sections[0]) if len(sections) == 1 else None
+
+    def resembling(self, words: Iterable[str]) -> list[Scope]:
+        """Guesses for a name that is no title: sections that have its words, and ids that do."""
+        return list(self._resembling(*words))
+
+    def _guess(self, *words: str) -> list[Scope]:
+        wanted = set(words)
+        if not wanted:
+            return []
+        sections = [section for section, title in self._titles[:_MOST_GUESSES] if wanted <= title]
+        together = _stories_of(sections)
+        by_id = [story for story, parts in self._id_words if wanted <= parts]
+        name = " ".join(words)
+        guesses = [Scope(f'"{name}"', together), Scope(f"ids with {name}", by_id), *map(self.of_section, sections[:20])]
+        return [scope for scope in guesses if scope.stories]
+
+    def first_epics(self) -> list[Scope]:
+        """The first two epics, the first three, and so on: what "MVP" tends to mean."""
+        return [self.of_epics(self.epics.all[:count]) for count in range(1, min(len(self.epics.all), 20))]
+
+    @cached_property
+    def main_parts(self) -> list[Scope]:
+        """What a total may leave out in silence: stories outside the epics, of another form, or without an id."""
+        stories = self._stories.all
+        form = Counter(story.form for story in stories).most_common(1)[0][0]
+        parts = {
+            "the epics": [story for story in stories if story.epic],
+            f"the stories in {form} form": [story for story in stories if story.form == form],
+            "the stories with ids": [story for story in stories if story.id],
+            "the user stories": [story for story in stories if self._lexicon.is_term(story.family, "stories")],
+        }
+        return [Scope(name, part, len(self.epics.all)) for name, part in parts.items() if 0 < len(part) < len(stories)]
+
+    def _ranked(self, level: str) -> list[Scope]:
+        """The stories under the headings of this priority. In "High (P0)", the code or the word may be meant."""
+        headings = [(section, _PRIORITY_CODE.search(section.text)) for section in self._sections if section.priority]
+        by_code = [section for section, code in headings if code and self._lexicon.priority(code[0]) == level]
+        by_word = [section for section, _ in headings if self._lexicon.priority(section.priority or "") == level]
+        scopes = [Scope(f"headings coded {level}", _stories_of(by_code))] if any(code for _, code in headings) else []
+        return scopes + ([Scope(f'"{by_word[0].priority}"', _stories_of(by_word))] if by_word else [])
+
+    def _epic(self, word: str, name: str) -> Group | None:
+        with_id, is_term = self.epics.with_id, self._lexicon.is_term
+        if name[0].isalpha() or is_term(word, "epic") or is_term(word, "epics"):
+            return with_id(name)
+        return (with_id(f"{word} {name}") or with_id(f"{word.removesuffix('s')} {name}")) if word else None
+
+    def _continues_list(self, gap: str) -> bool:
+        return gap.strip() in (",", "+", "&", "/") or self._is_range(gap) or self._lexicon.is_term(gap, "filler")
+
+    def _is_range(self, gap: str) -> bool:
+        return bool(_RANGE.fullmatch(gap)) or self._lexicon.is_term(gap, "range")
+
+    @cached_property
+    def _by_ending(self) -> dict[str, Entry]:
+        """`FUN-001` for `US-CRM-FUN-001`."""
+        return {
+            "-".join(story.id.split("-")[-2:]): story
+            for story in self._stories.all
+            if story.id and story.id.count("-") > 1
+        }
+
+    @cached_property
+    def _titles(self) -> list[tuple[Section, set[str]]]:
+        return [(section, set(fold(section.text))) for section in self._sections if section.role != "title"]
+
+    @cached_property
+    def _id_words(self) -> list[tuple[Entry, set[str]]]:
+        return [
+            (story, set(fold(story.id))) for story in self._stories.all[:2000] if story.id and ANY_ID.match(story.id)
+        ]
+
+    @cached_property
+    def _by_title(self) -> dict[tuple[str, ...], list[Section]]:
+        titled = defaultdict(list)
+        for section in self._sections:
+            if section.role in ("plain", "phase", "requirements", "epic"):
+                spellings = {fold(without_asides(text)) for text in (section.text, section.headline.title)}
+                for spelling in filter(None, spellings):
+                    titled[spelling].append(section)
+        return titled

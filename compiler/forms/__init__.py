@@ -1,0 +1,1 @@
+"""One reader for each form that stories take. Each gives candidates."""

@@ -1,0 +1,1 @@
+"""Bytes to lines, blocks and tables. Knows Markdown, and nothing of backlogs."""

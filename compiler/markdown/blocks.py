@@ -1,0 +1,146 @@
+"""The block structure of a file, flattened to one record for each line that can say something."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.token import Token
+
+from compiler.markdown.fast_path import PlainLine, plain_lines_rule
+from compiler.markdown.source import Source
+from compiler.markdown.tables import Table, table_rule
+from grammar import limits
+from grammar.errors import BacklogError
+from grammar.model import Span
+from grammar.patterns import pattern
+
+Kind = Literal["heading", "item", "text", "table", "rule", "fence", "indented", "unclosed"]
+_OPAQUE_HTML = pattern(r"<(?:!--|(?:pre|script|style)\b)", re.IGNORECASE)
+_LAYOUT_HTML = pattern(r"</?(?:details|summary|div|p|br|hr|center|a|img|section)\b.*>\s*$", re.IGNORECASE)
+_YAML_KEY = pattern(r"[\w\"'-]+ ?[:=]|#|$")
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """`level` is a heading's level, or else how many lists the block is in. `end` is its last line."""
+
+    kind: Kind
+    span: Span
+    text: str
+    end: int
+    level: int = 0
+    opens: bool = True
+    table: Table | None = None
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+
+def read_blocks(source: Source, fast: bool = True) -> list[Block]:
+    """Without `fast`, every line goes through markdown-it's own rules, to the same result."""
+    skipped = front_matter_length(source.spaced)
+    tokens = _parser(fast).parse("\n" * skipped + "\n".join(source.spaced[skipped:]) + "\n")
+    blocks: list[Block] = []
+    opener: Token | None = None
+    depth = 0
+    for token in tokens:
+        if token.level >= limits.NESTING and token.map:
+            problem = f"lists or quotes are nested more than {limits.NESTING // 2} deep"
+            raise BacklogError(problem, file=source.name, line=token.map[0] + 1, hint="flatten them")
+        if token.type == "list_item_open":
+            depth, opener = depth + 1, token
+        elif token.type == "list_item_close":
+            depth, opener = depth - 1, None
+        elif token.type == "heading_open":
+            opener = token
+        elif token.type == "plain_lines":
+            blocks += [_plain_block(line, source) for line in token.meta["lines"]]
+        elif token.type == "inline":
+            blocks += _lines_of(token, opener, depth, source)
+            opener = None
+        elif token.nesting == 0 and (block := _whole_block(token, depth, source)):
+            blocks.append(block)
+    return blocks
+
+
+def front_matter_length(lines: list[str]) -> int:
+    if len(lines) > 2 and (fence := lines[0].rstrip()) in ("---", "+++") and lines[1].strip():
+        closing = next((n for n, line in enumerate(lines[1:], 2) if line.rstrip() in (fence, "...")), 0)
+        keyed = any(re.match(r"[\w\"'-]+ ?[:=]", line) for line in lines[1:closing])
+        return closing if keyed and _YAML_KEY.match(lines[1]) else 0
+    return 0
+
+
+def _plain_block(plain: PlainLine, source: Source) -> Block:
+    span = source.span(plain.line, plain.start)
+    return Block(plain.kind, span, source.text(span), plain.line, plain.level, plain.opens)
+
+
+def _lines_of(inline: Token, opener: Token | None, depth: int, source: Source) -> Iterator[Block]:
+    first = (inline.map or [0])[0] + 1
+    for line, content in enumerate(inline.content.split("\n"), first):
+        content = content.strip()
+        start = max(source.spaced[line - 1].rfind(content), 0)
+        span = source.span(line, start, start + len(content))
+        block = Block("text", span, source.text(span), line, depth, opens=line == first)
+        if opener and opener.map and line == first:
+            if opener.type == "list_item_open":
+                block.kind, block.end = "item", _last_filled(source, opener.map[1])
+            elif _is_meant_as_heading(opener, inline.content):
+                block.kind, block.level, block.end = "heading", int(opener.tag[1]), opener.map[1]
+        yield block
+
+
+def _is_meant_as_heading(opener: Token, content: str) -> bool:
+    # A rule typed right under a sentence or a field underlines it by accident.
+    return opener.markup != "-" or not re.search(r"\n|\*\*|\.$|^\D*:\s*\d|^\w+:", content)
+
+
+def _whole_block(token: Token, depth: int, source: Source) -> Block | None:
+    first, last = token.map or (0, 0)
+    span, end = source.span(first + 1), _last_filled(source, last)
+    if token.type == "table":
+        return Block("table", span, "", end, depth, table=Table(source, token.meta["starts"], token.meta["ruler"]))
+    if token.type == "html_block":
+        runs_on = token.content.lstrip().startswith("<!--") and "-->" not in token.content
+        return Block("unclosed", span, "comment", end, depth) if runs_on else None
+    if token.type == "fence" and token.content.count("\n") > last - first - 2 and not token.level:
+        return Block("unclosed", span, "code fence", end, depth)
+    kinds: dict[str, Kind] = {"fence": "fence", "code_block": "indented", "hr": "rule"}
+    return Block(kinds[token.type], span, "", end, depth) if token.type in kinds else None
+
+
+def _last_filled(source: Source, line: int) -> int:
+    while line > 1 and source.is_blank(line):
+        line -= 1
+    return line
+
+
+def _html_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Only comments and scripts hide what follows. `<details>` and its like take one line."""
+    position = state.bMarks[start] + state.tShift[start]
+    if state.src[position : position + 1] != "<":
+        return False
+    if _OPAQUE_HTML.match(state.src, position):
+        return html_block(state, start, end, silent)
+    if not _LAYOUT_HTML.match(state.src, position, state.eMarks[start]):
+        return False
+    if not silent:
+        state.line = start + 1
+    return True
+
+
+@cache
+def _parser(fast: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 4}).enable("table")
+    parser.disable(["inline", "text_join", "normalize", "reference"])
+    parser.block.ruler.at("table", table_rule, {"alt": ["paragraph"]})
+    parser.block.ruler.at("html_block", _html_rule, {"alt": ["paragraph", "blockquote"]})
+    if fast:
+        parser.block.ruler.before("table", "plain_lines", plain_lines_rule)
+    return parser

@@ -1,0 +1,70 @@
+"""One file of a backlog, as lines."""
+
+from compiler.markdown.inline import blank_comments
+from grammar import limits
+from grammar.errors import BacklogError
+from grammar.model import Span
+from grammar.patterns import pattern
+from grammar.text.encoding import decode
+from grammar.words.vocabulary import needs_other_scripts
+
+_LINE_END = pattern(r"(\r\n|\r|\n)")
+_ODD_SPACES = "\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
+_AS_SPACES = str.maketrans(dict.fromkeys(_ODD_SPACES, " "))
+
+
+class Source:
+    """`lines` are as written. `spaced` has ordinary spaces, and `readable` also blanks comments.
+
+    All three have the same lengths, so a span means the same in each.
+    """
+
+    def __init__(self, name: str, data: bytes) -> None:
+        if len(data) > limits.FILE_BYTES:
+            problem = f"larger than {limits.FILE_BYTES // limits.MEGABYTE} MB"
+            raise BacklogError(problem, file=name, hint="split it, and list the parts in backlogc.yaml")
+        self.name = name
+        self.data = data
+        text, self.encoding = decode(data, name)
+        self.lines, self.ends = _split_lines(text)
+        self._refuse_long_lines()
+        self.has_other_scripts = needs_other_scripts(text)
+        has_odd_spaces = any(space in text for space in _ODD_SPACES)
+        self.spaced = [line.translate(_AS_SPACES) for line in self.lines] if has_odd_spaces else self.lines
+        self.readable = [blank_comments(line) for line in self.spaced] if "<!--" in text else self.spaced
+
+    @property
+    def usual_end(self) -> str:
+        return max(("\n", "\r\n", "\r"), key=self.ends.count)
+
+    def text(self, span: Span) -> str:
+        return self.readable[span.line - 1][span.start : span.end]
+
+    def span(self, line: int, start: int = 0, end: int | None = None) -> Span:
+        """The span of these columns, less the spaces around them."""
+        text = self.readable[line - 1][start:end]
+        if stripped := text.strip():
+            start += text.index(stripped[0])
+        return Span._make((self.name, line, start, start + len(stripped)))
+
+    def is_blank(self, line: int) -> bool:
+        """Lines outside the file count as blank."""
+        return not 1 <= line <= len(self.lines) or not self.spaced[line - 1].strip()
+
+    def _refuse_long_lines(self) -> None:
+        if len(self.data) > limits.LINE_CHARACTERS:
+            for number, line in enumerate(self.lines, 1):
+                if len(line) > limits.LINE_CHARACTERS:
+                    problem = f"this line is longer than {limits.LINE_CHARACTERS:,} characters"
+                    raise BacklogError(problem, file=self.name, line=number, hint="break it up")
+
+
+def _split_lines(text: str) -> tuple[list[str], list[str]]:
+    """The lines, and what ends each."""
+    if "\r" in text:
+        parts = _LINE_END.split(text)
+        lines, ends = parts[0::2], parts[1::2]
+    else:
+        lines = text.split("\n")
+        ends = ["\n"] * (len(lines) - 1)
+    return (lines, [*ends, ""]) if lines[-1] else (lines[:-1], ends)

@@ -1,0 +1,1 @@
+"""Candidates to stories, with their mentions, epics and dependencies."""

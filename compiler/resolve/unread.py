@@ -1,0 +1,76 @@
+"""What looks like a story and was not read as one. Nothing vanishes in silence."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from compiler.forms.candidate import Entry, Grade
+from compiler.forms.read_file import Document
+from compiler.markdown.blocks import Block
+from compiler.resolve.story_index import Stories
+from compiler.words.lexicon import Lexicon
+from grammar.ids import ID, id_family, id_key
+from grammar.model import Span
+from grammar.patterns import pattern
+
+_LEADING_ID = pattern(rf"(?:[-*+|>#\s_~\[]|\[.\]){{0,12}}(?:[^\W\d]{{2,10}} )?({ID})[*_\]]*\s*[:|—–-]")
+_STRAY_BOX = pattern(r"[-*+]?\[[ xX]\]\s*\S")
+
+
+class Unread(NamedTuple):
+    """`counts` is false if the sums are not in doubt because of it."""
+
+    span: Span
+    reason: str
+    counts: bool = True
+
+
+def find_unread(document: Document, stories: Stories, retired: set[str], lexicon: Lexicon) -> Iterator[Unread]:
+    source = document.source
+    read = stories.lines[source.name]
+    passed_over = [entry for entry in document.entries if entry.span.line not in read and _looks_like_work(entry)]
+    for entry in {entry.batch: entry for entry in reversed(passed_over)}.values():
+        yield Unread(entry.span, f"{entry.why}, unlike the stories of this backlog", counts=False)
+    forms: set[str] = {story.form for story in document.root.stories}
+    ignored = _ignored_blocks(document)
+    for block in document.blocks:
+        if block.kind == "unclosed":
+            yield Unread(block.span, f"this {block.text} is never closed, so it hides the rest of the file")
+        elif block.kind not in ("fence", "table") and block not in ignored:
+            last = block.end if block.kind == "indented" else block.line
+            for line in range(block.line, last + 1):
+                if line in read:
+                    continue
+                span = source.span(line)
+                if reason := _reason(source.text(span), block.kind, forms, stories, retired, lexicon):
+                    yield Unread(span, reason)
+
+
+def _looks_like_work(entry: Entry) -> bool:
+    """Any heading of a document may have a number or a status, and any line may start with "Story 1"."""
+    if entry.grade < Grade.LIKELY:
+        return False
+    if entry.form == "table" or "box" in entry.slots:
+        return True
+    return entry.family.isalpha() or entry.points is not None or bool(entry.criteria)
+
+
+def _ignored_blocks(document: Document) -> set[Block | None]:
+    ignored = (section for section in document.root.walk() if section.override == "ignore")
+    return {block for section in ignored for part in section.walk() for block in (part.opener, *part.blocks)}
+
+
+def _reason(text: str, kind: str, forms: set[str], stories: Stories, retired: set[str], lexicon: Lexicon) -> str:
+    named = _LEADING_ID.match(text)
+    if named and (stories.named(named[1]) or id_key(named[1]) in retired or lexicon.is_epic_id(named[1])):
+        return ""
+    # Bare numbers also count the items of any list, and numbers with one dot the sections of any document.
+    ordinals = {"#", "##"} if kind == "heading" else {"#"}
+    is_new_id = named is not None and id_family(named[1]) in stories.families and id_family(named[1]) not in ordinals
+    if kind == "indented" and (is_new_id or (re.match(r"[-*] \[[ xX]\] ", text) and "checklist" in forms)):
+        return "it is indented so far that Markdown takes it for code"
+    if kind == "text" and text.startswith("|") and text.count("|") > 2 and not re.fullmatch(r"[-:| ]+", text):
+        return "it is a table row without a header and a `|---|` line above it"
+    if kind == "text" and _STRAY_BOX.match(text) and "checklist" in forms:
+        return "a checklist item starts with `- [ ] `"
+    return f"{named[1]} is like the ids of the stories, but no story has it" if named and is_new_id else ""

@@ -1,0 +1,124 @@
+"""Values that trail a title, such as `(3 pts, P1)`, `— done` or `✅`."""
+
+import re
+from collections.abc import Iterator
+
+from compiler.markdown.inline import SYMBOL, mask
+from compiler.syntax.slots import Slot
+from compiler.words.lexicon import NUMBER, Lexicon, remembered
+from grammar.ids import ANY_ID
+from grammar.model import Span
+from grammar.patterns import pattern
+
+Tags = list[tuple[str, Slot]]
+
+_BRACKETED = r"(?<![\\\]])[(\[（]([^()\[\]（）]{1,150})(?<!\\)[)\]）]"
+BRACKETED = pattern(
+    rf"(?=[\s(\[（*_`–—-][\s(\[（*_`–—-]|[(\[（])\s*(?:[-–—] )?(?<!\\)[*_`]{{0,2}}{_BRACKETED}(?!\()[*_`]{{0,2}}"
+)
+_LAST_BRACKET = pattern(BRACKETED.pattern + "$")
+_LAST_SYMBOL = pattern(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)$")
+_DASH = pattern(r"[-–—|·]\s")
+_AFTER_DASH = pattern(r"\s+[-–—|·]\s+((?:(?!\s[-–—|·]\s).)+)$")
+_LAST_CODE = pattern(r"\s+`([^`]{1,30})`$")
+_LAST_BOLD = pattern(r"\s+(\*\*[^*]{1,30}\*\*)$")
+_PART = pattern(r"(?:\d[.,]\d|(?! - )[^,;|·，—–])+")
+_LABELLED = pattern(r"([^:]{1,30}):\s*(?=\S)")
+_WITH_UNIT = pattern(rf"[~≈]?(?:{NUMBER}|\?)(?:[-–/]{NUMBER})?\+? ?([^\d]{{1,24}})|([^\d]{{1,16}}) {NUMBER}")
+_SHARE = pattern(r"\d+(?: ?/ ?\d+| ?%)(\D*)")
+_SHORT_FIELDS = ("points", "estimate", "priority", "status", "epic", "depends_on")
+_REACH = 200
+_MOST_TAGS = 12
+
+
+def trailing_tags(text: str, start: int, end: int, span: Span, lexicon: Lexicon) -> tuple[Tags, int]:
+    """The tags at the end of `text[start:end]`, and where the text before them ends."""
+    tags: Tags = []
+    while len(tags) < _MOST_TAGS and (last := _last_tags(text, max(start + 1, end - _REACH), end, span, lexicon)):
+        tags = last + tags
+        end = (last[0][1].outer or span).start - span.start
+    return tags, end
+
+
+def _last_tags(text: str, start: int, end: int, span: Span, lexicon: Lexicon) -> Tags:
+    for ending in _possible_endings(text[start:end]):
+        if (match := ending.search(text, start, end)) and (tags := read_tags(match, span, lexicon)):
+            return tags
+    return []
+
+
+def _possible_endings(tail: str) -> Iterator[re.Pattern[str]]:
+    """A cheap test comes before each pattern, since most titles end in no tag at all."""
+    if tail.endswith((")", "]", "）", "*", "_", "`")):
+        yield _LAST_BRACKET
+    if not tail[-40:].isascii():
+        yield _LAST_SYMBOL
+    if _DASH.search(tail):
+        yield _AFTER_DASH
+    if tail.endswith("`"):
+        yield _LAST_CODE
+    if tail.endswith("*"):
+        yield _LAST_BOLD
+
+
+def read_tags(match: re.Match[str], span: Span, lexicon: Lexicon) -> Tags:
+    """The values in a bracket or after a dash; nothing if it is only part of the title."""
+    inside, outer, at = match[1], span.part(*match.span()), match.start(1)
+    return [
+        (role, Slot("tag", span.part(at + start, at + end), inside[start:end], outer))
+        for role, start, end in _values((match[0], inside), lexicon)
+    ]
+
+
+@remembered
+def _values(tag: tuple[str, str], lexicon: Lexicon) -> list[tuple[str, int, int]]:
+    """Role, start and end of each value inside a tag, which is given with its brackets and without."""
+    whole, inside = tag
+    if whole.count("**") % 2 or whole.count("`") % 2 or "\\" in whole:
+        return []
+    parts = list(_parts(mask(inside), lexicon))
+    roles = {role for role, _, _ in parts}
+    is_lone_letter = roles == {"priority"} and parts[0][2] - parts[0][1] == 1
+    is_code = whole.strip().startswith("`") and inside[0] not in "[("
+    if is_lone_letter or (is_code and roles & {"status", "other"}):
+        return []
+    is_bracketed = whole.rstrip("*_`")[-1:] in ")]）"
+    return parts if "" not in roles or ("points" in roles and is_bracketed) else []
+
+
+def _parts(text: str, lexicon: Lexicon) -> Iterator[tuple[str, int, int]]:
+    position = 0
+    while part := _PART.search(text, position):
+        start, position = part.end() - len(part[0].lstrip()), part.end()
+        if not part[0].strip(" -"):
+            continue
+        if text.startswith("- ", start):
+            start += 2
+        role, offset = _classify(text[start:position].rstrip(), lexicon)
+        if role == "depends_on":  # Its commas separate ids.
+            position = start + len(re.split("[;|·]", text[start:])[0])
+        yield role, start + offset, start + len(text[start:position].rstrip())
+
+
+def _classify(part: str, lexicon: Lexicon) -> tuple[str, int]:
+    """The role of one value (empty if unknown), and where it starts after its label."""
+    if label := _LABELLED.match(part):
+        role = lexicon.role(label[1])
+        return (role, label.end()) if role in _SHORT_FIELDS else ("", 0)
+    if (first_id := ANY_ID.search(part)) and lexicon.role(part[: first_id.start()]) == "depends_on":
+        return "depends_on", first_id.start()
+    if amount := _WITH_UNIT.fullmatch(part):
+        unit = amount[1] or amount[2]
+        if lexicon.is_term(unit, "points"):
+            return "points", 0
+        if amount[1] and any(lexicon.is_term(unit, name) for name in ("time", "stories", "items")):
+            return "other", 0
+    if (share := _SHARE.fullmatch(part)) and all(phrase.meanings for phrase in lexicon.words.split(share[1])):
+        return "other", 0
+    if lexicon.named_status(part) and not re.search(r"\d", part):
+        return "status", 0
+    if lexicon.words.exact(part, "priority"):
+        return "priority", 0
+    if not part.isascii() and not re.sub(rf"{SYMBOL}|\s", "", part):
+        return ("status" if lexicon.loose_mark(part) else "other"), 0
+    return "", 0

@@ -1,0 +1,87 @@
+"""The public model, from what the passes found."""
+
+from typing import TYPE_CHECKING
+
+from compiler.figures.checked_figure import Tally
+from compiler.forms.candidate import Entry
+from compiler.forms.table import cell_text
+from compiler.markdown.inline import plain
+from compiler.resolve.epics import Group
+from compiler.resolve.summary import Summary
+from grammar.model import Backlog, Epic, Figure, Story, SummaryRow, tidy_number
+
+if TYPE_CHECKING:
+    from compiler.compilation import Compilation
+
+
+def emit_model(compilation: "Compilation") -> Backlog:
+    return Backlog(
+        files=tuple(compilation.documents),
+        stories=tuple(map(emit_story, compilation.stories.all)),
+        epics=tuple(map(_epic, compilation.epics.all)),
+        build_order=tuple(group.id for group in compilation.build_order),
+        summary=_summary_rows(compilation.summary) if compilation.summary else (),
+        figures=tuple(_figure(tally) for tally in compilation.tallies if tally.trust or tally.holds_as),
+        retired=tuple(compilation.retired),
+    )
+
+
+def _summary_rows(summary: Summary) -> tuple[SummaryRow, ...]:
+    table, key = summary.columns.table, summary.key
+    return tuple(
+        SummaryRow(name=plain(row.cells[key]), epic=group and group.id, span=table.span(row, key))
+        for row, group in summary.rows.items()
+    )
+
+
+def _figure(tally: Tally) -> Figure:
+    return Figure(
+        span=tally.span,
+        measure=tally.reading.measure,
+        scope=str(tally.reading),
+        stated=tally.stated,
+        actual=tally.actual,
+        approximate=tally.claim.quantity.approximate,
+    )
+
+
+def emit_story(entry: Entry) -> Story:
+    spans = {role: slot.span for role, slot in entry.slots.items()}
+    for role, passages in (("description", entry.description), ("criteria", entry.criteria), ("notes", entry.notes)):
+        if passages:
+            spans[role] = passages[0].span
+    return Story(
+        id=entry.id,
+        title=entry.title,
+        file=entry.span.file,
+        line=entry.span.line,
+        end_line=entry.end,
+        form=entry.form,
+        epic=entry.epic.id if entry.epic else None,
+        points=entry.points,
+        priority=entry.priority,
+        status=entry.status,
+        depends_on=entry.depends_on,
+        description="\n".join([line.text for line in entry.description]) or None,
+        criteria=tuple([criterion.text for criterion in entry.criteria]),
+        notes=tuple([note.text for note in entry.notes]),
+        fields={name: cell_text(slot.text) for name, slot in entry.fields.items() if slot.text},
+        spans=spans,
+    )
+
+
+def _epic(group: Group) -> Epic:
+    estimates = [story.points for story in group.stories if story.points is not None]
+    return Epic(
+        id=group.id,
+        title=group.title,
+        file=group.span.file,
+        line=group.span.line,
+        kind=group.kind,
+        points=tidy_number(sum(estimates)) if estimates else None,
+        priority=group.priority,
+        status=group.status,
+        depends_on=group.depends_on,
+        notes=tuple(note.text for note in group.notes),
+        spans={role: slot.span for role, slot in group.slots.items()},
+    )

@@ -1,0 +1,1 @@
+"""What the words and marks of one backlog mean."""

@@ -1,0 +1,1 @@
+"""Text as such: its encoding, its width, and the wording of messages."""

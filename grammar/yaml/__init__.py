@@ -1,0 +1,1 @@
+"""YAML or JSON to validated models, and back."""

@@ -1,0 +1,89 @@
+"""Kinds of value that patches, settings and contracts share, each forgiving in how it is spelt."""
+
+import re
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator
+
+from grammar.ids import is_id
+from grammar.model import Number, Status, tidy_number
+from grammar.patterns import pattern
+from grammar.text.encoding import decode
+from grammar.words.vocabulary import Vocabulary, needs_other_scripts
+from grammar.yaml.loading import MisspeltError
+from grammar.yaml.nodes import snake_case
+
+# Control characters, a byte-order mark, and half a character, which cannot be stored.
+UNFIT = pattern("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
+_UNDECODED = pattern("[\udc80-\udcff]+")
+SETTABLE = [status.value for status in Status if status is not Status.UNKNOWN]
+
+
+def _printable(text: str) -> str:
+    """Without control characters. Bytes of an argument that the locale could not decode are read as a file's are."""
+    text = _UNDECODED.sub(lambda run: decode(run[0].encode(errors="surrogateescape"), "an argument")[0], text)
+    return UNFIT.sub("", text)
+
+
+def one_line(text: str) -> str:
+    if not (line := " ".join(_printable(text).split())):
+        raise ValueError("must not be empty")
+    return line
+
+
+def _lines(text: str) -> str:
+    return "\n".join(" ".join(words) for line in _printable(text).splitlines() if (words := line.split()))
+
+
+def _identifier(text: str) -> str:
+    if not is_id(text):
+        raise ValueError(f"`{text}` does not look like an id, such as US-12, E3 or 4.2")
+    return text
+
+
+def _points(value: object) -> Number | None:
+    text = str(value).strip().replace(",", ".")
+    if value is None or text.lower() in ("?", "-", "–", "—", "none"):
+        return None
+    if not re.fullmatch(r"\d{1,6}(\.\d{1,3})?", text):
+        raise ValueError(f"`{value}` is not a number of points, such as 3 or 0.5; `?` means no estimate")
+    return tidy_number(float(text))
+
+
+def _status(value: object) -> object:
+    if value is None or value in SETTABLE:
+        return value
+    words = Vocabulary(every_script=needs_other_scripts(str(value)))
+    word = str(value).strip().removesuffix("\ufe0f")
+    if status := words.exact(word, "status") or words.marks.get(word):
+        return status
+    raise MisspeltError(f"unknown status `{value}`", word, SETTABLE)
+
+
+def _version(value: object) -> object:
+    if str(value) != "1":
+        raise ValueError(f"this backlogc reads format version 1, not {value}; upgrade backlogc")
+    return 1
+
+
+def one_of(*choices: str) -> BeforeValidator:
+    """Accepts a choice in any letter case, and suggests the nearest for anything else."""
+    by_spelling = {snake_case(choice): choice for choice in choices}
+
+    def choose(value: object) -> str:
+        if snake_case(value) not in by_spelling:
+            raise MisspeltError(f"`{value}` is not allowed here", str(value), choices)
+        return by_spelling[snake_case(value)]
+
+    literal: Any = Literal
+    return BeforeValidator(choose, json_schema_input_type=literal[choices])
+
+
+T = TypeVar("T")
+Line = Annotated[str, AfterValidator(one_line)]
+Text = Annotated[str, AfterValidator(_lines)]
+NewId = Annotated[Line, AfterValidator(_identifier)]
+Points = Annotated[Number | None, BeforeValidator(_points)]
+NewStatus = Annotated[Status, BeforeValidator(_status)]
+Version = Annotated[Literal[1], BeforeValidator(_version)]
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]

@@ -1,0 +1,185 @@
+"""From a brief to a patch: an agent proposes, the writer renders, and lint checks."""
+
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from compiler.compilation import Compilation, compile_files
+from compiler.lint import lint
+from compiler.markdown.escape import Caution, cell, inline
+from grammar.diagnostics import Diagnostic
+from grammar.errors import BacklogError, RefusedError
+from grammar.execution.reports import DraftedStory, DraftReport, Question
+from grammar.patch import AddEpic, AddStory, AnyOperation, Patch
+from runner.agents import agent_of
+from runner.agents.calling import collect, launch, leave_prompt
+from runner.agents.failures import problem_of
+from runner.agents.protocol import Answer, Call
+from runner.agents.reports import BadReportError, read_report, report_schema
+from runner.agents.skills import skills_told
+from runner.evidence.checkout import clean_checkout
+from runner.evidence.seal import snapshot
+from runner.prompts import render_prompt
+from runner.system.git import Git
+from writer import disk
+from writer.apply.fit_to_columns import fitted, with_source
+from writer.write import Rewrite, write
+
+_MOST_EPICS_NAMED = 200
+_SOURCE = re.compile(r"(?P<brief>.+):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?")
+# A first backlog starts as this, for the writer to copy. The seed row is taken out afterwards.
+_SEED_ROW = "| S-000 | Seed | 0 | Must | - | seed | To do |\n"
+_SEED = (
+    "# Backlog\n\n## Summary, in build order\n\n| # | Epic | Points |\n|---|---|---|\n| {id} | {cell} | 0 |\n\n"
+    "**Total: 0 pts.**\n\n## {id} — {title} (0 pts)\n\n"
+    "| ID | Story | Points | Priority | Depends on | Source | Status |\n|---|---|---|---|---|---|---|\n" + _SEED_ROW
+)
+
+
+class UnansweredError(BacklogError):
+    """The agent has a question, or cannot work for now."""
+
+    exit_status = 3
+
+
+@dataclass(frozen=True)
+class Drafter:
+    """`backlog` has one empty file if there is none yet. `briefs` are texts by name."""
+
+    backlog: Compilation
+    briefs: Mapping[str, str]
+    git: Git | None
+    folder: Path
+    progress: Callable[[str], None]
+
+    def draft(self) -> Patch:
+        rejections: list[str] = []
+        for attempt in range(1, self.backlog.settings.attempts + 1):
+            self.progress(f"drafting, attempt {attempt}")
+            try:
+                return self._checked(self._ask(f"draft{attempt}", rejections))
+            except BadReportError as problem:
+                self.progress(f"rejected: {problem}")
+                rejections = [str(problem)]
+        hint = f"see {self.folder}; make the brief clearer, and try again"
+        raise RefusedError(f"no draft was accepted: {rejections[0]}", hint=hint)
+
+    def _ask(self, name: str, rejections: list[str]) -> Answer:
+        settings = self.backlog.settings
+        agent, schema = settings.agent_for("plan"), report_schema(DraftReport)
+        with self._copy_of_project() as worktree:
+            call = Call(name, "DRAFT", agent, self.folder / name, worktree, may_write=False, schema=schema)
+            brief = self._brief(call, rejections)
+            leave_prompt(call, render_prompt(self.git, "HEAD", settings, "draft", brief), brief)
+            process = launch(call, "backlogc draft")
+        answer = collect(call)
+        if answer.excuse:
+            raise UnansweredError(str(answer.excuse), hint="then run the command again")
+        if problem := problem_of(call, answer, process):
+            raise BadReportError(problem)
+        return answer
+
+    @contextmanager
+    def _copy_of_project(self) -> Iterator[Path]:
+        """The agent reads a copy, so that nothing it does can touch the user's files."""
+        if self.git and self.git.commit_named("HEAD"):
+            candidate = snapshot(self.git)
+            with clean_checkout(self.git, candidate.head, candidate.tree, 0, self.progress) as checkout:
+                yield checkout.git.top
+        else:
+            with tempfile.TemporaryDirectory(prefix="backlogc-") as folder:
+                Git(Path(folder))("init", "--quiet")
+                disk.save({Path(folder, Path(name).name): data for name, data in self.backlog.files.items()})
+                yield Path(folder)
+
+    def _brief(self, call: Call, rejections: list[str]) -> dict[str, object]:
+        used = Counter(story.priority for story in self.backlog.stories.all if story.priority)
+        return {
+            "briefs": {name: _numbered(text) for name, text in self.briefs.items()},
+            "epics": [{"id": epic.id, "title": epic.title} for epic in self.backlog.build_order[:_MOST_EPICS_NAMED]],
+            "files": list(self.backlog.files),
+            "priorities": [name for name, _ in used.most_common(6)] or ["Must", "Should", "Could"],
+            "stories": [],
+            "words": [],
+            "skills": skills_told(call),
+            "rejections": rejections,
+            "details": "",
+            "may_write": False,
+            "how_to_report": agent_of(call.settings).how_to_report(call),
+            "schema": call.schema,
+        }
+
+    def _checked(self, answer: Answer) -> Patch:
+        report = read_report(DraftReport, answer.report)
+        if isinstance(report, Question):
+            options = "; ".join(report.options)
+            raise UnansweredError(
+                f"the agent asks: {report.question} ({options}). It recommends: {report.recommendation}",
+                hint="answer it in the brief, and draft again",
+            )
+        start = _seeded(self.backlog, report.ops)
+        titles: dict[str, str] = {}
+        ops = [self._sourced(op, start, titles) if isinstance(op, DraftedStory) else op for op in report.ops]
+        ops_that_fit, left_out = fitted(start, ops)
+        if left_out:
+            self.progress(f"left out, for want of a column: {', '.join(left_out)}")
+        patch = Patch(reason=f"Drafted from {', '.join(self.briefs)}: {report.summary}", ops=ops_that_fit)
+        try:
+            rewrite = drafted(self.backlog, patch)
+        except RefusedError as refusal:
+            raise BadReportError(f"the patch was refused: {refusal.message}") from None
+        if error := _new_error(rewrite):
+            raise BadReportError(f"lint fails: {error.message}")
+        return patch
+
+    def _is_in_a_brief(self, source: str) -> bool:
+        if not (cited := _SOURCE.fullmatch(source)):
+            return False
+        lines = len(self.briefs.get(cited["brief"], "").splitlines())
+        return 1 <= int(cited["first"]) <= int(cited["last"] or cited["first"]) <= lines
+
+    def _sourced(self, op: DraftedStory, backlog: Compilation, titles: dict[str, str]) -> AddStory:
+        """`titles` has what the earlier stories are called now, for those that wait for them."""
+        if not self._is_in_a_brief(op.source):
+            raise BadReportError(f"the source `{op.source}` names no lines of {' or '.join(self.briefs)}")
+        if op.status not in (None, "todo"):
+            raise BadReportError(f'"{op.title}" is drafted as {op.status}, and a new story is still to do')
+        values = op.model_dump(exclude={"source"}) | {"depends_on": [titles.get(name, name) for name in op.depends_on]}
+        story = with_source(AddStory(**values), op.source, backlog)
+        titles[op.title] = story.title
+        return story
+
+
+def drafted(backlog: Compilation, patch: Patch) -> Rewrite:
+    """The patch applied; to an empty file, in the standard layout."""
+    start = _seeded(backlog, patch.ops)
+    rewrite = write(start, patch)
+    if start is backlog:
+        return rewrite
+    files = {name: data.replace(_SEED_ROW.encode(), b"") for name, data in rewrite.after.files.items()}
+    return Rewrite(backlog, compile_files(files, backlog.settings), rewrite.outcomes)
+
+
+def _numbered(text: str) -> str:
+    return "".join(f"{number}: {line}\n" for number, line in enumerate(text.splitlines(), 1))
+
+
+def _new_error(rewrite: Rewrite) -> Diagnostic | None:
+    """The last error of a rule that the rewrite breaks more often than before."""
+    before = [each for each in lint(rewrite.before) if each.severity == "error"]
+    after = [each for each in lint(rewrite.after) if each.severity == "error"]
+    worse = Counter(each.rule for each in after) - Counter(each.rule for each in before)
+    return next((each for each in reversed(after) if each.rule in worse), None)
+
+
+def _seeded(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:
+    if any(data.strip() for data in backlog.files.values()):
+        return backlog
+    first = next((op for op in ops if isinstance(op, AddEpic)), AddEpic(title="First steps"))
+    title = inline(first.title, Caution.STRUCTURE)
+    text = _SEED.format(id=first.id or "E1", title=title, cell=cell(title))
+    return compile_files({next(iter(backlog.files)): text.encode()}, backlog.settings)

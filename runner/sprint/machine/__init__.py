@@ -1,0 +1,1 @@
+"""The events of a sprint, and the state that they fold to."""

@@ -1,0 +1,197 @@
+"""What each event does to a sprint's state. Where it leads, and whether it may happen, is in `machine.py`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from grammar.execution.reports import Plan, Question
+from runner.sprint.machine import events as on
+from runner.sprint.machine.state import Blocker, Cause, Dispatch, State
+
+
+def _prepared(state: State, event: on.Prepared) -> None:
+    state.prepared = event
+    state.advisory = set(event.red_checks)
+
+
+def _queued(state: State, event: on.Queued) -> None:
+    state.dispatches.append(Dispatch(event, state.head))
+    state.unsynced_from = None
+
+
+def _began(state: State, event: on.Began) -> None:
+    state.dispatches[-1].began = True
+
+
+def _ended(state: State, event: on.Ended) -> None:
+    state.dispatches[-1].ended = event
+    state.spent.add(event.usage)
+
+
+def _excused(state: State, event: on.Excused) -> None:
+    state.dispatches[-1].outcome = event
+
+
+def _rejected(state: State, event: on.Rejected) -> None:
+    dispatch = state.dispatches[-1]
+    dispatch.outcome = event
+    work = dispatch.queued.work
+    if dispatch.queued.role == "fix":
+        state.fixes[work] = None
+    else:
+        state.failures.setdefault(work, []).append(dispatch)
+    if event.halt:
+        _block(state, work, "stray", event.halt)
+
+
+def _accepted(state: State, event: on.Accepted) -> None:
+    dispatch = state.dispatches[-1]
+    dispatch.outcome = event
+    work = dispatch.queued.work
+    if event.blocker:
+        _block(state, work, "question", event.blocker)
+        return
+    if event.fix:
+        state.fixes[work] = event.fix
+        return
+    state.failures.pop(work, None)
+    state.document = event.document or state.document
+    state.refinement = event.refinement or state.refinement
+    if event.plan:
+        _replace_plan(state, event.plan)
+    if event.review:
+        state.reviews[work] = event.review
+    if event.commit and event.evidence:
+        state.done[work] = event
+        state.carried = []
+        state.advisory -= {each.subject for each in event.evidence.results if each.verdict == "pass"}
+        _move_head(state, event.commit)
+
+
+def _blocked(state: State, event: on.Blocked) -> None:
+    _block(state, event.work, event.cause, event.question)
+
+
+def _resolved(state: State, event: on.Resolved) -> None:
+    blocker = state.open_blockers.pop(event.blocker)
+    blocker.answer = event.answer
+    state.failures.pop(blocker.work, None)
+    state.fixes.pop(blocker.work, None)
+    if event.skip:
+        state.skipped.add(blocker.work)
+
+
+def _granted(state: State, event: on.Granted) -> None:
+    state.budget = event.budget
+    for blocker in [each for each in state.open_blockers.values() if each.cause == "budget"]:
+        state.open_blockers.pop(blocker.id).answer = "The budget was raised."
+
+
+def _task_added(state: State, event: on.TaskAdded) -> None:
+    state.added_tasks.append(event.task)
+    state.to_fix = None
+
+
+def _sealed(state: State, event: on.Sealed) -> None:
+    state.seal = event
+    state.reviews = {}
+    _move_head(state, event.commit)
+
+
+def _gate_opened(state: State, event: on.GateOpened) -> None:
+    state.gate = event
+    state.unsynced_from = None
+
+
+def _decided(state: State, event: on.Decision) -> None:
+    state.decisions.append(event)
+
+
+def _sent_back(state: State, event: on.SentBack) -> None:
+    _decided(state, event)
+    if event.gate == "G1":
+        state.refinement = None
+    if event.gate != "G3":
+        state.plan = None
+    _carry_criticals(state)
+
+
+def _sent_to_fix(state: State, event: on.SentToFix) -> None:
+    _decided(state, event)
+    state.to_fix = state.findings
+    _void_review(state)
+
+
+def _document_edited(state: State, event: on.DocumentEdited) -> None:
+    state.document = event.document
+    _void_review(state)
+
+
+def _plan_edited(state: State, event: on.PlanEdited) -> None:
+    _replace_plan(state, event.plan)
+    _void_review(state)
+
+
+def _moved(state: State, event: on.Moved) -> None:
+    _move_head(state, event.commit)
+    _void_review(state)
+    state.carried = []
+
+
+def _built(state: State, event: on.Built) -> None:
+    state.built = event
+
+
+# An event that is not here changes only the stage.
+EFFECTS: dict[type, Callable[[State, Any], None]] = {
+    on.Prepared: _prepared,
+    on.Queued: _queued,
+    on.Began: _began,
+    on.Ended: _ended,
+    on.Excused: _excused,
+    on.Rejected: _rejected,
+    on.Accepted: _accepted,
+    on.Blocked: _blocked,
+    on.Resolved: _resolved,
+    on.Granted: _granted,
+    on.TaskAdded: _task_added,
+    on.Sealed: _sealed,
+    on.GateOpened: _gate_opened,
+    on.Approved: _decided,
+    on.Parked: _decided,
+    on.SentBack: _sent_back,
+    on.SentToFix: _sent_to_fix,
+    on.DocumentEdited: _document_edited,
+    on.PlanEdited: _plan_edited,
+    on.Moved: _moved,
+    on.Built: _built,
+}
+
+
+def _block(state: State, work: str, cause: Cause, question: Question) -> None:
+    blocker = Blocker(f"B{len(state.blockers) + 1}", work, cause, question)
+    state.blockers[blocker.id] = state.open_blockers[blocker.id] = blocker
+
+
+def _move_head(state: State, commit: str) -> None:
+    state.unsynced_from = state.head if state.head != commit else None
+    state.head = commit
+
+
+def _replace_plan(state: State, plan: Plan) -> None:
+    """A pass belongs to the contract that it examined."""
+    unchanged = [task for task in state.planned_tasks if task in plan.tasks]
+    kept = {task.id for task in (*unchanged, *state.added_tasks)}
+    state.done = {work: accepted for work, accepted in state.done.items() if work in kept}
+    state.skipped &= kept
+    state.plan = plan
+
+
+def _carry_criticals(state: State) -> None:
+    """A second look at the same code does not make a Critical finding go away."""
+    state.carried = [each for each in state.findings if each.severity == "Critical"]
+    state.reviews = {}
+
+
+def _void_review(state: State) -> None:
+    _carry_criticals(state)
+    state.seal = state.built = None

@@ -1,0 +1,261 @@
+"""All that can happen in a sprint. These are the journal's format, so a field is never removed or retyped."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from grammar.execution.agent_settings import Budget
+from grammar.execution.reports import FixReport, Plan, Question, RefineReport, ReviewReport, Task, Usage
+from grammar.model import Frozen, Story
+from runner.evidence.receipts import Finding, Result, Verdict
+
+Gate = Literal["G1", "G2", "G3"]
+Lifecycle = Literal["completed", "failed", "abandoned"]
+
+
+class Evidence(Frozen):
+    """A verification without its commands' output, which stays in the receipts."""
+
+    verdict: Verdict
+    seal: str
+    reasons: tuple[str, ...]
+    results: tuple[Result, ...]
+    findings: tuple[Finding, ...]
+    receipts: str
+
+
+class Refinement(Frozen):
+    """REFINE's report, the sprint's stories once its patch is applied, and that patch as a diff."""
+
+    report: RefineReport
+    stories: tuple[Story, ...]
+    diff: str = ""
+
+
+class Started(Frozen):
+    """Paths are from the top of the repository. A person may bring the document or the plan."""
+
+    event: Literal["started"] = "started"
+    name: str
+    base: str
+    target: str
+    settings_file: str
+    backlog_files: tuple[str, ...]
+    epic: str | None
+    epic_title: str = ""
+    stories: tuple[Story, ...]
+    forked_from: str | None = None
+    document: str | None = None
+    plan: Plan | None = None
+
+
+class Prepared(Frozen):
+    """`red_checks` fail at the base. `litter` is what setup left in the worktree and git does not ignore."""
+
+    event: Literal["prepared"] = "prepared"
+    red_checks: dict[str, str] = Field(default_factory=dict)
+    litter: tuple[str, ...] = ()
+
+
+class Queued(Frozen):
+    """`work` is what attempts are counted against: a task's id, or else the role."""
+
+    event: Literal["queued"] = "queued"
+    dispatch: str
+    stage: str
+    role: str
+    work: str
+    agent: str
+    model: str | None = None
+
+    @property
+    def task(self) -> str | None:
+        return self.work if self.stage in ("EXECUTE", "FIX") else None
+
+    @property
+    def title(self) -> str:
+        return " ".join(filter(None, (self.dispatch, self.stage, self.task)))
+
+
+class Began(Frozen):
+    event: Literal["began"] = "began"
+    dispatch: str
+
+
+class Ended(Frozen):
+    """`tree` is the worktree as the agent left it."""
+
+    event: Literal["ended"] = "ended"
+    dispatch: str
+    lifecycle: Lifecycle
+    tree: str
+    problem: str | None = None
+    seconds: float | None = None
+    usage: Usage = Field(default_factory=Usage)
+    own_commits: tuple[str, ...] = ()
+    stray_commits: tuple[str, ...] = ()
+
+
+class Accepted(Frozen):
+    """Holds what the dispatch produced, or the blocker at which it rightly stopped."""
+
+    event: Literal["accepted"] = "accepted"
+    dispatch: str
+    blocker: Question | None = None
+    document: str | None = None
+    refinement: Refinement | None = None
+    plan: Plan | None = None
+    fix: FixReport | None = None
+    review: ReviewReport | None = None
+    commit: str | None = None
+    summary: str | None = None
+    evidence: Evidence | None = None
+    left_out: tuple[str, ...] = ()
+
+
+class Rejected(Frozen):
+    """With a `halt`, no other work goes on until a person has answered it."""
+
+    event: Literal["rejected"] = "rejected"
+    dispatch: str
+    reasons: tuple[str, ...]
+    details: str = ""
+    last_words: str = ""
+    halt: Question | None = None
+
+
+class Excused(Frozen):
+    """The agent could not work, for want of quota or a login. This is no verdict, and no attempt."""
+
+    event: Literal["excused"] = "excused"
+    dispatch: str
+    reason: str
+    until: str | None = None
+
+
+class Blocked(Frozen):
+    event: Literal["blocked"] = "blocked"
+    work: str
+    cause: Literal["attempts", "budget"]
+    question: Question
+
+
+class Resolved(Frozen):
+    event: Literal["resolved"] = "resolved"
+    blocker: str
+    by: str
+    answer: str
+    skip: bool = False
+
+
+class Granted(Frozen):
+    event: Literal["granted"] = "granted"
+    by: str
+    budget: Budget
+
+
+class Scoped(Frozen):
+    event: Literal["scoped"] = "scoped"
+
+
+class TaskAdded(Frozen):
+    event: Literal["task_added"] = "task_added"
+    task: Task
+
+
+class Sealed(Frozen):
+    """`base` is where the branch parts from the target, and `commit` is what gets reviewed."""
+
+    event: Literal["sealed"] = "sealed"
+    base: str
+    commit: str
+    evidence: Evidence
+
+
+class GateOpened(Frozen):
+    """`shown` has the SHA-256 of each thing that the person is asked about."""
+
+    event: Literal["gate_opened"] = "gate_opened"
+    gate: Gate
+    shown: dict[str, str]
+    diff: str = ""
+    replan_diff: str = ""
+
+
+class Decision(Frozen):
+    gate: Gate
+    by: str
+    response: str = ""
+    shown: dict[str, str]
+
+
+class Approved(Decision):
+    """At Gate 3, a `shape` also schedules the findings."""
+
+    event: Literal["approved"] = "approved"
+    shape: Literal["writeback", "fork"] | None = None
+    waived: tuple[str, ...] = ()
+
+
+class SentBack(Decision):
+    event: Literal["sent_back"] = "sent_back"
+
+
+class SentToFix(Decision):
+    event: Literal["sent_to_fix"] = "sent_to_fix"
+
+
+class Parked(Decision):
+    event: Literal["parked"] = "parked"
+
+
+class DocumentEdited(Frozen):
+    event: Literal["document_edited"] = "document_edited"
+    document: str
+
+
+class PlanEdited(Frozen):
+    event: Literal["plan_edited"] = "plan_edited"
+    plan: Plan
+
+
+class Moved(Frozen):
+    """The sprint's branch is at a commit that no task made."""
+
+    event: Literal["moved"] = "moved"
+    commit: str
+    reason: str
+
+
+class Built(Frozen):
+    """`commit` is the seal, merged with `onto` if the target moved, plus the bookkeeping commit."""
+
+    event: Literal["built"] = "built"
+    onto: str
+    commit: str
+    ticked: tuple[str, ...]
+    remarks: tuple[str, ...] = ()
+
+
+class Merged(Frozen):
+    event: Literal["merged"] = "merged"
+
+
+class Finished(Frozen):
+    """The branch is complete, and is left for a pull request or a fork."""
+
+    event: Literal["finished"] = "finished"
+
+
+class Abandoned(Frozen):
+    event: Literal["abandoned"] = "abandoned"
+    by: str
+    reason: str = ""
+
+
+Event = Annotated[
+    Started | Prepared | Queued | Began | Ended | Accepted | Rejected | Excused | Blocked | Resolved | Granted | Scoped
+    | TaskAdded | Sealed | GateOpened | Approved | SentBack | SentToFix | Parked | DocumentEdited | PlanEdited | Moved
+    | Built | Merged | Finished | Abandoned,
+    Field(discriminator="event"),
+]  # fmt: skip

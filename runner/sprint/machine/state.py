@@ -1,0 +1,231 @@
+"""Where a sprint stands, and what follows from that. Only `effects.py` and `machine.py` change it."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from grammar.errors import RefusedError
+from grammar.execution.agent_settings import Budget
+from grammar.execution.reports import FixReport, Plan, Question, RefineReport, ReviewReport, Task
+from grammar.model import Story
+from runner.sprint.machine import events
+from runner.sprint.machine.review_findings import Finding, merge_reviews
+from runner.sprint.machine.spending import Spent
+
+Cause = Literal["question", "attempts", "budget", "stray"]
+REVIEWERS = ("review", "second_review")
+_LONGEST_ASSENT = 80
+_ASSENT = re.compile(
+    r"(\W*\b(ok|okay|yes|lgtm|looks?|sounds|good|fine|great|go|ahead|on|approved?|ship|it|thanks|to|me|proceed)\b)*\W*",
+    re.IGNORECASE,
+)
+
+
+class Stage(StrEnum):
+    SCOPE = "SCOPE"
+    REFINE = "REFINE"
+    G1 = "G1"
+    PLAN = "PLAN"
+    G2 = "G2"
+    EXECUTE = "EXECUTE"
+    REVIEW = "REVIEW"
+    G3 = "G3"
+    PARKED = "PARKED"
+    PROMOTE = "PROMOTE"
+    MERGED = "MERGED"
+    FINISHED = "FINISHED"
+    ABANDONED = "ABANDONED"
+
+
+@dataclass
+class Dispatch:
+    """Two records, joined by the id: how the process went, and what its work was worth."""
+
+    queued: events.Queued
+    head: str
+    began: bool = False
+    ended: events.Ended | None = None
+    outcome: events.Accepted | events.Rejected | events.Excused | None = None
+
+    @property
+    def id(self) -> str:
+        return self.queued.dispatch
+
+    @property
+    def lifecycle(self) -> str:
+        if self.ended:
+            return self.ended.lifecycle
+        return "started" if self.began else "queued"
+
+    @property
+    def verdict(self) -> str | None:
+        return self.outcome.event if isinstance(self.outcome, events.Accepted | events.Rejected) else None
+
+    @property
+    def rejection(self) -> events.Rejected | None:
+        return self.outcome if isinstance(self.outcome, events.Rejected) else None
+
+
+@dataclass
+class Blocker:
+    id: str
+    work: str
+    cause: Cause
+    question: Question
+    answer: str | None = None
+
+    def spelt_out(self, answer: str) -> str:
+        """An option's number stands for that option. Giving up is no advice, so it has a command of its own."""
+        if self.cause == "attempts" and answer.strip() == "2":
+            hint = f"backlogc resolve {self.id} --skip for a task; else: backlogc sprint abandon"
+            raise RefusedError("an answer starts more attempts, and this option is to give up", hint=hint)
+        options = {str(number): text for number, text in enumerate(self.question.options, 1)}
+        return options.get(answer.strip(), answer)
+
+
+@dataclass
+class State:
+    """A *work* is what attempts are counted against: a task's id, or else the role of a stage."""
+
+    start: events.Started
+    stage: Stage = Stage.SCOPE
+    prepared: events.Prepared | None = None
+    # The journal names a commit first. Until the branch has followed, it may still be at `unsynced_from`.
+    head: str = ""
+    unsynced_from: str | None = None
+
+    dispatches: list[Dispatch] = field(default_factory=list)
+    failures: dict[str, list[Dispatch]] = field(default_factory=dict)  # By work, since it was last accepted or advised.
+    blockers: dict[str, Blocker] = field(default_factory=dict)
+    open_blockers: dict[str, Blocker] = field(default_factory=dict)
+    budget: Budget | None = None
+    spent: Spent = field(default_factory=Spent)
+
+    document: str | None = None
+    refinement: events.Refinement | None = None
+    plan: Plan | None = None
+    added_tasks: list[Task] = field(default_factory=list)
+    done: dict[str, events.Accepted] = field(default_factory=dict)
+    skipped: set[str] = field(default_factory=set)
+    fixes: dict[str, FixReport | None] = field(default_factory=dict)  # `None` if the FIX dispatch was rejected.
+    advisory: set[str] = field(default_factory=set)  # The checks that have been red since the base.
+
+    seal: events.Sealed | None = None
+    reviews: dict[str, ReviewReport] = field(default_factory=dict)
+    carried: list[Finding] = field(default_factory=list)  # Critical findings of earlier reviews of the same code.
+    to_fix: list[Finding] | None = None  # Sent back at Gate 3, and not a task yet.
+    gate: events.GateOpened | None = None  # The last that was opened.
+    decisions: list[events.Decision] = field(default_factory=list)
+    built: events.Built | None = None
+
+    def __post_init__(self) -> None:
+        self.head, self.document, self.plan = self.start.base, self.start.document, self.start.plan
+        if self.plan:
+            report = RefineReport(summary="Not refined: a person wrote the plan.")
+            self.refinement = events.Refinement(report=report, stories=self.start.stories)
+
+    @property
+    def stories(self) -> tuple[Story, ...]:
+        return self.refinement.stories if self.refinement else self.start.stories
+
+    @property
+    def planned_tasks(self) -> tuple[Task, ...]:
+        return self.plan.tasks if self.plan else ()
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [*self.planned_tasks, *self.added_tasks]
+
+    @property
+    def done_tasks(self) -> list[Task]:
+        return [task for task in self.tasks if task.id in self.done]
+
+    def task(self, work: str) -> Task | None:
+        return next((task for task in self.tasks if task.id == work), None)
+
+    def last_failure(self, work: str) -> Dispatch | None:
+        return self.failures[work][-1] if work in self.failures else None
+
+    @property
+    def open_dispatch(self) -> Dispatch | None:
+        return self.dispatches[-1] if self.dispatches and not self.dispatches[-1].outcome else None
+
+    @property
+    def open_gate(self) -> events.GateOpened | None:
+        """The gate that a person can decide now."""
+        return self.gate if self.stage in (Stage.G1, Stage.G2, Stage.G3, Stage.PARKED) else None
+
+    @property
+    def is_red(self) -> bool:
+        """Whether the sealed branch fails its checks."""
+        return self.seal is not None and self.seal.evidence.verdict == "fail"
+
+    @property
+    def findings(self) -> list[Finding]:
+        return merge_reviews([self.reviews[role] for role in REVIEWERS if role in self.reviews], self.carried)
+
+    @property
+    def amendments(self) -> dict[str, str]:
+        """What the person asked for in approving Gate 1, beyond saying yes."""
+        words = [each.response for each in self.decisions if isinstance(each, events.Approved) and each.gate == "G1"]
+        wishes = [text for text in words if len(text) > _LONGEST_ASSENT or not _ASSENT.fullmatch(text)]
+        return {f"A{number}": text for number, text in enumerate(wishes, 1)}
+
+    @property
+    def approval(self) -> events.Approved | None:
+        last = self.decisions[-1] if self.decisions else None
+        return last if isinstance(last, events.Approved) and last.gate == "G3" else None
+
+    @property
+    def is_forked(self) -> bool:
+        return self.approval is not None and self.approval.shape == "fork"
+
+    @property
+    def waiting_for(self) -> str | None:
+        if self.stage in (Stage.G1, Stage.G2, Stage.G3):
+            return self.stage.value
+        if self.is_over:
+            return None
+        if dispatch := self.open_dispatch:
+            return "agent" if dispatch.queued.agent == "manual" and dispatch.lifecycle == "started" else None
+        return "blocker" if self.open_blockers and not self._can_work_around_blockers else None
+
+    @property
+    def is_over(self) -> bool:
+        return self.stage in (Stage.MERGED, Stage.FINISHED, Stage.ABANDONED)
+
+    @property
+    def next_task(self) -> Task | None:
+        """The first task that is not done, blocked or skipped, and that builds on nothing that is unfinished."""
+        held = self._held_work()
+        waits = {story.name: set(story.depends_on) for story in self.stories}
+        held_stories: set[str] = set()
+        for task in (task for task in self.tasks if task.id not in self.done):
+            needs_held_story = any(waits.get(name, set()) & held_stories for name in task.stories)
+            if task.id not in held and not held.intersection(task.after) and not needs_held_story:
+                return task
+            held.add(task.id)
+            held_stories.update(task.stories)
+        return None
+
+    def is_verified(self, story: Story) -> bool:
+        tasks = [task for task in self.planned_tasks if story.name in task.stories]
+        return bool(tasks) and all(task.id in self.done for task in tasks)
+
+    def status_of(self, story: Story) -> str:
+        """A story is done only once its tick is on a finished branch or the target."""
+        if self.stage in (Stage.MERGED, Stage.FINISHED) and self.built and story.name in self.built.ticked:
+            return "done"
+        own = {task.id for task in self.tasks if story.name in task.stories}
+        if not self.is_verified(story) and (own & self._held_work() or self.seal):
+            return "blocked"
+        return "wip" if own & (self.done.keys() | self.failures.keys()) else "todo"
+
+    @property
+    def _can_work_around_blockers(self) -> bool:
+        hold_one_task = all(each.cause in ("question", "attempts") for each in self.open_blockers.values())
+        return self.stage is Stage.EXECUTE and hold_one_task and self.next_task is not None
+
+    def _held_work(self) -> set[str]:
+        return self.skipped | {blocker.work for blocker in self.open_blockers.values()}

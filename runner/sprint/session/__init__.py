@@ -1,0 +1,1 @@
+"""One sprint as it is stored: its journal, its worktree and its commits."""

@@ -1,0 +1,101 @@
+"""A sprint's branch and worktree. The user's checkout is never touched here."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from grammar.errors import RefusedError
+from runner.evidence.seal import snapshot
+from runner.sprint.session.git_objects import NOBODY
+from runner.system.git import Git, complaint
+from runner.system.globs import matches
+from runner.system.store import store_path
+from runner.text import printable
+
+
+def branch_of(name: str) -> str:
+    return f"sprint/{name}"
+
+
+class Workspace:
+    def __init__(self, repository: Git, name: str) -> None:
+        self.repository = repository
+        self.branch = branch_of(name)
+        self.ref = f"refs/heads/{self.branch}"
+        self.path = store_path(repository, "worktrees", name)
+        self._git = Git(self.path)
+
+    @property
+    def exists(self) -> bool:
+        return (self.path / ".git").is_file()
+
+    @property
+    def git(self) -> Git:
+        # Without its .git file, git would take the folder for part of the user's checkout.
+        if not self.exists:
+            self.repository.attempt("worktree", "repair")
+        if not self.exists:
+            raise RefusedError(f"{self.path} is no longer a worktree", hint="move the folder away, then run again")
+        return self._git
+
+    @property
+    def tip(self) -> str | None:
+        return self.repository.commit_named(self.ref)
+
+    def create(self, head: str) -> None:
+        self._discard(self.path)
+        if not self.tip:
+            self.repository("update-ref", self.ref, head)
+        self.repository("worktree", "add", "--quiet", str(self.path), self.branch)
+        self._git = Git(self.path)
+
+    def remove(self, with_branch: bool) -> None:
+        self.repository.attempt("worktree", "remove", "--force", str(self.path))
+        if with_branch:
+            self.repository.attempt("branch", "--delete", "--force", self.branch)
+
+    def tree(self) -> str:
+        return snapshot(self.git).tree
+
+    def uncommitted(self, litter: Sequence[str]) -> list[str]:
+        changes = self.git.status("--untracked-files=all", "--ignore-submodules=dirty") if self.exists else []
+        return [change.path for change in changes if not matches(change.path, litter)]
+
+    def litter(self) -> tuple[str, ...]:
+        return tuple(printable(change.path) for change in self.git.status("--untracked-files=normal"))
+
+    def reset(self, head: str, litter: Sequence[str], tree: str | None = None) -> None:
+        """Put the branch at `head` and the files at `tree`, or at `head` too. Ignored files stay."""
+        git = self.git
+        git.index_file.with_suffix(".lock").unlink(missing_ok=True)  # An agent that was ended may have left it.
+        git("symbolic-ref", "HEAD", self.ref)
+        git("reset", "--quiet", "--hard", head)
+        git("clean", "--quiet", "-ffd", *(f"--exclude=/{path}" for path in litter))
+        if tree:
+            git("read-tree", "--reset", "-u", tree)
+            git("reset", "--quiet")
+
+    def commits_by(self, committer: str, since: str) -> tuple[list[str], list[str]]:
+        """The commits that this committer made in the worktree, and those that are anywhere else."""
+        search = ("log", "--format=%h %s", "--fixed-strings", f"--committer={committer} <", f"^{since}")
+        elsewhere = self.git(*search, f"--exclude={self.branch}", "--branches", "--tags", "--remotes").splitlines()
+        own = [line for line in self.git(*search, "HEAD").splitlines() if line not in elsewhere]
+        return list(map(printable, own)), list(map(printable, elsewhere))
+
+    def merged_tree(self, ours: str, theirs: str) -> tuple[str | None, list[str]]:
+        """The merge of two commits, or the paths that conflict. It is built in a worktree of its own."""
+        scratch = Git(self.path.with_name(f"{self.path.name}.merge"))
+        self._discard(scratch.top)
+        shutil.rmtree(scratch.top, ignore_errors=True)
+        self.repository("worktree", "add", "--quiet", "--detach", str(scratch.top), ours)
+        try:
+            merge = scratch.attempt(*NOBODY, "merge", "--no-commit", "--no-ff", "--no-verify-signatures", theirs)
+            if merge.returncode:
+                return None, scratch.fields("diff", "--name-only", "-z", "--diff-filter=U") or [complaint(merge)]
+            return scratch("write-tree"), []
+        finally:
+            self._discard(scratch.top)
+
+    def _discard(self, worktree: Path) -> None:
+        """Forced twice, since a kill during `worktree add` leaves it locked."""
+        self.repository.attempt("worktree", "remove", "--force", "--force", str(worktree))

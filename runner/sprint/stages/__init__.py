@@ -1,0 +1,1 @@
+"""The steps of a sprint, from its start to the merge."""

@@ -1,0 +1,98 @@
+"""EXECUTE: each task in turn, then the seal."""
+
+from collections.abc import Sequence
+
+from grammar.errors import RefusedError
+from grammar.execution.contract import Contract, Criterion
+from grammar.execution.reports import Task
+from runner.evidence.receipts import Verification
+from runner.sprint.dispatch.enqueue import queue
+from runner.sprint.machine import events
+from runner.sprint.machine.review_findings import Finding
+from runner.sprint.session.git_objects import make_commit, tree_with_files
+from runner.sprint.session.plan_checks import combined_contract, plan_text
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.verify_work import evidence_of, failing_output, verify_branch
+
+
+def execute(sprint: Sprint) -> None:
+    state = sprint.state
+    if state.to_fix is not None:
+        sprint.record(events.TaskAdded(task=_fix_task(sprint, state.to_fix)))
+    elif task := state.next_task:
+        # Before the last attempt, someone studies the failures and writes a focused specification.
+        failures = len(state.failures.get(task.id, []))
+        needs_study = failures == sprint.settings.attempts - 1 and failures > 1 and task.id not in state.fixes
+        queue(sprint, "fix" if needs_study else "execute", task.id)
+    elif not state.done:
+        hint = f"backlogc sprint abandon {sprint.name}"
+        raise RefusedError("every task was skipped, so there is nothing to review", hint=hint)
+    else:
+        _seal(sprint)
+
+
+def _seal(sprint: Sprint) -> None:
+    """Commit the sprint's documents, and verify the whole.
+
+    A failure gets one task to repair it, then goes to the gate.
+    """
+    state, commit = sprint.state, _with_documents(sprint)
+    base = sprint.git("merge-base", sprint.target_tip(), commit)
+    if base == commit:  # Someone has merged the branch by hand.
+        base = state.start.base
+    verification = verify_branch(sprint, base, commit)
+    was_repaired = state.tasks[-1].id.startswith("repair-")
+    if verification.verdict == "fail" and not was_repaired:
+        sprint.record(events.TaskAdded(task=_repair_task(sprint, verification)))
+    else:
+        sprint.record(events.Sealed(base=base, commit=commit, evidence=evidence_of(verification)))
+
+
+def _with_documents(sprint: Sprint) -> str:
+    """The head, or a commit after it that records the document and the plan."""
+    state, git = sprint.state, sprint.git
+    assert state.plan
+    documents = {"sprint.md": state.document or "", "plan.yaml": plan_text(state.plan)}
+    files = {f"{sprint.records}/{name}": text.encode() for name, text in documents.items()}
+    tree = tree_with_files(git, state.head, files)
+    if tree == git.tree_of(state.head):
+        return state.head
+    return make_commit(git, tree, [state.head], f"Record the document and plan of sprint {sprint.name}\n")
+
+
+def _repair_task(sprint: Sprint, verification: Verification) -> Task:
+    failures = "\n".join(verification.reasons)
+    instructions = f"Each task passed alone, but the whole branch fails:\n{failures}\n\n{failing_output(verification)}"
+    return _added_task(sprint, "repair", "Make the whole branch pass its checks", instructions)
+
+
+def _fix_task(sprint: Sprint, findings: list[Finding]) -> Task:
+    listed = [
+        f"{each.id} ({each.severity}), {each.file}: {each.title}. {each.symptom} To reproduce: {each.reproduction}"
+        for each in findings
+    ]
+    opening = "Fix these review findings, with a test for each, and do what the person asked at Gate 3."
+    instructions = "\n".join([opening, *listed])
+    criteria = [Criterion(says=f"{each.id} is fixed: {each.title}", run=each.check) for each in findings if each.check]
+    return _added_task(sprint, "fix", "Fix the review findings", instructions, criteria)
+
+
+def _added_task(sprint: Sprint, kind: str, title: str, instructions: str, criteria: Sequence[Criterion] = ()) -> Task:
+    """It must keep every promise made so far. No plan foresaw it, so it may touch any path, and is reviewed again."""
+    state = sprint.state
+    whole = combined_contract(state.done_tasks, sprint.settings.checks)
+    contract = Contract(
+        criteria=(*whole.criteria, *criteria),
+        commands=whole.commands,
+        waivers=whole.waivers,
+        scope=("**",),
+        deadline=whole.deadline,
+    )
+    stories = tuple(dict.fromkeys(name for task in state.done_tasks for name in task.stories))
+    return Task(
+        id=f"{kind}-{len(state.added_tasks) + 1}",
+        title=title,
+        stories=stories,
+        instructions=instructions,
+        contract=contract,
+    )

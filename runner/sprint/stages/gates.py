@@ -1,0 +1,120 @@
+"""The three gates: opening one, noticing that what it showed has changed, and recording a person's decision."""
+
+from contextlib import suppress
+from hashlib import sha256
+from typing import Literal
+
+from grammar.errors import BacklogError, RefusedError
+from grammar.execution.reports import Plan
+from grammar.text.encoding import decode
+from grammar.yaml import loading as yaml_input
+from runner.sprint.machine import events
+from runner.sprint.machine.transitions import TRANSITIONS
+from runner.sprint.session.plan_checks import plan_problems, plan_text
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.stages.writeback import write_back
+from writer import disk
+
+# The last four are the shapes of `replan`.
+Answer = Literal["approve", "reject", "writeback", "fix", "park", "fork"]
+
+
+def open_gate(sprint: Sprint, gate: events.Gate) -> None:
+    """The document and the plan are also put in files, which a person may edit."""
+    state, diff, replan_diff = sprint.state, "", ""
+    if gate == "G1" and state.refinement:
+        diff = state.refinement.diff
+        shown = {"document": state.document or "", "refinement": state.refinement.model_dump_json()}
+        disk.save({sprint.document_file: shown["document"].encode()})
+    elif gate == "G2" and state.plan:
+        shown = {"plan": plan_text(state.plan)}
+        disk.save({sprint.plan_file: shown["plan"].encode()})
+    else:
+        backlog = sprint.backlog_at(state.start.base)
+        diff = write_back(sprint, backlog).rewrite.readable_diff
+        with suppress(RefusedError):  # That the findings have no place must not keep the gate shut.
+            replan_diff = write_back(sprint, backlog, state.findings).rewrite.readable_diff if state.findings else ""
+        findings = "".join(each.model_dump_json() for each in state.findings)
+        shown = {"seal": state.head, "findings": findings, "writeback": diff}
+    hashes = {name: sha256(text.encode()).hexdigest() for name, text in shown.items()}
+    sprint.record(events.GateOpened(gate=gate, shown=hashes, diff=diff, replan_diff=replan_diff))
+
+
+def outside_change(sprint: Sprint) -> events.DocumentEdited | events.PlanEdited | events.Moved | None:
+    """What a person has changed behind the journal's back, if anything."""
+    allowed = TRANSITIONS[sprint.state.stage]
+    if events.DocumentEdited in allowed and (document := _edited_document(sprint)):
+        return events.DocumentEdited(document=document)
+    if events.PlanEdited in allowed and (plan := _edited_plan(sprint)):
+        return events.PlanEdited(plan=plan)
+    if events.Moved in allowed and (commit := _foreign_tip(sprint)):
+        return events.Moved(commit=commit, reason="someone committed to the sprint's branch")
+    return None
+
+
+def _edited_document(sprint: Sprint) -> str | None:
+    file = sprint.document_file
+    document = decode(disk.read(file), str(file))[0] if file.exists() else ""
+    return document if document.strip() and document != sprint.state.document else None
+
+
+def _edited_plan(sprint: Sprint) -> Plan | None:
+    state, file = sprint.state, sprint.plan_file
+    if not (state.plan and file.exists()) or (data := disk.read(file)) == plan_text(state.plan).encode():
+        return None
+    if (plan := yaml_input.load(Plan, data, str(file)).value) == state.plan:
+        return None
+    if problem := next(plan_problems(plan, state.stories, state.amendments, sprint.protected), None):
+        raise BacklogError(problem, file=str(file), hint="correct the plan, or delete the file to drop your edits")
+    return plan
+
+
+def _foreign_tip(sprint: Sprint) -> str | None:
+    state, tip = sprint.state, sprint.workspace.tip
+    ours = (state.head, state.unsynced_from, state.built and state.built.commit)
+    return None if tip in ours else tip
+
+
+def refuse_uncommitted(sprint: Sprint) -> None:
+    if paths := sprint.workspace.uncommitted(sprint.litter):
+        problem = f"the worktree holds uncommitted changes ({', '.join(paths[:5])}), which nothing has verified"
+        hint = f"commit them on {sprint.workspace.branch} or remove them; then: backlogc run {sprint.name}"
+        raise RefusedError(problem, file=str(sprint.workspace.path), hint=hint)
+
+
+def decide(
+    sprint: Sprint, gate: events.Gate, answer: Answer, by: str, response: str = "", waived: tuple[str, ...] = ()
+) -> None:
+    state, resume = sprint.state, f"backlogc run {sprint.name}"
+    if not state.open_gate or state.open_gate.gate != gate:
+        raise RefusedError(f"sprint {sprint.name} is at {state.stage}, not at {gate}", hint=resume)
+    if gate != "G3" and answer not in ("approve", "reject"):
+        hint = f'backlogc gate {gate} reject --response "what to change"'
+        raise RefusedError("only G3 has findings to replan from", hint=hint)
+    if outside_change(sprint):
+        raise RefusedError(f"what {gate} showed has changed since", hint=f"see it anew with: {resume}")
+    event = _event(events.Decision(gate=gate, by=by, response=response, shown=state.open_gate.shown), answer, waived)
+    if isinstance(event, events.Approved) and gate == "G3":
+        refuse_uncommitted(sprint)
+        if event.shape:  # A refusal to write the findings is better met now than at promotion.
+            write_back(sprint, sprint.backlog_at(state.start.base), state.findings)
+    try:
+        sprint.record(event)
+    except RefusedError as refusal:
+        refusal.hint = refusal.hint or 'backlogc gate G3 replan [--shape fix], or approve --waive F1 --response "why"'
+        raise
+
+
+def _event(decision: events.Decision, answer: Answer, waived: tuple[str, ...]) -> events.Event:
+    common = dict(decision)
+    match answer:
+        case "approve":
+            return events.Approved(**common, waived=waived)
+        case "writeback" | "fork":
+            return events.Approved(**common, shape=answer, waived=waived)
+        case "reject":
+            return events.SentBack(**common)
+        case "fix":
+            return events.SentToFix(**common)
+        case "park":
+            return events.Parked(**common)

@@ -1,0 +1,109 @@
+"""Bringing the reviewed seal, and one bookkeeping commit, onto the target branch. Nothing is pushed."""
+
+from grammar.errors import RefusedError
+from runner.evidence.trees import changed_paths
+from runner.sprint.machine import events
+from runner.sprint.machine.state import Stage
+from runner.sprint.session.git_objects import make_commit, tree_with_files
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.verify_work import verify_branch
+from runner.sprint.stages.sprint_documents import decisions_text, pull_request_text
+from runner.sprint.stages.writeback import write_back
+from runner.system.git import complaint
+from runner.system.globs import matches
+from writer import disk
+
+
+def promote(sprint: Sprint) -> None:
+    """One step of it. Each can be repeated after a crash."""
+    state, git = sprint.state, sprint.git
+    target, built = sprint.target_tip(), state.built
+    if built and (sprint.settings.promote == "branch" or state.is_forked):
+        sprint.workspace.reset(built.commit, sprint.litter)
+        disk.save({sprint.folder / "pull-request.md": pull_request_text(sprint).encode()})
+        sprint.record(events.Finished())
+    elif built and git.is_ancestor(built.commit, target):
+        sprint.record(events.Merged())
+    elif built and built.onto == target:
+        _fast_forward(sprint, built)
+    elif merged := _reconciled(sprint, target):
+        _build(sprint, target, merged)
+
+
+def clean_up(sprint: Sprint) -> None:
+    """The worktree goes only if it holds nothing of its own, and the branch only if the target has it all."""
+    workspace, stage = sprint.workspace, sprint.state.stage
+    if stage in (Stage.MERGED, Stage.FINISHED) and not workspace.uncommitted(sprint.litter):
+        tip = workspace.tip if stage is Stage.MERGED else None
+        workspace.remove(with_branch=tip is not None and sprint.git.is_ancestor(tip, sprint.target_tip()))
+
+
+def _reconciled(sprint: Sprint, target: str) -> str | None:
+    """The seal, merged with the target if that has moved.
+
+    `None` if the merge fails its checks, which voids the approval.
+    """
+    state, git, workspace = sprint.state, sprint.git, sprint.workspace
+    branch = state.start.target
+    if git.is_ancestor(target, state.head):
+        return state.head
+    if git.is_ancestor(state.head, target):
+        return target  # Someone has merged the seal by hand, so only the bookkeeping is left.
+    tree, conflicts = workspace.merged_tree(target, state.head)
+    if tree is None:
+        raise RefusedError(
+            f"{branch} has moved, and conflicts with the sprint in {', '.join(conflicts)}; {_where_kept(sprint)}",
+            hint=f"in {workspace.path}: git merge {branch}, resolve and commit; then: backlogc run {sprint.name}",
+        )
+    if all(matches(path, sprint.protected) for path in changed_paths(git, target, tree)):
+        raise RefusedError(
+            f"merging brings no work over to {branch}; {_where_kept(sprint)}",
+            hint=f"see why with git diff; to give it up: backlogc sprint abandon {sprint.name}",
+        )
+    merge = make_commit(git, tree, [target, state.head], f"Merge sprint {sprint.name}\n")
+    verification = verify_branch(sprint, state.seal.base if state.seal else target, merge)
+    if verification.verdict == "fail":
+        reason = f"{branch} has moved, and the merge fails: {verification.reasons[0]}"
+        sprint.record(events.Moved(commit=merge, reason=reason))
+        return None
+    return merge
+
+
+def _build(sprint: Sprint, target: str, merged: str) -> None:
+    state, git, approval = sprint.state, sprint.git, sprint.state.approval
+    assert approval
+    # The patch is replayed on the target's own text. Only a fork has backlog changes to bring with it.
+    backlog = sprint.backlog_at(merged if state.start.forked_from else target)
+    if approval.shape:
+        scheduled = [each for each in state.findings if each.id not in approval.waived]
+        writeback = write_back(sprint, backlog, scheduled, words="" if state.findings else approval.response)
+    else:
+        writeback = write_back(sprint, backlog)
+    files = writeback.rewrite.after.files | {f"{sprint.records}/decisions.md": decisions_text(sprint).encode()}
+    tree = tree_with_files(git, merged, files)
+    for path in changed_paths(git, merged, tree):
+        if not matches(path, [*state.start.backlog_files, sprint.records]):
+            raise RefusedError(f"the bookkeeping commit would also change {path}", hint="move that file, and run again")
+    message = f"Close sprint {sprint.name}\n\nVerified: {', '.join(writeback.ticked) or 'no story'}\n"
+    commit = make_commit(git, tree, [merged], message)
+    sprint.record(events.Built(onto=target, commit=commit, ticked=writeback.ticked, remarks=writeback.remarks))
+
+
+def _fast_forward(sprint: Sprint, built: events.Built) -> None:
+    """A fast-forward keeps the user's staged and edited files, or else refuses."""
+    ref = f"refs/heads/{sprint.state.start.target}"
+    if checkout := sprint.git.checkout_of(ref):
+        done = checkout.attempt("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", built.commit)
+    else:
+        done = sprint.git.attempt("update-ref", ref, built.commit, built.onto)
+    # If the target has moved meanwhile, the next step builds on it anew.
+    if done.returncode and sprint.target_tip() == built.onto:
+        cause = " ".join(complaint(done).split())
+        raise RefusedError(
+            f"your checkout cannot be fast-forwarded, and {_where_kept(sprint)}. git says: {cause}",
+            hint=f"commit or stash those files; then: backlogc run {sprint.name}",
+        )
+
+
+def _where_kept(sprint: Sprint) -> str:
+    return f"the work is kept on {sprint.workspace.branch}, in {sprint.workspace.path}"

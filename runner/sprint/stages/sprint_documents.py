@@ -1,0 +1,86 @@
+"""The documents that a finished sprint leaves: its decisions, and the text of a pull request."""
+
+from collections.abc import Iterator
+
+from compiler.markdown.escape import Caution, inline
+from runner.evidence.receipts import Result
+from runner.prompts import fenced
+from runner.sprint.machine import events
+from runner.sprint.machine.costs import cost_of
+from runner.sprint.machine.review_findings import Finding
+from runner.sprint.machine.state import State
+from runner.sprint.session.sprint import Sprint
+
+_VERBS = {"approved": "approved", "sent_back": "rejected", "sent_to_fix": "sent back to be fixed", "parked": "parked"}
+
+
+def decisions_text(sprint: Sprint) -> str:
+    parts = [f"# Sprint {sprint.name}: decisions", "<!-- backlogc: format 1 -->"]
+    for record in sprint.journal.records:
+        if isinstance(record.event, events.Decision):
+            parts += _decision(record.event, record.event.event, day=record.at[:10])
+        elif isinstance(record.event, events.Resolved):
+            parts += _resolution(sprint, record.event, day=record.at[:10])
+    return _document([*parts, *_outcome(sprint.state)])
+
+
+def pull_request_text(sprint: Sprint) -> str:
+    state = sprint.state
+    title = f"{sprint.name}: {_text(state.start.epic_title)}" if state.start.epic_title else sprint.name
+    stories = "\n".join(
+        f"- {story.name} ({'done' if state.is_verified(story) else 'blocked'}): {_text(story.title)}"
+        for story in state.stories
+    )
+    pointer = f"The document, plan and decisions are in `{sprint.records}/`."
+    return _document([f"# Sprint {title}", stories, *_outcome(state), pointer])
+
+
+def _decision(event: events.Decision, kind: str, day: str) -> Iterator[str]:
+    shape = f", replanned as {event.shape}" if isinstance(event, events.Approved) and event.shape else ""
+    hashes = ", ".join(f"{name} `{digest[:12]}`" for name, digest in event.shown.items())
+    yield f"## {event.gate}: {_VERBS[kind]}{shape}"
+    yield f"By {_text(event.by)} on {day}. Shown: {hashes}."
+    if event.response:
+        yield fenced(event.response)
+
+
+def _resolution(sprint: Sprint, event: events.Resolved, day: str) -> Iterator[str]:
+    question = sprint.state.blockers[event.blocker].question.question
+    yield f"## {event.blocker}: {'skipped' if event.skip else 'answered'}"
+    yield _text(question.replace(str(sprint.git.main_top), "."))  # Where the clone lies is nobody else's business.
+    yield f"By {_text(event.by)} on {day}."
+    if event.answer:
+        yield fenced(event.answer)
+
+
+def _outcome(state: State) -> Iterator[str]:
+    approval = state.approval
+    if not (state.seal and approval):
+        return
+    results = [each for each in state.seal.evidence.results if each.kind in ("criterion", "command")]
+    accepted = f"human ({_text(approval.by)}, at G3)"
+    yield f"## Evidence for {state.seal.commit[:12]}"
+    yield "\n".join(f"- {each.level or accepted}: {_claim(each)}" for each in results)
+    if state.findings:
+        yield "## Review findings"
+        yield "\n".join(_finding(each, approval) for each in state.findings)
+    yield f"Cost: {cost_of(state.dispatches).money}, over {len(state.dispatches)} dispatches."
+
+
+def _claim(result: Result) -> str:
+    return _text("; ".join((result.subject, *result.remarks)))
+
+
+def _finding(finding: Finding, approval: events.Approved) -> str:
+    unwaived = "scheduled" if approval.shape else "left open"
+    fate = "waived" if finding.id in approval.waived else unwaived
+    what = _text(f"{finding.title} ({finding.file}). {finding.symptom}")
+    return f"- {finding.id}, {finding.severity}, {fate}: {what}"
+
+
+def _document(parts: list[str]) -> str:
+    return "\n\n".join(parts) + "\n"
+
+
+def _text(words: str) -> str:
+    return inline(" ".join(words.split()), Caution.STRUCTURE)

@@ -1,0 +1,174 @@
+"""All that is checked before a sprint exists. A refusal here has created nothing."""
+
+import os
+import re
+import shlex
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from compiler.compilation import Compilation, compile_files
+from compiler.forms.candidate import Entry
+from compiler.lint import lint
+from compiler.next_work import is_open
+from grammar.diagnostics import Diagnostic
+from grammar.errors import BacklogError, RefusedError
+from grammar.execution.agent_settings import Budget
+from grammar.execution.reports import Plan
+from grammar.model import Story
+from grammar.text.encoding import decode
+from grammar.yaml import loading as yaml_input
+from runner.prompts import check_templates
+from runner.sprint.machine.events import Started
+from runner.sprint.machine.state import Stage
+from runner.sprint.session.choose_stories import Choice, select, snapshot_of
+from runner.sprint.session.find_sprint import find_sprint, sprint_names
+from runner.sprint.session.plan_checks import plan_problems
+from runner.sprint.session.sprint import Sprint, settings_at
+from runner.sprint.session.worktree import branch_of
+from runner.sprint.stages.required_programs import missing_tools
+from runner.system.git import Git
+from writer import disk
+
+# A stale total is an error too, but it cannot make the sprint build the wrong thing.
+_MISLEADING = {
+    "no-stories",
+    "duplicate-id",
+    "unknown-status",
+    "unknown-dependency",
+    "dependency-cycle",
+    "broken-row",
+    "conflict-marker",
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    name: str
+    settings_file: Path
+    backlog_files: list[Path]
+    choice: Choice
+    document: Path | None = None
+    plan: Path | None = None
+    fork_of: str | None = None
+    grant: Budget | None = None
+
+
+def plan_start(git: Git, request: Request) -> Started:
+    _check_name(git, request.name)
+    base, target = base_and_target(git, request.fork_of)
+    files = (request.settings_file, *request.backlog_files)
+    settings_file, *backlog_files = (committed_name(git, path) for path in files)
+    settings = settings_at(git, base, settings_file)
+    if lack := next(missing_tools(settings, git.top, request.grant), None):
+        raise lack
+    check_templates(git, base, settings)
+    backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
+    if errors := misleading_errors(lint(backlog)):
+        raise errors[0]
+    plan = yaml_input.load(Plan, disk.read(request.plan), str(request.plan)).value if request.plan else None
+    choice = request.choice
+    if plan and choice == Choice():
+        choice = replace(choice, stories=tuple(name for task in plan.tasks for name in task.stories))
+    entries = select(backlog, choice, _taken(git, backlog, base))
+    _check_places(entries)
+    stories, epic = tuple(map(snapshot_of, entries)), entries[0].epic
+    if plan and (problem := next(plan_problems(plan, stories, {}, [settings_file, *backlog_files]), None)):
+        hint = "correct the plan; `backlogc schema plan` has its format"
+        raise BacklogError(problem, file=str(request.plan), hint=hint)
+    return Started(
+        name=request.name,
+        base=base,
+        target=target,
+        settings_file=settings_file,
+        backlog_files=tuple(backlog_files),
+        epic=epic.id if epic else None,
+        epic_title=epic.title if epic else "",
+        stories=stories,
+        forked_from=request.fork_of,
+        document=_document(request, stories),
+        plan=plan,
+    )
+
+
+def _check_name(git: Git, name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*(\.\d+)*", name) or len(name) > 60:
+        hint = "use letters, digits, - and _, as in: backlogc run s1"
+        raise BacklogError(f"`{name}` cannot name a sprint", hint=hint)
+    branch = branch_of(name)
+    if git.commit_named(f"refs/heads/{branch}") or git.commit_named("refs/heads/sprint"):
+        raise RefusedError(f"a branch is in the way of {branch}", hint="choose another name, or rename that branch")
+
+
+def base_and_target(git: Git, fork_of: str | None = None) -> tuple[str, str]:
+    if fork_of:
+        parent = find_sprint(git, fork_of)
+        if parent.state.stage is not Stage.FINISHED or not (tip := parent.workspace.tip):
+            hint = "backlogc gate G3 replan --shape fork"
+            raise RefusedError(f"sprint {fork_of} has no finished branch to start from", hint=hint)
+        return tip, parent.state.start.target
+    head = git.head()
+    if not (target := git.branch()):
+        raise RefusedError("HEAD is detached, so there is no branch to merge into", hint="git switch main")
+    return head, target
+
+
+def committed_name(git: Git, path: Path) -> str:
+    """The path from the top of the repository, if what is on disk is what is committed."""
+    if not path.exists():
+        raise RefusedError("a sprint needs this file", file=path.name, hint="backlogc init")
+    if not (name := git.name_of(path)):
+        raise RefusedError("this file is outside the repository", file=str(path), hint="move it in, and commit it")
+    if git.file_at("HEAD", name) is None or git.status("--", name):
+        path_from_here = shlex.quote(os.path.relpath(path))
+        commit = f"git add {path_from_here} && git commit -m {shlex.quote(f'Update {name}')} {path_from_here}"
+        raise RefusedError("this file has uncommitted changes", file=name, hint=commit)
+    return name
+
+
+def misleading_errors(diagnostics: list[Diagnostic]) -> list[RefusedError]:
+    return [
+        RefusedError(
+            f"{found.message} ({found.rule}), which would mislead the plan",
+            file=found.file,
+            line=found.line,
+            hint="backlogc lint",
+        )
+        for found in diagnostics
+        if found.severity == "error" and found.rule in _MISLEADING
+    ]
+
+
+def _check_places(entries: list[Entry]) -> None:
+    for entry in entries:
+        if not entry.id or not entry.can_be_ticked:
+            lack, command = ("place for a tick", "add-field status") if entry.id else ("id", "assign-ids")
+            hint = f"backlogc {command}, and commit"
+            raise RefusedError(f"{entry.name} has no {lack}", file=entry.span.file, line=entry.span.line, hint=hint)
+
+
+def _taken(git: Git, backlog: Compilation, base: str) -> dict[str, str]:
+    """The stories of each epic that sits on a sprint branch which `base` does not hold."""
+    taken: dict[str, str] = {}
+    for sprint in (Sprint(git, name) for name in sprint_names(git)):
+        if _is_unmerged(sprint, base):
+            entries = (backlog.stories.named(story.name) for story in sprint.state.start.stories)
+            for entry in (entry for entry in entries if entry and is_open(entry)):
+                taken |= {each.name: sprint.name for each in (entry.epic.stories if entry.epic else [entry])}
+    return taken
+
+
+def _is_unmerged(sprint: Sprint, base: str) -> bool:
+    if sprint.state.stage is Stage.FINISHED and (tip := sprint.workspace.tip):
+        return not sprint.git.is_ancestor(tip, base)
+    return not sprint.state.is_over
+
+
+def _document(request: Request, stories: tuple[Story, ...]) -> str | None:
+    if file := request.document:
+        if not (text := decode(disk.read(file), str(file))[0]).strip():
+            raise BacklogError("the sprint document is empty", file=str(file), hint="write it, or leave out --document")
+        return text
+    if request.plan:
+        listed = "".join(f"- {story.name}\n" for story in stories)
+        return f"# Sprint {request.name}\n\nA person wrote the plan for these stories:\n\n{listed}"
+    return None

@@ -1,0 +1,156 @@
+"""What a sprint changes in the backlog, replayed on whatever the backlog has become."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from compiler.compilation import Compilation
+from compiler.forms.candidate import Entry
+from compiler.next_work import Planner
+from grammar.errors import RefusedError
+from grammar.ids import id_key, is_id
+from grammar.model import Status
+from grammar.patch import AddEpic, AddStory, AnyOperation, Patch, Policy, SetStatus
+from runner.sprint.machine.review_findings import Finding
+from runner.sprint.machine.state import State
+from runner.sprint.session.sprint import Sprint
+from writer.apply.fit_to_columns import fitted
+from writer.write import Rewrite, write
+
+_RETITLED = 0.9
+_PRIORITIES = {
+    "Critical": ("critical", "must", "high"),
+    "Important": ("should", "high", "medium"),
+    "Minor": ("could", "low"),
+}
+
+
+@dataclass(frozen=True)
+class Writeback:
+    """`remarks` say what could not be written."""
+
+    rewrite: Rewrite
+    ticked: tuple[str, ...]
+    remarks: tuple[str, ...]
+
+
+def write_back(sprint: Sprint, target: Compilation, schedule: Sequence[Finding] = (), words: str = "") -> Writeback:
+    """Refinement, then ticks, then the findings (or the person's `words`) as a new epic."""
+    remarks: list[str] = []
+    backlog = _refined(sprint, target, remarks)
+    backlog, ticked = _with_statuses(sprint.state, backlog, remarks)
+    if schedule or words.strip():
+        backlog = _scheduled(sprint, backlog, schedule, words)
+    return Writeback(Rewrite(target, backlog), ticked, tuple(remarks))
+
+
+def _refined(sprint: Sprint, backlog: Compilation, remarks: list[str]) -> Compilation:
+    """Each operation is also made on the base, where it shows which story a later one means by an id."""
+    state = sprint.state
+    if not (state.refinement and state.refinement.report.ops):
+        return backlog
+    base = sprint.backlog_at(state.start.base)
+    originals = {story.name for story in state.start.stories}
+    for op in state.refinement.report.ops:
+        try:
+            backlog = _apply(backlog, [_retargeted(op, base, backlog, originals)])
+        except RefusedError as refusal:
+            remarks.append(f"a refinement ({op.op}) was not written: {refusal.message}")
+        base = _apply(base, [op])
+    return backlog
+
+
+def _with_statuses(state: State, backlog: Compilation, remarks: list[str]) -> tuple[Compilation, tuple[str, ...]]:
+    """Verified stories are ticked, and the others are blocked. Also returns the names of the first."""
+    originals = {story.name for story in state.start.stories}
+    ticks, unverified = {}, []
+    for story in state.stories:
+        if not (entry := _find(story.name, story.title, backlog, story.name in originals)):
+            remarks.append(f'{story.name} was not ticked: the backlog no longer has "{story.title}" under that id')
+        elif state.is_verified(story):
+            ticks[story.name] = SetStatus(story=entry.name, line=entry.span.line, status=Status.DONE)
+        else:
+            unverified.append(entry.name)
+    backlog = _apply(backlog, list(ticks.values()))
+    for name in unverified:
+        try:
+            backlog = _apply(backlog, [SetStatus(story=name, status=Status.BLOCKED)])
+        except RefusedError as refusal:  # A board may have no column for it.
+            remarks.append(f"{name} is blocked, which could not be written: {refusal.message}")
+    return backlog, tuple(ticks)
+
+
+def _apply(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:
+    return write(backlog, Patch(ops=tuple(ops)), Policy.REFINE).after
+
+
+def _find(name: str, title: str, backlog: Compilation, may_be_retitled: bool) -> Entry | None:
+    """An id alone does not identify a story, since someone else's may have taken it."""
+    namesakes = backlog.stories.by_key.get(id_key(name), [])
+    if same := [entry for entry in namesakes if entry.title == title]:
+        return same[0]
+    if titled := [entry for entry in backlog.stories.all if entry.title == title]:
+        return titled[0] if len(titled) == 1 else None
+    is_alike = len(namesakes) == 1 and SequenceMatcher(None, namesakes[0].title, title).ratio() >= _RETITLED
+    return namesakes[0] if may_be_retitled and is_alike else None
+
+
+def _retargeted(op: AnyOperation, base: Compilation, target: Compilation, originals: set[str]) -> AnyOperation:
+    """The operation, with each story named as the target names it."""
+
+    def renamed(name: str) -> str:
+        if not (known := base.stories.named(name)):
+            return name
+        if not (found := _find(known.name, known.title, target, known.name in originals)):
+            raise RefusedError(f'the backlog no longer has {known.name} "{known.title}"')
+        return found.name
+
+    update: dict[str, object] = {key: renamed(name) for key in ("story", "on") if (name := getattr(op, key, None))}
+    if isinstance(op, AddStory):
+        is_taken = op.id and target.stories.named(op.id)
+        update |= {"depends_on": tuple(map(renamed, op.depends_on)), "id": None if is_taken else op.id}
+    return op.model_copy(update=update)
+
+
+def _scheduled(sprint: Sprint, backlog: Compilation, findings: Sequence[Finding], words: str) -> Compilation:
+    """A file may have no place for points, priorities or epics. The findings go in all the same."""
+    epic = _new_epic(sprint, backlog)
+    try:
+        return _apply(backlog, fitted(backlog, [epic, *_stories(backlog, findings, words, epic.id or epic.title)])[0])
+    except RefusedError:
+        return _apply(backlog, fitted(backlog, list(_stories(backlog, findings, words, None)))[0])
+
+
+def _new_epic(sprint: Sprint, backlog: Compilation) -> AddEpic:
+    """Placed so that it is next in the build order."""
+    order = [group.id for group in backlog.stated_order]
+    own = backlog.epics.with_id(sprint.state.start.epic or "")
+    upcoming = Planner(backlog).plan().epic
+    after = own.id if own else None
+    if upcoming in order[1:]:
+        after = order[order.index(upcoming) - 1]
+    return AddEpic(
+        id=_lettered(after, backlog) if after else None,
+        title=f"Review findings from {sprint.name}",
+        after=after,
+        priority=own.priority if own and own.kind == "epic" else None,
+    )
+
+
+def _lettered(epic: str, backlog: Compilation) -> str | None:
+    """E1b follows E1, so that no other epic's number has to change."""
+    if not (is_id(epic) and epic[-1].isdigit()):
+        return None
+    return next((epic + letter for letter in "bcdefgh" if not backlog.epics.with_id(epic + letter)), None)
+
+
+def _stories(backlog: Compilation, findings: Sequence[Finding], words: str, epic: str | None) -> Iterator[AddStory]:
+    used = {backlog.lexicon.priority(story.priority): story.priority for story in backlog.stories.all if story.priority}
+    has_points = any(story.points is not None for story in backlog.stories.all)
+    for each in findings:
+        headline, symptom = each.title.rstrip("."), each.symptom.rstrip(".")
+        title = f"{headline} (`{each.place}`). {symptom}. To reproduce: {each.reproduction}"
+        priority = next((used[level] for level in _PRIORITIES[each.severity] if level in used), None)
+        yield AddStory(epic=epic, title=title, points=each.points if has_points else None, priority=priority)
+    if not findings:
+        yield AddStory(epic=epic, title=words)

@@ -1,0 +1,1 @@
+"""Git, processes and files: all that the runner asks of the machine."""

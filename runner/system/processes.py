@@ -1,0 +1,94 @@
+"""Running a program under a deadline. When the call returns, the program's whole tree has ended."""
+
+import os
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from grammar import limits
+from runner.system.process_trees import end_tree, own_children
+from runner.text import to_system
+from writer import posix
+
+CutOff = Literal["deadline", "output"]
+TOO_MUCH_OUTPUT = f"was ended after {limits.COMMAND_OUTPUT_BYTES // limits.MEGABYTE} MB of output"
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+@dataclass(frozen=True)
+class Exit:
+    status: int
+    seconds: float
+    cut_off: CutOff | None = None
+
+
+def run_process(
+    command: Sequence[str],
+    folder: Path,
+    env: Mapping[str, str],
+    deadline: float,
+    output: Path,
+    errors: Path | None = None,
+    stdin: Path | None = None,
+) -> Exit:
+    """Streams go to files, not pipes, so that nothing blocks and nothing is lost if backlogc is killed."""
+    posix.adopt_orphans()
+    bystanders, began = own_children(), time.monotonic()
+    with ExitStack() as files, _ending_signals(_interrupt):
+        source = files.enter_context(Path(stdin or os.devnull).open("rb"))
+        out = files.enter_context(output.open("wb"))
+        err = files.enter_context(errors.open("wb")) if errors else out
+        process = posix.start_session(list(map(to_system, command)), folder, env, source, out, err)
+        try:
+            cut_off = _wait(process, began + deadline, {output, errors or output})
+            # A program that has to be ended has not succeeded, whatever status it gives then.
+            status = -posix.KILL if process.returncode is None else process.returncode
+        finally:
+            with _ending_signals(signal.SIG_IGN):
+                end_tree(process.pid, bystanders)
+    return Exit(status, round(time.monotonic() - began, 3), cut_off)
+
+
+def tail(path: Path, size: int = limits.KEPT_OUTPUT_BYTES) -> str:
+    with path.open("rb") as file:
+        skipped = file.seek(max(path.stat().st_size - size, 0))
+        text = file.read().decode(errors="replace")
+    return f"[{skipped:,} earlier bytes left out]\n{text}" if skipped else text
+
+
+def _wait(process: "subprocess.Popen[bytes]", until: float, logs: set[Path]) -> CutOff | None:
+    # With a timeout, `wait` sleeps between polls. A thread learns of the end at once.
+    waiter = threading.Thread(target=process.wait, daemon=True)
+    waiter.start()
+    while True:
+        waiter.join(_SECONDS_BETWEEN_LOOKS)
+        has_ended = not waiter.is_alive()
+        if sum(log.stat().st_size for log in logs if log.exists()) > limits.COMMAND_OUTPUT_BYTES:
+            return "output"
+        if has_ended:
+            return None
+        if time.monotonic() > until:
+            return "deadline"
+
+
+def _interrupt(number: int, frame: object) -> None:
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def _ending_signals(handler: Callable[[int, object], None] | signal.Handlers) -> Iterator[None]:
+    """A signal that was ignored, as under nohup, stays so."""
+    can_handle = threading.current_thread() is threading.main_thread()
+    wanted = [each for each in posix.ENDING_SIGNALS if can_handle and signal.getsignal(each) is not signal.SIG_IGN]
+    before = {number: signal.signal(number, handler) for number in wanted}
+    try:
+        yield
+    finally:
+        for number, old in before.items():
+            signal.signal(number, old)

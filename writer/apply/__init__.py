@@ -1,0 +1,1 @@
+"""A patch applied to a draft of the model. No text is touched."""

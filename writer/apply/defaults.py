@@ -1,0 +1,100 @@
+"""What a new story or epic is called and where it belongs, when the patch does not say."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from compiler.compilation import Compilation
+from compiler.forms.candidate import Entry, status_under
+from compiler.resolve.epics import Group
+from grammar.ids import IdIssuer, is_id
+from grammar.model import SET_ASIDE, Status
+from grammar.patterns import pattern
+from grammar.words.plurals import in_case_of
+from writer.style.insertion_points import in_commonest_form
+
+FIRST_ID = "S-000"
+_EPIC_NUMBER = pattern(r"[1-9]\d*[a-z]?$")
+_WORD_AND_NUMBER = pattern(r"[^\W\d]+ \d+")
+
+
+class Naming:
+    def __init__(self, backlog: Compilation) -> None:
+        self._backlog = backlog
+        self.stories = IdIssuer(backlog.used_ids)
+        self._numbered_epics = [group.id for group in backlog.epics.all if self._is_numbered(group)]
+        self._epics = IdIssuer(self._numbered_epics)
+
+    def story_id(self, epic_id: str | None, near: Group | None) -> str | None:
+        """The next id in the series of the epic `near`. In `3.1`, the 3 may be the epic's number."""
+        sample = self._last_with_id.get(near) or self._last_with_id.get(None)
+        if not (sample and sample.id):
+            is_empty = not self._backlog.stories.all
+            return self.stories.after(next(reversed(self._backlog.retired), FIRST_ID)) if is_empty else None
+        theirs, ours = _EPIC_NUMBER.search(sample.epic.id if sample.epic else ""), _EPIC_NUMBER.search(epic_id or "")
+        if not (theirs and ours):
+            return self.stories.after(sample.id)
+        return self.stories.after(re.sub(rf"^(\D*0*){theirs[0]}(?=[.-]\D*\d)", rf"\g<1>{ours[0]}", sample.id))
+
+    def epic_id(self, given: str | None, title: str) -> str:
+        """Where epics have no ids, the title serves as one."""
+        if not given and self._backlog.epics.all and not self._numbered_epics:
+            return title
+        identifier = given or self._epics.after(next(reversed(self._numbered_epics), "E1"))
+        self._epics.reserve(identifier)
+        self._numbered_epics.append(identifier)
+        return identifier
+
+    def first_status(self, group: Group | None) -> Status:
+        """To do, unless the whole epic stands under a heading that sets it aside."""
+        if not (group and group.home):
+            return Status.TODO
+        can_say = not group.stories or group.stories[-1].has_place_for("status")
+        implied = status_under(group.home, Status.TODO if can_say else None, self._backlog.lexicon)
+        return implied if implied and implied in SET_ASIDE else Status.TODO
+
+    def priority(self, priority: str) -> str:
+        """The file's spelling of a priority: `M` for "must"."""
+        level = self._backlog.lexicon.words.exact(priority, "priority")
+        if priority in self._priorities:
+            return priority
+        for used, used_level in self._priorities.items():
+            if used.casefold() == priority.casefold() or (level and level == used_level):
+                return used
+        words = (used for used in self._priorities if used.isalpha() and len(used) > 1)
+        return in_case_of(next(words, priority), priority) if level and priority.islower() else priority
+
+    @cached_property
+    def last_open_story(self) -> Entry | None:
+        """A story that names no epic goes where this one is."""
+        return next((story for story in reversed(self._typical) if story.status not in SET_ASIDE), None)
+
+    @cached_property
+    def last_open_epic(self) -> Group | None:
+        """A new epic follows this one, so that it does not land under "Later" or "Done"."""
+        epics, lexicon = self._backlog.epics.all, self._backlog.lexicon
+        for group in reversed(epics):
+            above = group.home.parent if group.home else None
+            if not above or status_under(above, None, lexicon) is None:
+                return group
+        return next(reversed(epics), None)
+
+    @cached_property
+    def _last_with_id(self) -> dict[Group | None, Entry]:
+        """Of each epic, and under `None` of the whole backlog."""
+        stories = [story for story in (*self._backlog.stories.all, *self._typical) if story.id]
+        return {group: story for story in stories for group in (story.epic, None)}
+
+    @cached_property
+    def _typical(self) -> list[Entry]:
+        return in_commonest_form(self._backlog.stories.all)
+
+    @cached_property
+    def _priorities(self) -> dict[str, str | None]:
+        """The commonest priorities of the file, each with its level."""
+        used = Counter(story.priority for story in self._backlog.stories.all).most_common(20)
+        return {name: self._backlog.lexicon.words.exact(name, "priority") for name, _ in used if name}
+
+    def _is_numbered(self, group: Group) -> bool:
+        looks_so = is_id(group.id) or _WORD_AND_NUMBER.fullmatch(group.id) is not None
+        return looks_so or self._backlog.lexicon.is_epic_id(group.id)

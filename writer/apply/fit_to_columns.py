@@ -1,0 +1,50 @@
+"""New stories from elsewhere, cut down to the values that this file has a place for."""
+
+from collections.abc import Sequence
+
+from compiler.compilation import Compilation
+from compiler.syntax.columns import Columns
+from grammar.patch import AddStory, AnyOperation
+
+_OPTIONAL = {"points": None, "priority": None, "description": None, "depends_on": ()}
+
+
+def fitted(backlog: Compilation, ops: Sequence[AnyOperation]) -> tuple[tuple[AnyOperation, ...], list[str]]:
+    """The operations, and the fields that were left out of some because a table has no column for them."""
+    kept: list[AnyOperation] = []
+    left_out: dict[str, None] = {}
+    for op in ops:
+        lacking = _lacking(backlog, op) if isinstance(op, AddStory) else []
+        left_out |= dict.fromkeys(lacking)
+        kept.append(op.model_copy(update={name: _OPTIONAL[name] for name in lacking}))
+    return tuple(kept), list(left_out)
+
+
+def with_source(op: AddStory, source: str, backlog: Compilation) -> AddStory:
+    """Records where a story came from: in its table's Source column, or else after its title."""
+    column = next((name for name in _headers(backlog, op) if name.casefold() == "source"), None)
+    return op.model_copy(
+        update={"fields": op.fields | {column: source}} if column else {"title": f"{op.title} (from {source})"}
+    )
+
+
+def _lacking(backlog: Compilation, op: AddStory) -> list[str]:
+    tables = _tables(backlog, op)
+    return [
+        name
+        for name, blank in _OPTIONAL.items()
+        if getattr(op, name) != blank and any(name not in each.of for each in tables)
+    ]
+
+
+def _headers(backlog: Compilation, op: AddStory) -> set[str]:
+    tables = _tables(backlog, op)
+    return set.intersection(*(set(each.names) for each in tables)) if tables else set()
+
+
+def _tables(backlog: Compilation, op: AddStory) -> list[Columns]:
+    """The tables that the story may land in or copy: its epic's last, else that of the last epic or the file."""
+    own = backlog.epics.named(op.epic) if op.epic else None
+    groups = [own] if own and own.stories else backlog.epics.all[-20:]
+    last = [group.stories[-1] for group in groups if group.stories] or backlog.stories.all[-1:]
+    return [story.columns for story in last if story.columns]

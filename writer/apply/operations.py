@@ -1,0 +1,317 @@
+"""What each operation does to the model. No text is touched here."""
+
+import shlex
+from functools import singledispatch
+
+from grammar import patch
+from grammar.errors import RefusedError
+from grammar.ids import id_key
+from grammar.model import SET_ASIDE, Frozen, Status, Story
+from writer.apply.defaults import FIRST_ID
+from writer.apply.draft import Draft, EpicDraft, StoryDraft
+
+
+class Outcome(Frozen):
+    """What one operation came to. `changed` is false if it was already so."""
+
+    changed: bool
+    says: str
+    id: str | None = None
+
+
+@singledispatch
+def apply(op: patch.Operation, draft: Draft) -> Outcome:
+    raise NotImplementedError(op)
+
+
+def _set(op: patch.OnStory, draft: Draft, field: str, value: object) -> Outcome:
+    target = draft.story(op.story, op.line)
+    name = target.story.name
+    shown = f": {'none' if value is None else value}" if field != "description" else ""
+    return Outcome(changed=draft.change(target, **{field: value}), says=f"{name} {field}{shown}", id=name)
+
+
+@apply.register
+def set_status(op: patch.SetStatus, draft: Draft) -> Outcome:
+    return _set(op, draft, "status", op.status)
+
+
+@apply.register
+def set_points(op: patch.SetPoints, draft: Draft) -> Outcome:
+    return _set(op, draft, "points", op.points)
+
+
+@apply.register
+def set_priority(op: patch.SetPriority, draft: Draft) -> Outcome:
+    return _set(op, draft, "priority", draft.naming.priority(op.priority))
+
+
+@apply.register
+def set_description(op: patch.SetDescription, draft: Draft) -> Outcome:
+    return _set(op, draft, "description", op.description or None)
+
+
+@apply.register
+def set_title(op: patch.SetTitle, draft: Draft) -> Outcome:
+    if not draft.with_id(op.story) and not draft.with_title(op.story) and draft.with_title(op.title):
+        return Outcome(changed=False, says=f"title: {op.title}")
+    before = draft.story(op.story, op.line).story
+    outcome = _set(op, draft, "title", op.title)
+    if not before.id:
+        draft.replace_references(before.title, [op.title])
+    return outcome
+
+
+@apply.register
+def add_criterion(op: patch.AddCriterion, draft: Draft) -> Outcome:
+    target = draft.story(op.story, op.line)
+    changed = op.text not in target.story.criteria and draft.change(target, criteria=(*target.story.criteria, op.text))
+    return Outcome(changed=changed, says=f"{target.story.name} criterion: {op.text}", id=target.story.name)
+
+
+@apply.register
+def add_note(op: patch.AddNote, draft: Draft) -> Outcome:
+    if op.story and not op.epic:
+        target = draft.story(op.story)
+        changed = op.text not in target.story.notes and draft.change(target, notes=(*target.story.notes, op.text))
+        return Outcome(changed=changed, says=f"{target.story.name} note: {op.text}", id=target.story.name)
+    if not op.epic or op.story:
+        raise RefusedError("a note belongs to one story or one epic", hint="give either `story` or `epic`")
+    epic = draft.epic(op.epic)
+    if changed := op.text not in epic.notes:
+        epic.notes.append(op.text)
+    return Outcome(changed=changed, says=f"epic {epic.id} note: {op.text}", id=epic.id)
+
+
+@apply.register
+def add_dependency(op: patch.AddDependency, draft: Draft) -> Outcome:
+    target, needed = draft.story(op.story, op.line), _reference(op.on, draft)
+    if needed == target.story.name:
+        raise RefusedError(f"{needed} cannot wait for itself", hint="name another story")
+    changed = draft.change(target, depends_on=tuple(dict.fromkeys((*target.story.depends_on, needed))))
+    return Outcome(changed=changed, says=f"{target.story.name} waits for {needed}", id=target.story.name)
+
+
+@apply.register
+def remove_dependency(op: patch.RemoveDependency, draft: Draft) -> Outcome:
+    target = draft.story(op.story, op.line)
+    needed = next((name for name in target.story.depends_on if id_key(name) == id_key(op.on)), None)
+    needed = needed or (op.on if draft.is_retired(op.on) else _reference(op.on, draft))
+    changed = draft.change(target, depends_on=tuple(name for name in target.story.depends_on if name != needed))
+    return Outcome(changed=changed, says=f"{target.story.name} does not wait for {needed}", id=target.story.name)
+
+
+@apply.register
+def add_epic(op: patch.AddEpic, draft: Draft) -> Outcome:
+    if known := draft.find_epic(op.id or op.title):
+        if id_key(op.title) not in (id_key(known.title), id_key(known.id)) and known.title != known.id:
+            hint = "choose another id, or leave it out"
+            raise RefusedError(f'epic {known.id} exists, and is "{known.title}"', hint=hint)
+        return Outcome(changed=False, says=f"epic {known.id}: {known.title}", id=known.id)
+    after = draft.epic(op.after) if op.after else _last_epic(draft)
+    identifier, priority = draft.naming.epic_id(op.id, op.title), op.priority and draft.naming.priority(op.priority)
+    draft.add_epic(EpicDraft(identifier, op.title, priority=priority, after=after, op=draft.op))
+    return Outcome(changed=True, says=f"epic {identifier}: {op.title}", id=identifier)
+
+
+def _last_epic(draft: Draft) -> EpicDraft | None:
+    if draft.epics and not draft.epics[-1].origin:
+        return draft.epics[-1]
+    group = draft.naming.last_open_epic
+    return draft.epic(group.id) if group else None
+
+
+@apply.register
+def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
+    epic = draft.epic(op.epic) if op.epic else None
+    for same in (each.story for each in draft.with_title(op.title)):
+        is_there = id_key(same.id or "") == id_key(op.id) if op.id else (not epic or same.epic == epic.id)
+        if is_there:
+            return Outcome(changed=False, says=_id_and_title(same), id=same.name)
+    epic = epic or _default_epic(draft)
+    near = epic.nearest_existing if epic else None
+    identifier = _claim(op.id, draft) if op.id else draft.naming.story_id(epic.id if epic else None, near)
+    story = _new_story(op, epic.id if epic else None, identifier, draft)
+    if epic and not op.status:
+        story = story.model_copy(update={"status": draft.naming.first_status(epic.origin)})
+    draft.place(StoryDraft(story))
+    return Outcome(changed=True, says=_id_and_title(story), id=story.name)
+
+
+def _id_and_title(story: Story) -> str:
+    return f"{story.id}: {story.title}" if story.id else story.title
+
+
+def _default_epic(draft: Draft) -> EpicDraft | None:
+    """That of the last story, unless epics are the values of a column: there, no value is guessed."""
+    if not (last := draft.naming.last_open_story):
+        return _last_epic(draft)
+    return draft.epic(last.epic.id) if last.epic and last.epic.sections else None
+
+
+@apply.register
+def split(op: patch.Split, draft: Draft) -> Outcome:
+    """The whole becomes the first part, and so keeps all that was written under it."""
+    titles = [part.title for part in op.into]
+    is_gone = not draft.with_id(op.story) and (op.story in titles or not draft.with_title(op.story))
+    if is_gone and all(map(draft.with_title, titles)):
+        return Outcome(changed=False, says=f"{op.story} is split", id=op.story)
+    whole = last = draft.story(op.story, op.line)
+    was = whole.story
+    first, *others = parts = [_part(was, part, draft) for part in op.into]
+    draft.change(
+        whole,
+        **first.model_dump(include={"id", "title", "points", "priority", "status", "depends_on", "fields"}),
+        description=first.description or was.description,
+        criteria=tuple(dict.fromkeys(was.criteria + first.criteria)),
+        notes=was.notes + first.notes,
+    )
+    for part in others:
+        following = StoryDraft(part)
+        draft.place(following, after=last)
+        whole.other_parts.append(following)
+        last = following
+    names = [part.name for part in parts]
+    _hand_over(was, names, draft)
+    return Outcome(changed=True, says=f"{was.name} is split into {', '.join(names)}", id=was.name)
+
+
+def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
+    identifier = _claim(part.id, draft) if part.id else whole.id and draft.ids.part_of(whole.id)
+    own = _new_story(part, whole.epic, identifier, draft)
+    inherited = {
+        "priority": own.priority or whole.priority,
+        "status": part.status or (Status.TODO if whole.status is Status.UNKNOWN else whole.status),
+        "depends_on": tuple(dict.fromkeys(whole.depends_on + own.depends_on)),
+        "fields": whole.fields | own.fields,
+    }
+    return own.model_copy(update=inherited)
+
+
+@apply.register
+def move(op: patch.Move, draft: Draft) -> Outcome:
+    target = draft.story(op.story, op.line)
+    after = draft.story(op.after) if op.after else None
+    if after is target or not (after or op.epic):
+        raise RefusedError(f"where should {target.story.name} go?", hint="give `epic`, or another story as `after`")
+    epic = draft.epic(op.epic).id if op.epic else after and after.story.epic
+    if after and after.story.epic != epic:
+        raise RefusedError(f"{after.story.name} is not in epic {epic}", hint="give either `epic` or `after`")
+    if after:
+        _refuse_other_column(target, after)
+    changed = draft.change(target, epic=epic) or bool(after and not _directly_follows(target, after, draft))
+    if changed:
+        draft.place(target, after)
+    place = f"after {after.story.name}" if after else f"in epic {epic}"
+    return Outcome(changed=changed, says=f"{target.story.name} is {place}", id=target.story.name)
+
+
+@apply.register
+def renumber(op: patch.Renumber, draft: Draft) -> Outcome:
+    is_done = draft.is_retired(op.story) and (not op.id or draft.with_id(op.id))
+    if is_done or (op.id and id_key(op.id) == id_key(op.story) and draft.with_id(op.id)):
+        return Outcome(changed=False, says=f"{op.story} is renumbered", id=op.id)
+    target = draft.story(op.story, op.line)
+    old = target.story
+    new = _claim(op.id, draft) if op.id else draft.ids.after(old.id or FIRST_ID)
+    draft.change(target, id=new)
+    _hand_over(old, [new], draft)
+    return Outcome(changed=True, says=f"{old.name} is now {new}", id=new)
+
+
+@apply.register
+def remove(op: patch.Remove, draft: Draft) -> Outcome:
+    if draft.is_retired(op.story):
+        return Outcome(changed=False, says=f"{op.story} is removed", id=op.story)
+    target = draft.story(op.story, op.line)
+    target.spot = None
+    draft.touch(target)
+    _hand_over(target.story, [], draft)
+    return Outcome(changed=True, says=f"{target.story.name} is removed", id=target.story.name)
+
+
+@apply.register
+def reorder_epics(op: patch.ReorderEpics, draft: Draft) -> Outcome:
+    stated = [draft.epic(group.id) for group in draft.backlog.stated_order]
+    order = list(dict.fromkeys([*map(draft.epic, op.order), *stated]))
+    draft.new_order = order if order != stated else []
+    return Outcome(changed=order != stated, says="order: " + ", ".join(epic.id for epic in order))
+
+
+@apply.register
+def add_field(op: patch.AddField, draft: Draft) -> Outcome:
+    lacking = [entry for entry in draft.backlog.stories.all if not entry.has_place_for(op.field)]
+    draft.new_field = op.field if lacking else None
+    if op.field == "status":
+        for entry in lacking:
+            of_epic = entry.epic.status if entry.epic else None
+            implied = of_epic if of_epic not in (Status.WIP, Status.UNKNOWN) else None
+            draft.change(draft.drafted(entry), status=entry.status or implied or Status.TODO)
+    return Outcome(changed=bool(lacking), says=f"every story has a place for its {op.field.replace('_', ' ')}")
+
+
+@apply.register
+def assign_ids(op: patch.AssignIds, draft: Draft) -> Outcome:
+    stories = draft.backlog.stories.all
+    sample = f"{op.prefix.rstrip('-')}-000" if op.prefix else next((s.id for s in reversed(stories) if s.id), FIRST_ID)
+    lacking = [draft.drafted(entry) for entry in stories if not entry.id]
+    for target in lacking:
+        draft.change(target, id=(new := draft.ids.after(sample)))
+        if target.story.title in draft.backlog.waiting_for:
+            draft.replace_references(target.story.title, [new])
+    draft.new_field = "id" if lacking else None
+    return Outcome(changed=bool(lacking), says="every story has an id")
+
+
+def _new_story(new: patch.NewStory, epic: str | None, identifier: str | None, draft: Draft) -> Story:
+    return Story(
+        id=identifier,
+        title=new.title,
+        file="",
+        line=0,
+        epic=epic,
+        points=new.points,
+        priority=new.priority and draft.naming.priority(new.priority),
+        status=new.status or Status.TODO,
+        depends_on=tuple(dict.fromkeys(_reference(name, draft) for name in new.depends_on)),
+        description=new.description or None,
+        criteria=new.criteria,
+        notes=new.notes,
+        fields=new.fields,
+    )
+
+
+def _claim(identifier: str, draft: Draft) -> str:
+    if draft.ids.is_taken(identifier):
+        holder = next((f'is "{each.story.title}"' for each in draft.with_id(identifier)), "was used before")
+        raise RefusedError(f"the id {identifier} {holder}", hint="leave the id out to get the next free one")
+    draft.ids.reserve(identifier)
+    return identifier
+
+
+def _reference(name: str, draft: Draft) -> str:
+    is_story = draft.with_id(name) or draft.with_title(name)
+    epic = None if is_story else draft.find_epic(name)
+    return epic.reference if epic else draft.story(name).story.name
+
+
+def _hand_over(old: Story, successors: list[str], draft: Draft) -> None:
+    """Retire a story's name, unless another story has it too."""
+    if not (old.id and draft.with_id(old.id)):
+        draft.replace_references(old.name, successors)
+        if old.id:
+            draft.retired.append(old.id)
+
+
+def _refuse_other_column(target: StoryDraft, after: StoryDraft) -> None:
+    column = after.origin.section.nearest("status") if after.origin else None
+    if column and column.status not in SET_ASIDE and column.status is not target.story.status:
+        hint = f"backlogc set {shlex.quote(target.story.name)} --status {column.status}"
+        raise RefusedError(f'{after.story.name} stands under "{column.text}", which is a status', hint=hint)
+
+
+def _directly_follows(target: StoryDraft, after: StoryDraft, draft: Draft) -> bool:
+    if target.has_moved or after.has_moved or not (target.origin and after.origin and after.spot):
+        return False
+    position = draft.backlog.stories.position
+    return not after.spot.followers and position[target.origin] == position[after.origin] + 1

@@ -1,0 +1,48 @@
+"""Which story of one version of a backlog is which story of another. An id alone does not say."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from difflib import SequenceMatcher
+
+from compiler.compilation import Compilation
+from compiler.forms.candidate import Entry
+from grammar.ids import id_key
+from grammar.words.vocabulary import fold
+
+_TYPO = 0.75
+_KEYS: tuple[Callable[[Entry], Hashable], ...] = (
+    lambda story: (id_key(story.id or ""), story.title, story.epic and story.epic.id),
+    lambda story: (id_key(story.id or ""), story.title),
+    lambda story: story.title,
+    lambda story: story.id and id_key(story.id),
+)
+
+
+def match_stories(old: Compilation, new: Compilation) -> dict[Entry, Entry]:
+    """By id and title; then by title, as after a renumbering; then by id, as after a change of title."""
+    matched: dict[Entry, Entry] = {}
+    for key in _KEYS:
+        claimed, unclaimed = set(matched.values()), defaultdict(list)
+        for story in reversed(new.stories.all):
+            if story not in claimed and key(story):
+                unclaimed[key(story)].append(story)
+        for story in old.stories.all:
+            if story not in matched and unclaimed.get(key(story)):
+                matched[story] = unclaimed[key(story)].pop()
+    return matched
+
+
+def is_surely_same(old_title: str, new_title: str) -> bool:
+    """Words were only added, dropped or respelt. Any other title may be another story's that took the id."""
+    old, new = fold(old_title), fold(new_title)
+    edits = [
+        (old[a:b], new[c:d]) for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes() if kind == "replace"
+    ]
+    shared = len(set(old) & set(new))
+    return old_title == new_title or (
+        2 * shared >= min(len(old), len(new)) > 0 and all(_is_respelt("".join(a), "".join(b)) for a, b in edits)
+    )
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    return len(old) > 3 and old.isalpha() and SequenceMatcher(None, old, new).ratio() >= _TYPO

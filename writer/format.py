@@ -1,0 +1,62 @@
+"""Formatting with mdformat, refused if it would lose anything."""
+
+import re
+from collections import Counter
+from itertools import zip_longest
+
+from compiler.compilation import Compilation, compile_files
+from compiler.forms.candidate import Entry
+from compiler.markdown.blocks import front_matter_length
+from compiler.markdown.source import Source
+from grammar.errors import RefusedError
+from grammar.words.vocabulary import fold
+from writer.read_back import facts_of
+from writer.write import Rewrite
+
+
+def tidy(backlog: Compilation) -> Rewrite:
+    files = {name: _formatted(document.source) for name, document in backlog.documents.items()}
+    after = compile_files(files, backlog.settings)
+    for name, document in backlog.documents.items():
+        _refuse_lost_words(document.source, after.documents[name].source)
+    for old, new in zip_longest(backlog.stories.all, after.stories.all):
+        if not (old and new and _meaning(old) == _meaning(new)):
+            story = old or new
+            problem, hint = f"formatting would change how {story.name} is read", "mend what `backlogc lint` reports"
+            raise RefusedError(problem, file=story.span.file, line=old.span.line if old else None, hint=hint)
+    return Rewrite(backlog, after)
+
+
+def _formatted(source: Source) -> bytes:
+    import mdformat
+
+    skipped = front_matter_length(source.spaced)
+    body = mdformat.text("\n".join(source.lines[skipped:]) + "\n", extensions={"gfm"}, options={"number": True})
+    # mdformat writes every rule as 70 underscores, which no backlog does.
+    body = re.sub(r"(?m)^_{70}$", "---", body) if "_" * 70 not in source.lines else body
+    head = "".join(line + "\n" for line in source.lines[:skipped]) + ("\n" if skipped and body else "")
+    return source.encoding.encode((head + body).replace("\n", source.usual_end))
+
+
+def _refuse_lost_words(before: Source, after: Source) -> None:
+    left = Counter(word for line in after.lines for word in _words(line))
+    for number, line in enumerate(before.lines, 1):
+        left.subtract(words := _words(line))
+        if lost := [word for word in words if left[word] < 0]:
+            suspect = next(
+                (n for n, text in enumerate(before.lines, 1) if "|" in text and lost[0] in _words(text)), number
+            )
+            hint = "a `|` in a table's text is written `\\|`; see what `backlogc lint` reports"
+            raise RefusedError(f'formatting would lose "{lost[0]}"', file=before.name, line=suspect, hint=hint)
+
+
+def _words(line: str) -> list[str]:
+    """Without list numbers, entities and the case of a tick, which formatting may change."""
+    return re.findall(r"[^\W_]+|[^\x00-\xff\s]", re.sub(r"^[\s>]*\d+[.)] |&#?\w+;", " ", line).casefold())
+
+
+def _meaning(entry: Entry) -> tuple[object, ...]:
+    texts = [
+        fold(" ".join(passage.text for passage in part)) for part in (entry.description, entry.criteria, entry.notes)
+    ]
+    return (*facts_of(entry), fold(entry.title), texts)

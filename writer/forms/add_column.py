@@ -1,0 +1,70 @@
+"""Giving every story a place for a value: a column in a table, a field or a tag elsewhere."""
+
+from collections import defaultdict
+
+from compiler.markdown import escape
+from compiler.markdown.tables import Row, Table
+from compiler.to_model import emit_story
+from grammar.model import Span, Story
+from grammar.text.width import display_width
+from writer.apply.draft import Draft
+from writer.forms.add_value import add_value
+from writer.style.context import Pen
+
+
+def add_field(role: str, draft: Draft, pen: Pen) -> None:
+    columns: dict[Table, dict[Row, str]] = defaultdict(dict)
+    for entry in draft.backlog.stories.all:
+        if role in entry.slots or (role != "id" and entry.has_place_for(role)):
+            continue
+        story = draft.of_entry[entry].story if entry in draft.of_entry else emit_story(entry)
+        if entry.columns and entry.row:
+            columns[entry.columns.table][entry.row] = _first_value(role, story, pen)
+        elif role != "id":
+            add_value(entry, role, story, pen)
+    for table, cells in columns.items():
+        _add_column(table, {table.header: pen.style.word(f"field.{role}"), **cells}, role == "id", pen)
+
+
+def _first_value(role: str, story: Story, pen: Pen) -> str:
+    """What the story says already, through the heading above it or in an index."""
+    if role in ("id", "status", "priority"):
+        return escape.cell(pen.value(role, story) or "")
+    return pen.points(story.points, None) if role == "points" else ""
+
+
+def _add_column(table: Table, cells: dict[Row, str], is_first: bool, pen: Pen) -> None:
+    padding = pen.sheet.padding(table)
+    width = max(map(display_width, cells.values())) if padding.is_aligned(0) else 0
+    for row in (table.header, table.ruler, *table.rows):
+        if len(row.cells) == 1 < table.width:
+            continue
+        line, text = pen.sheet.raw(table.source.name, row.line), cells.get(row, "")
+        cell = _dashes(line, width) if row is table.ruler else f" {text}{' ' * (width - display_width(text))} "
+        at, added = _before(row, line, cell) if is_first else _after(row, line, cell, table.width)
+        pen.sheet.extend_row(Span(table.source.name, row.line, at, at), added)
+
+
+def _dashes(ruler: str, width: int) -> str:
+    if " " in ruler.strip():
+        return f" {'-' * (width or 3)} "
+    return "-" * (width + 2 if width else 3)
+
+
+def _before(row: Row, line: str, cell: str) -> tuple[int, str]:
+    edge = row.edges[0]
+    if edge >= 0 and line[edge] == "|":
+        return edge, f"|{cell}"
+    return edge + 1, f"{cell.lstrip() or '- '}|{_space_in(cell)}"
+
+
+def _after(row: Row, line: str, cell: str, columns: int) -> tuple[int, str]:
+    edge, missing = row.edges[-1], " |" * (columns - len(row.cells))
+    if line[edge : edge + 1] == "|":
+        return edge + 1, f"{missing}{cell}|"
+    # Without an outer pipe, an empty cell would be no cell.
+    return edge, f"{missing}{_space_in(cell)}|{cell.rstrip() or ' -'}"
+
+
+def _space_in(cell: str) -> str:
+    return " " if cell.startswith(" ") else ""

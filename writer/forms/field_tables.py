@@ -1,0 +1,56 @@
+"""A story's fields as a small table under its heading: one to a row, or one to a column."""
+
+from compiler.forms.candidate import Entry
+from compiler.markdown import escape
+from compiler.markdown.tables import Row, Table
+from compiler.syntax.slots import Slot
+from grammar.model import Story
+from writer.forms.tags_and_fields import SHORT_VALUES
+from writer.style.context import Pen
+from writer.text.edit_buffer import Line
+
+
+def field_table(entry: Entry, pen: Pen) -> Table | None:
+    cells = _cells(entry).values() if entry.form == "heading" else ()
+    return next((pen.sheet.table_at(slot.span) for slot in cells), None)
+
+
+def cloned_table(table: Table, story: Story, template: Entry, pen: Pen) -> tuple[list[Line], set[str]]:
+    """The template's table with the story's values, and their roles. Rows of other fields are left out."""
+    slots, lines = _cells(template), []
+    for row in (table.header, table.ruler, *table.rows):
+        roles = {_column(slot, row): role for role, slot in slots.items() if slot.span.line == row.line}
+        cells = [row.cells[0], ""] if has_one_to_a_row(table) else [""] * table.width
+        for column, role in roles.items():
+            cells[column] = escape.cell(pen.value(role, story, slots[role]) or pen.style.blank(role))
+        if roles:
+            lines.append(Line(pen.sheet.padding(table).row(cells)))
+        elif row in (table.header, table.ruler):
+            lines.append(Line(pen.sheet.raw(table.source.name, row.line)))
+    return lines, set(slots)
+
+
+def new_row(table: Table, role: str, story: Story, pen: Pen) -> str:
+    """For a table that has one field to a row."""
+    last, label = table.rows[-1], pen.style.word(f"field.{role}")
+    cells = [f"**{label}**" if last.cells[0].startswith("**") else label, escape.cell(pen.value(role, story) or "?")]
+    return pen.sheet.padding(table).row(cells)
+
+
+def _cells(entry: Entry) -> dict[str, Slot]:
+    """An index elsewhere may lend the story cells too."""
+    below = range(entry.span.line, entry.end + 1)
+    own = {
+        role: slot
+        for role, slot in entry.slots.items()
+        if slot.span.file == entry.span.file and slot.span.line in below
+    }
+    return {role: slot for role, slot in own.items() if slot.kind == "cell" and role in (*SHORT_VALUES, "id")}
+
+
+def _column(slot: Slot, row: Row) -> int:
+    return sum(edge < slot.span.start for edge in row.edges[1:])
+
+
+def has_one_to_a_row(table: Table) -> bool:
+    return table.width == 2 and len(table.rows) > 1

@@ -1,0 +1,112 @@
+"""Giving each story one identity, and one id, in all three versions."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+from compiler.compilation import Compilation, compile_files
+from compiler.forms.candidate import Entry
+from compiler.resolve.epics import Group
+from grammar.ids import ANY_ID, IdIssuer, id_key
+from grammar.model import Span
+from writer.compare.match_stories import match_stories
+from writer.merge.diff3 import clash, pick
+from writer.text.edit_buffer import Sheet
+
+Trio = tuple[Entry | None, Entry | None, Entry | None]
+Renames = dict[Entry | Group, str]
+
+
+@dataclass(frozen=True)
+class Versions:
+    base: Compilation
+    ours: Compilation
+    theirs: Compilation
+
+    def __iter__(self) -> Iterator[Compilation]:
+        return iter((self.base, self.ours, self.theirs))
+
+    def trios(self) -> dict[Hashable, Trio]:
+        """Each story as base, ours and theirs have it. What both sides added alike is one story."""
+        in_ours, in_theirs = match_stories(self.base, self.ours), match_stories(self.base, self.theirs)
+        trios: list[Trio] = [(story, in_ours.get(story), in_theirs.get(story)) for story in self.base.stories.all]
+        known = {*in_ours.values(), *in_theirs.values()}
+        twins = {(story.id, story.title): story for story in self.theirs.stories.all if story not in known}
+        added = [
+            (None, story, twins.pop((story.id, story.title), None))
+            for story in self.ours.stories.all
+            if story not in known
+        ]
+        known |= {twin for _, _, twin in added if twin}
+        trios += added
+        trios += [(None, None, story) for story in self.theirs.stories.all if story not in known]
+        return dict(enumerate(trios))
+
+
+def with_agreed_ids(versions: Versions, taken: Sequence[str]) -> tuple[Versions, list[str]]:
+    """The versions rewritten so that a story has the same id in each, and no other story has it. Ours keeps its ids."""
+    ids = IdIssuer([*taken, *(name for version in versions for name in version.used_ids)])
+    held = set(map(id_key, [*taken, *versions.ours.used_ids]))
+    renames: list[Renames] = [{}, {}, {}]
+    notes = []
+    for trio in versions.trios().values():
+        base, ours, theirs = (story.id if story else None for story in trio)
+        if not theirs or clash(base, ours or base, theirs) or (trio[0] and not base):
+            continue
+        agreed = pick(base, ours or base, theirs) or theirs
+        if agreed not in (base, ours) and id_key(agreed) in held and id_key(agreed) != id_key(ours or ""):
+            agreed = ids.after(agreed)
+            notes.append(f'{theirs} is taken, so "{trio[2].title if trio[2] else ""}" is now {agreed}')
+        for side, story in zip(renames, trio, strict=True):
+            if story and story.id and story.id != agreed:
+                side[story] = agreed
+    for group, agreed in _colliding_epics(versions):
+        renames[2][group] = agreed
+        notes.append(f'epic {group.id} is taken, so "{group.title}" is now {agreed}')
+    return Versions(*map(_renamed, versions, renames)), notes
+
+
+def _colliding_epics(versions: Versions) -> Iterator[tuple[Group, str]]:
+    ids = IdIssuer(group.id for each in versions for group in each.epics.all)
+    for group in versions.theirs.epics.all:
+        rival = versions.ours.epics.with_id(group.id)
+        if rival and rival.title != group.title and not versions.base.epics.with_id(group.id) and "id" in group.slots:
+            # After E1b comes E1c, and after E6 comes E7.
+            lettered = (group.id[:-1] + letter for letter in ascii_lowercase if letter > group.id[-1] >= "a")
+            new = next((each for each in lettered if not ids.is_taken(each)), None) or ids.after(group.id)
+            ids.reserve(new)
+            yield group, new
+
+
+def _renamed(backlog: Compilation, renames: Renames) -> Compilation:
+    if not renames:
+        return backlog
+    sheet = Sheet(backlog)
+    for span, new in dict(_places(backlog, renames)).items():
+        sheet.replace(span, new)
+    return compile_files(sheet.render()[0], backlog.settings)
+
+
+def _places(backlog: Compilation, renames: Renames) -> Iterator[tuple[Span, str]]:
+    for owner, new in renames.items():
+        named = [owner, *owner.mentions] if isinstance(owner, Entry) else [owner]
+        yield from ((each.slots["id"].span, new) for each in named if "id" in each.slots)
+        yield from ((annex.span, new) for annex in (owner.annexes if isinstance(owner, Entry) else ()))
+    for link in backlog.links:
+        if link.target and link.target in renames:
+            yield from _ids_in(link.span, {link.target.id or "": renames[link.target]}, backlog)
+    if summary := backlog.summary:
+        for row, group in summary.rows.items():
+            if group and group in renames:
+                yield from _ids_in(summary.columns.table.span(row, summary.key), {group.id: renames[group]}, backlog)
+    # In prose, `US-12` can only mean the story; a bare `3.4` could be anything.
+    spelt = {owner.id: new for owner, new in renames.items() if owner.id and owner.id[0].isalpha()}
+    for name, document in backlog.documents.items():
+        for number, line in enumerate(document.source.lines, 1):
+            yield from _ids_in(Span(name, number, 0, len(line)), spelt, backlog)
+
+
+def _ids_in(span: Span, new_ids: Mapping[str, str], backlog: Compilation) -> Iterator[tuple[Span, str]]:
+    for found in ANY_ID.finditer(backlog.documents[span.file].source.text(span)):
+        if found[0] in new_ids:
+            yield span.part(*found.span()), new_ids[found[0]]

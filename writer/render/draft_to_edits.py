@@ -1,0 +1,190 @@
+"""The edits that turn a backlog into its draft."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+
+from compiler.figures.sums import Substitutes
+from compiler.forms.candidate import Entry
+from compiler.markdown.escape import Caution
+from compiler.to_model import emit_story
+from grammar.errors import RefusedError
+from grammar.model import Story
+from writer.apply.draft import Draft, EpicDraft, StoryDraft
+from writer.forms.add_column import add_field
+from writer.forms.place_story import annexes, container, lift, story_lines
+from writer.render import epics
+from writer.render.dependencies import edit_references
+from writer.render.edit_story import edit_story
+from writer.render.mentions import list_parts
+from writer.render.summary import add_summary_row
+from writer.style.context import CopiedLine, Pen
+from writer.style.insertion_points import Site, Sites
+from writer.text.edit_buffer import GAP, Line, Rank
+
+
+class Renderer:
+    def __init__(self, draft: Draft, cautions: Mapping[object, Caution]) -> None:
+        self.pen = Pen(draft.backlog)
+        self._draft, self._cautions = draft, cautions
+        self._sites = Sites(draft.backlog)
+        self._appended = set(draft.appended)
+        self._lifted: dict[StoryDraft, list[Line]] = {}
+        self._arrivals: dict[Site | EpicDraft, list[StoryDraft]] = defaultdict(list)
+
+    def render(self) -> None:
+        draft = self._draft
+        if draft.new_field:
+            add_field(draft.new_field, draft, self.pen)
+        existing = [(story, story.origin) for story in draft.touched if story.origin]
+        for story, entry in existing:
+            with self._writing(story):
+                self._edit(story, entry)
+        for story, entry in existing:
+            if story.spot is None:
+                self._remove(entry)
+            elif story in self._lifted:
+                self._lifted[story] = lift(entry, self.pen)
+        self._find_sites()
+        for site, stories in self._arrivals.items():
+            if isinstance(site, Site):
+                self._place(site, stories, [], Rank.SIBLING)
+        self._render_epics()
+        self._retire()
+
+    def substitutes(self) -> Substitutes:
+        """For the sums: the stories that will stand where each edited one does, or that one's place."""
+        substitutes: dict[Entry, list[Entry]] = {}
+        for story in self._draft.touched:
+            if story.origin:
+                is_gone = story.spot is None or story in self._lifted
+                substitutes[story.origin] = [] if is_gone else [_with_values(story.origin, story.story)]
+        for site, stories in self._arrivals.items():
+            if isinstance(site, Site) and (neighbour := site.template):
+                arrivals = [_with_values(neighbour, story.story) for story in stories]
+                substitutes.setdefault(neighbour, [neighbour]).extend(arrivals)
+        return substitutes
+
+    @contextmanager
+    def _writing(self, subject: StoryDraft | EpicDraft) -> Iterator[None]:
+        """Use the subject's caution, and blame its operation for a refusal."""
+        self.pen.caution = self._cautions.get(subject, Caution.STRUCTURE)
+        try:
+            yield
+        except RefusedError:
+            self._draft.blame(subject)
+            raise
+
+    def _edit(self, story: StoryDraft, entry: Entry) -> None:
+        if story.spot is None:
+            return
+        was, now = emit_story(entry), story.story
+        if role := self._written_with_the_field(entry):
+            now = now.model_copy(update={role: getattr(was, role)})
+        column = self._sites.other_column(entry.section, now.status) if now.status != was.status else None
+        edit_story(entry, was, now, column is not None, self.pen)
+        list_parts(entry, [part.story for part in story.other_parts if part.spot], self.pen)
+        if column and not story.has_moved:
+            self._arrivals[self._sites.into(column, entry)].append(story)
+        if column or (story.has_moved and not self._stays(story, entry)):
+            self._lifted[story] = []
+
+    def _written_with_the_field(self, entry: Entry) -> str | None:
+        """The role of a value that came with its new field or column, and needs no edit."""
+        role = self._draft.new_field
+        is_new_id_column = role == "id" and entry.form == "table" and "id" not in entry.slots
+        return role if role == "status" or is_new_id_column else None
+
+    def _stays(self, story: StoryDraft, entry: Entry) -> bool:
+        """Where epics are the values of a column, a story changes epic without leaving its row."""
+        return "epic" in entry.slots and not entry.section.nearest("epic") and story.spot in self._appended
+
+    def _remove(self, entry: Entry) -> None:
+        lift(entry, self.pen)
+        for mention in entry.mentions:
+            self.pen.sheet.take(mention.span.file, mention.span.line, mention.end)
+        for annex in entry.annexes:
+            self.pen.sheet.take(annex.span.file, annex.span.line, annex.end)
+
+    def _find_sites(self) -> None:
+        for entry, story in self._draft.of_entry.items():
+            if story.home:
+                for follower in story.home.followers:
+                    self._arrivals[self._sites.after(entry)] += follower.occupants()
+        for spot in self._draft.appended:
+            for story in spot.occupants():
+                if story.origin and story not in self._lifted:
+                    continue
+                epic = self._draft.find_epic(story.story.epic) if story.story.epic else None
+                if epic and not epic.origin:
+                    self._arrivals[epic].append(story)
+                else:
+                    site = self._sites.at_end(epic and epic.origin, story.story.status, story.story.priority)
+                    self._arrivals[site].append(story)
+
+    def _place(self, site: Site, stories: list[StoryDraft], opening: list[Line], rank: Rank) -> None:
+        lines = opening + container(site, self.pen) if site.is_new and stories else list(opening)
+        below: list[Line] = []
+        for number, story in enumerate(stories, 1):
+            with self._writing(story):
+                lines += story_lines(story, self._lifted.get(story), site, number, self.pen)
+                below += annexes(story, site, self.pen)
+        if site.is_new:
+            self.pen.sheet.insert(site.file, site.after, [*lines, GAP, *below], rank)
+            return
+        self.pen.sheet.insert(site.file, site.after, lines, rank)
+        if below:
+            rows = site.columns.table.rows if site.columns else []
+            self.pen.sheet.insert(site.file, rows[-1].line if rows else site.after, below, Rank.BELOW)
+
+    def _render_epics(self) -> None:
+        for epic in self._in_order():
+            with self._writing(epic):
+                self._render_epic(epic)
+        if self._draft.new_order:
+            epics.reorder(self._draft.new_order, self.pen)
+
+    def _in_order(self) -> Iterator[EpicDraft]:
+        """Each epic, then the new ones that go right after it, the latest first."""
+        followers = defaultdict(list)
+        for epic in self._draft.epics:
+            followers[epic.after].append(epic)
+        pending = followers[None][::-1]
+        while pending:
+            yield (epic := pending.pop())
+            pending += followers[epic]
+
+    def _render_epic(self, epic: EpicDraft) -> None:
+        if group := epic.origin:
+            if set(epic.depends_on) != set(group.depends_on):
+                edit_references(group, epic.depends_on, self.pen)
+            if notes := epic.notes[len(group.notes) :]:
+                epics.add_epic_notes(group, notes, self.pen)
+            return
+        site, opening = epics.open_epic(epic, self._sites, self.pen)
+        if opening:
+            model = epic.nearest_existing
+            self.pen.fresh[epic] = CopiedLine(self.pen.inline(epic.title), model.span if model else None)
+        add_summary_row(epic, epic.nearest_existing, self.pen)
+        is_a_section = site.is_new and bool(opening)
+        opening += epics.note_lines(epic.notes, self.pen)
+        self._place(site, self._arrivals[epic], opening, Rank.EPIC if is_a_section else Rank.GROUP)
+
+    def _retire(self) -> None:
+        if not self._draft.retired:
+            return
+        documents = list(self._draft.backlog.documents.values())
+        names = " ".join(self._draft.retired)
+        comments = [each.span for document in documents for each in document.directives if each.verb == "retired"]
+        if comments:
+            self.pen.sheet.replace(comments[-1]._replace(start=comments[-1].end), f" {names}")
+        else:
+            source = documents[0].source
+            self.pen.sheet.insert(
+                source.name, len(source.lines), [GAP, Line(f"<!-- backlogc: retired {names} -->")], Rank.FOOTER
+            )
+
+
+def _with_values(entry: Entry, story: Story) -> Entry:
+    return replace(entry, points=story.points, priority=story.priority, status=story.status)

@@ -1,0 +1,1 @@
+"""How this backlog spells things, and where it puts them."""

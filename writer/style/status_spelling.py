@@ -1,0 +1,108 @@
+"""A status in the file's own marks and words, or else in ones that look right beside them."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cache
+from typing import NamedTuple
+
+from compiler.compilation import Compilation
+from compiler.markdown.inline import SYMBOL, plain
+from compiler.words.lexicon import MARK
+from grammar.model import Status
+from grammar.patterns import pattern
+from grammar.words.marks import BOXES, MARK_SETS
+from grammar.words.plurals import in_case_of
+from grammar.words.vocabulary import fold, spelling
+
+_LONGEST = 30
+_REMARK = pattern(r"[\d(¹²³⁰-⁹~]")
+# These count as work in progress, but would say too much of a story that was only just started.
+_LATE_STAGE = pattern(r"revi|revu|test|qa|parti|parci", re.IGNORECASE)
+
+
+class Manner(NamedTuple):
+    has_mark: bool
+    has_word: bool
+
+    @classmethod
+    def of(cls, text: str) -> "Manner":
+        return cls(bool(MARK.search(text)), bool(fold(_words_of(text))))
+
+
+class Statuses:
+    def __init__(self, backlog: Compilation, language: str) -> None:
+        self._backlog, self._lexicon, self._language = backlog, backlog.lexicon, language
+        entries = [entry for story in backlog.stories.all for entry in (story, *story.mentions)]
+        texts = Counter(entry.slots["status"].text for entry in entries if "status" in entry.slots)
+        self._seen = [text for text, _ in texts.most_common() if len(text) < _LONGEST and self._lexicon.status(text)]
+        self._used: dict[Status | None, list[str]] = defaultdict(list)
+        for text in filter(self._is_reusable, self._seen):
+            self._used[self._lexicon.status(text)].append(text)
+        self._ticks = {entry.status: entry.slots["tick"].text for entry in entries if "tick" in entry.slots}
+        boxes = Counter(entry.slots["box"].text for entry in entries if "box" in entry.slots)
+        self._boxes = {self._lexicon.mark(box): box for box, _ in reversed(boxes.most_common()) if len(box) == 3}
+        self.text = cache(self._text)
+
+    def _text(self, status: Status, like: str | None) -> str:
+        """In the manner of `like`: a mark, a word, or both."""
+        if not like or not self._lexicon.status(like):
+            like = next(iter(self._seen), "")
+        manner = Manner.of(like)
+        if same := next((text for text in self._used[status] if Manner.of(text) == manner), None):
+            return same
+        if not manner.has_mark:
+            return self._word(status, like)
+        return f"{self._mark(status, like)} {self._word(status, like)}" if manner.has_word else self._mark(status, like)
+
+    def box(self, status: Status) -> str:
+        taught = (mark for mark in self._in_legend(status) if mark.startswith("["))
+        return self._boxes.get(status) or next(taught, BOXES[status])
+
+    def tick(self, status: Status) -> str:
+        """A cell of a column that is ticked when a story is done."""
+        return self._ticks.get(status, "" if status is Status.TODO else self.text(status, "✅"))
+
+    def _is_reusable(self, text: str) -> bool:
+        """Whether a status is free of any date or remark that belongs to one story."""
+        words = _words_of(text)
+        if _REMARK.search(words) or (_LATE_STAGE.search(words) and self._lexicon.status(text) is Status.WIP):
+            return False
+        return not fold(words) or self._lexicon.named_status(words) is not None
+
+    def _in_legend(self, status: Status) -> list[str]:
+        return [key for key, meaning in self._lexicon.legend.items() if meaning is status]
+
+    def _mark(self, status: Status, like: str) -> str:
+        used = [found[0] for text in self._used[status] if (found := re.search(rf"\[.\]|{SYMBOL}+", text))]
+        taught = [mark for mark in self._in_legend(status) if MARK.fullmatch(mark)]
+        beside = set(MARK.findall(like.replace("X", "x")))
+        sets = sorted(MARK_SETS, key=lambda marks: (beside.isdisjoint(marks.values()), "✅" not in marks.values()))
+        built_in = [marks[status] for marks in sets if self._lexicon.status(marks[status]) is status]
+        return next(iter(used + taught + built_in), self._plain_word(status))
+
+    def _word(self, status: Status, like: str) -> str:
+        used = [words for words in map(_words_of, self._used[status]) if fold(words)]
+        return next(iter(used), None) or self._counted_word(status) or self._new_word(status, _words_of(like))
+
+    def _counted_word(self, status: Status) -> str | None:
+        """The word under which a table of counts would look for the story."""
+        labels = (plain(_words_of(tally.claim.quantity.label)).strip(" :") for tally in self._backlog.tallies)
+        named = (label for label in labels if len(label) < _LONGEST and self._lexicon.named_status(label) is status)
+        return next(filter(self._is_reusable, named), None)
+
+    def _new_word(self, status: Status, like: str) -> str:
+        taught = [*self._backlog.settings.words.get("status", {}).get(status, ()), *self._in_legend(status)]
+        taught += filter(self._is_reusable, [self._lexicon.legend_words.get(status, "")])
+        word = next((word for word in taught if fold(_words_of(word))), None)
+        if not word and self._language == "en" and like.islower() and " " not in like:
+            return "in progress" if status is Status.WIP and "todo" not in self._seen else status.value
+        word = in_case_of(like, word or self._plain_word(status))
+        is_title_case = any(" " in _words_of(text) and text.istitle() for text in self._seen)
+        return word.title() if is_title_case and not like.isupper() else word
+
+    def _plain_word(self, status: Status) -> str:
+        return spelling(f"status.{status}", self._language)
+
+
+def _words_of(text: str) -> str:
+    return MARK.sub("", text).strip()

@@ -1,0 +1,1 @@
+"""Edits to lines of text, and the diff that shows them."""
