@@ -21,7 +21,7 @@ test: lint
 # The real agent programs against a mock model. Needs Node, and no account.
 test-agents: $(VENV)/.tools
 	@$(MAKE) --silent --jobs 2 "$(AGENTS)/.claude-$(CLAUDE)-codex-$(CODEX)" "$(AGENTS)/.gptme-$(GPTME)"
-	AGENT_PROGRAMS="$(AGENTS)/bin" tests/agents/isolated.sh $(BIN)/pytest -m agents
+	AGENT_PROGRAMS="$(AGENTS)/bin" tests/runner/agents/isolated.sh $(BIN)/pytest -m agents
 
 bench: $(VENV)/.product
 	$(BIN)/python benchmarks/speed.py

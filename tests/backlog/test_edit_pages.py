@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from grammar.patch import OPERATIONS
-from tests.backlog.commands import run
+from tests.backlog.cli.commands import run
 from tests.conftest import ROOT
 
 

@@ -1,1 +1,1 @@
-from tests.agents.conftest import model  # noqa: F401
+from tests.runner.agents.conftest import model  # noqa: F401

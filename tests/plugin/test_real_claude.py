@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.agents.mock_model import Run, Say, UseSkill, Write
-from tests.agents.programs import playing
 from tests.conftest import ROOT
+from tests.runner.agents.mock_model import Run, Say, UseSkill, Write
+from tests.runner.agents.programs import playing
 
 pytestmark = [pytest.mark.agents, pytest.mark.usefixtures("model")]
 

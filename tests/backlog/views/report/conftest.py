@@ -1,0 +1,56 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.runner.sprint.conftest import example  # noqa: F401
+
+# Without these, Chromium calls home as it starts.
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on the PATH (apt-get install chromium)")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page from the disk. It may log no error, open no dialog and ask for no other file."""
+    pages, faults = [], []
+
+    def visit(path, **options):
+        url = Path(path).resolve().as_uri()
+        pages.append(page := browser.new_page(**options))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.url != url and faults.append(request.url))
+        page.goto(url)
+        return page
+
+    visit.faults = faults
+    yield visit
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def commit(git):
+    """Commits all that is in the current folder, on a day of January 2026."""
+    git("init", "--quiet")
+
+    def commit(day):
+        git("add", "--all")
+        git("commit", "-qm", "Change", env=os.environ | {"GIT_COMMITTER_DATE": f"2026-01-{day:02}T12:00:00Z"})
+
+    return commit
