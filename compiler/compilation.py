@@ -99,7 +99,7 @@ def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) 
     """Compile the files of one backlog, given by name and content."""
     settings = settings or DEFAULTS
     parsed = [(source, read_blocks(source)) for source in map(Source, files, files.values())]
-    lexicon = Lexicon(settings, any(source.has_other_scripts for source, _ in parsed))
+    lexicon = Lexicon(settings)
     for _, blocks in parsed:
         learn_legend(blocks, lexicon)
     documents = [read_document(source, blocks, lexicon) for source, blocks in parsed]

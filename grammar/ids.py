@@ -1,10 +1,9 @@
 """Ids: what they look like, when two are the same, and which comes next."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_lowercase
-
-from grammar.patterns import pattern
 
 _LETTER = "[A-Za-zА-Яа-яÉ]"
 _DIGIT_SOON = r"(?=[A-Za-zА-Яа-яÉ_.-]{0,40}\d)"
@@ -12,9 +11,9 @@ _PART = "[0-9A-Za-zА-Яа-яÉ]{1,26}"
 NUMBERED = r"#?\d{1,9}[a-z]?(?:\.\d{1,9}[a-z]?){0,5}"
 PREFIXED = rf"{_DIGIT_SOON}{_LETTER}(?:{_PART})?(?:[-_.]{_PART}){{0,6}}"
 ID = rf"(?>{PREFIXED}|{NUMBERED})(?![0-9A-Za-z])"
-ANY_ID = pattern(rf"(?<![0-9A-Za-z#]){ID}")
-_RUNS = pattern(r"\d{1,30}|[^\W\d_]+")
-_LAST_NUMBER = pattern(r"(.*?)(\d{1,30})[a-zA-Z]?")
+ANY_ID = re.compile(rf"(?<![0-9A-Za-z#]){ID}")
+_RUNS = re.compile(r"\d{1,30}|[^\W\d_]+")
+_LAST_NUMBER = re.compile(r"(.*?)(\d{1,30})[a-zA-Z]?")
 _REMEMBERED = 1 << 18
 
 

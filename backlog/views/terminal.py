@@ -9,14 +9,13 @@ from typing import TextIO
 
 from pydantic_core import to_jsonable_python
 
-from grammar.patterns import pattern
 from grammar.text.width import display_width
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
-_CONTROL = pattern("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Styles travel under a mark that no file can guess, so that only ours become escape codes.
 _MARK = f"\ufdd0{os.urandom(4).hex()}"
-_STYLE = pattern(f"{_MARK}([\\d;]*)\ufdd1")
+_STYLE = re.compile(f"{_MARK}([\\d;]*)\ufdd1")
 STATUS_COLOURS = {
     "done": "green",
     "wip": "yellow",

@@ -11,7 +11,7 @@ from compiler.figures.labels import Label, read_label
 from compiler.figures.numbers import Quantity
 from compiler.figures.story_sets import Scope, Scopes
 from compiler.figures.subject import Subject, Trust
-from compiler.figures.sums import NOT_DONE, WHOLE, Part, Substitutes, Sums
+from compiler.figures.sums import NOT_DONE, WHOLE, Part, Sums
 from compiler.forms.candidate import Entry
 from compiler.syntax.columns import Columns
 from compiler.words.lexicon import Lexicon
@@ -23,9 +23,9 @@ Shares = Iterator[tuple[Reading, Number]]
 class Tallier:
     """Takes the claims in the order of the file, because a percentage refers to the number before it."""
 
-    def __init__(self, scopes: Scopes, lexicon: Lexicon, substitutes: Substitutes | None = None) -> None:
+    def __init__(self, scopes: Scopes, lexicon: Lexicon) -> None:
         self._scopes, self._lexicon = scopes, lexicon
-        self._sums = Sums(substitutes or {})
+        self._sums = Sums()
         has_points = any(story.points is not None for story in scopes.everything.stories)
         self._any_measure: list[Measure] = ["stories", "points"] if has_points else ["stories"]
         self._earlier: dict[Quantity | None, Tally] = {}

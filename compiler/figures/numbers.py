@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from compiler.markdown.inline import STRUCK, blank_code, blank_out, mask
 from compiler.words.lexicon import Lexicon
 from grammar.model import Measure, Number, Span, tidy_number
-from grammar.patterns import pattern
 from grammar.words.vocabulary import Phrase
 
-_NUMBER = pattern(
+_NUMBER = re.compile(
     r"(?<![A-Za-zА-я\d.#_])(?<![\w][-–])(\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d{1,9}(?:[.,]\d{1,2})?)(?![\d]|[-–.:]\d|,\d)"
 )
-_CLAUSE_END = pattern(r"[|·•;。]|(?<=[^\W\d]{2}|\d[)%])[.!?]\s|(?<=\d)\.\s|,\s(?=[^\d,:]{2,30}:)")
-_WORDS_AFTER = pattern(r"\+?[ ]*((?:[^\W\d]|[ '’])*)")
+_CLAUSE_END = re.compile(r"[|·•;。]|(?<=[^\W\d]{2}|\d[)%])[.!?]\s|(?<=\d)\.\s|,\s(?=[^\d,:]{2,30}:)")
+_WORDS_AFTER = re.compile(r"\+?[ ]*((?:[^\W\d]|[ '’])*)")
 _NUMBERED_THINGS = {"term.epic", "term.epics", "term.phase", "term.story", "field.priority"}
 _QUALIFIERS = {"term.total", "term.remaining", "term.filler"}
 _LONGEST_LINE = 600

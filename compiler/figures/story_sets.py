@@ -14,12 +14,11 @@ from compiler.resolve.story_index import Stories
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.ids import ANY_ID
-from grammar.patterns import pattern
 from grammar.words.vocabulary import fold
 
-_RANGE = pattern(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
-_REFERENCE = pattern(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
-_PRIORITY_CODE = pattern(r"\bP\d\b")
+_RANGE = re.compile(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
+_REFERENCE = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
+_PRIORITY_CODE = re.compile(r"\bP\d\b")
 _MOST_GUESSES = 200
 
 

@@ -13,12 +13,11 @@ from compiler.markdown.tables import Table
 from compiler.resolve.epics import Group
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
-from grammar.patterns import pattern
 from grammar.words.vocabulary import fold
 
 # As in "Small (1-3 pts)".
-_SIZE_BAND = pattern(r"\([<>≤≥ ]*\d+(?:[-–]\d+|\+)? ?[^\W\d]")
-_BEFORE_ID = pattern(r"(.*?)[A-Za-z-]*\d.*", re.DOTALL)
+_SIZE_BAND = re.compile(r"\([<>≤≥ ]*\d+(?:[-–]\d+|\+)? ?[^\W\d]")
+_BEFORE_ID = re.compile(r"(.*?)[A-Za-z-]*\d.*", re.DOTALL)
 
 
 class Context:

@@ -16,9 +16,8 @@ from compiler.resolve.summary import Summary, epic_rows
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import without_asides
-from grammar.patterns import pattern
 
-_OPENS_WITH_ID = pattern(r"\W*(?:[A-Za-z]+-?\d|\d+\.\d+, )")
+_OPENS_WITH_ID = re.compile(r"\W*(?:[A-Za-z]+-?\d|\d+\.\d+, )")
 
 
 class Cells:

@@ -1,15 +1,13 @@
 """Adding up the stories of a scope, in each way that a person might."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from compiler.figures.story_sets import Scope
 from compiler.forms.candidate import Entry
 from grammar.model import SET_ASIDE, Measure, Number, Status, tidy_number
-
-Substitutes = Mapping[Entry, Sequence[Entry]]
 
 
 class Part(NamedTuple):
@@ -57,9 +55,7 @@ _LEFT_OUT: dict[str, Callable[[Entry], bool]] = {
 
 
 class Sums:
-    def __init__(self, substitutes: Substitutes) -> None:
-        """In place of a story that has `substitutes`, they are counted."""
-        self._substitutes = substitutes
+    def __init__(self) -> None:
         self._known: dict[tuple[Scope, str], dict[str, Sum]] = {}
 
     def of(self, scope: Scope, part: Part) -> dict[str, Sum]:
@@ -69,8 +65,6 @@ class Sums:
         return self._known[scope, part.name]
 
     def _add_up(self, stories: Sequence[Entry], part: Part) -> dict[str, Sum]:
-        if self._substitutes:
-            stories = [each for story in stories for each in self._substitutes.get(story, (story,))]
         counted = list(filter(part.includes, stories))
         sums = {"": Sum.of(counted)}
         if not part.may_leave_out:

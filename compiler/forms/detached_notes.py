@@ -1,5 +1,6 @@
 """Criteria and notes that stand apart from their story and name it: `**Acceptance criteria: US-1**`."""
 
+import re
 from collections.abc import Callable
 
 from compiler.forms.candidate import Entry
@@ -9,9 +10,8 @@ from compiler.markdown.inline import mask, unescape
 from compiler.syntax.slots import Passage
 from compiler.words.lexicon import Lexicon
 from grammar.ids import ANY_ID
-from grammar.patterns import pattern
 
-_LABEL = pattern(r"\*\*(?P<label>[^*]{2,80})\*\*:?\s*")
+_LABEL = re.compile(r"\*\*(?P<label>[^*]{2,80})\*\*:?\s*")
 
 
 def read_annexes(blocks: list[Block], story_named: Callable[[str], Entry | None], lexicon: Lexicon) -> None:

@@ -12,11 +12,10 @@ from compiler.syntax.fields import read_fields
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.ids import ANY_ID, id_family
-from grammar.patterns import pattern
 
 _EVIDENCE = ("points", "status", "box", "priority", "depends_on", "epic", "criteria")
 _SENTENCE = "a user-story sentence"
-_BOLD_LABEL = pattern(r"\*\*[^*:]{1,80}\*\*")
+_BOLD_LABEL = re.compile(r"\*\*[^*:]{1,80}\*\*")
 
 
 def read_heading(section: Section, inside: list[Entry], lexicon: Lexicon) -> Entry | None:

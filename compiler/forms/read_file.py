@@ -16,9 +16,8 @@ from compiler.syntax.columns import Columns, read_columns
 from compiler.syntax.outline import Section, read_outline
 from compiler.words.lexicon import Lexicon
 from grammar.model import Span
-from grammar.patterns import pattern
 
-_DIRECTIVE = pattern(r"<!--\s*backlogc:?\s*(retired|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"<!--\s*backlogc:?\s*(retired|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
 
 
 class Directive(NamedTuple):

@@ -10,9 +10,8 @@ from compiler.markdown.tables import Row, Table
 from compiler.syntax.fields import Field, read_fields
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
-from grammar.patterns import pattern
 
-BOX = pattern(r"\[[^\]\d]?\]\s+")
+BOX = re.compile(r"\[[^\]\d]?\]\s+")
 _VALUES = ("id", "points", "estimate", "priority", "status", "depends_on", "epic")
 
 

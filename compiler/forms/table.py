@@ -14,11 +14,10 @@ from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.ids import ANY_ID
 from grammar.model import Span
-from grammar.patterns import pattern
 
-BREAK = pattern(r"(?<!\\)<br ?/?>", re.IGNORECASE)
-_WORDS_BEFORE_ID = pattern(r"([^\W\d]{2,12}(?: [^\W\d]{1,12})?):? (?=[A-Za-z#_.-]{0,12}\d)")
-_BULLET = pattern(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?")
+BREAK = re.compile(r"(?<!\\)<br ?/?>", re.IGNORECASE)
+_WORDS_BEFORE_ID = re.compile(r"([^\W\d]{2,12}(?: [^\W\d]{1,12})?):? (?=[A-Za-z#_.-]{0,12}\d)")
+_BULLET = re.compile(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?")
 
 
 def read_rows(columns: Columns, section: Section, lexicon: Lexicon) -> Iterator[Entry]:

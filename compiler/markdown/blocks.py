@@ -16,12 +16,11 @@ from compiler.markdown.tables import Table, table_rule
 from grammar import limits
 from grammar.errors import BacklogError
 from grammar.model import Span
-from grammar.patterns import pattern
 
 Kind = Literal["heading", "item", "text", "table", "rule", "fence", "indented", "unclosed"]
-_OPAQUE_HTML = pattern(r"<(?:!--|(?:pre|script|style)\b)", re.IGNORECASE)
-_LAYOUT_HTML = pattern(r"</?(?:details|summary|div|p|br|hr|center|a|img|section)\b.*>\s*$", re.IGNORECASE)
-_YAML_KEY = pattern(r"[\w\"'-]+ ?[:=]|#|$")
+_OPAQUE_HTML = re.compile(r"<(?:!--|(?:pre|script|style)\b)", re.IGNORECASE)
+_LAYOUT_HTML = re.compile(r"</?(?:details|summary|div|p|br|hr|center|a|img|section)\b.*>\s*$", re.IGNORECASE)
+_YAML_KEY = re.compile(r"[\w\"'-]+ ?[:=]|#|$")
 
 
 @dataclass(slots=True, eq=False)

@@ -4,12 +4,11 @@ import re
 from enum import IntEnum
 
 from compiler.markdown.inline import PUNCTUATION, pieces, unescape
-from grammar.patterns import pattern
 
-_HARMFUL = pattern(rf"\\(?={PUNCTUATION}|$)|<(?=[A-Za-z/!?])|&(?=#\d)")
-_OPENS_BLOCK = pattern(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>|=+-]|\*[\s*]*$|\* |_[\s_]*$|~~~|\[.?\](?:\s|$)))")
+_HARMFUL = re.compile(rf"\\(?={PUNCTUATION}|$)|<(?=[A-Za-z/!?])|&(?=#\d)")
+_OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>|=+-]|\*[\s*]*$|\* |_[\s_]*$|~~~|\[.?\](?:\s|$)))")
 # What a reader goes by: the first letter of a word such as "Total", any mark, and a dash before a tag.
-_TELLING = pattern(r"^[^\\&]|[^\w\s!-~]|\\-$")
+_TELLING = re.compile(r"^[^\\&]|[^\w\s!-~]|\\-$")
 
 
 class Caution(IntEnum):

@@ -4,17 +4,16 @@ markdown-it tries every block rule on every line, and makes up to five tokens of
 one-line list item or simple paragraph can be told from the line and the next, and needs none of that.
 """
 
+import re
 from typing import Literal, NamedTuple
 
 from markdown_it.rules_block import StateBlock
 
-from grammar.patterns import pattern
-
 _TEXT = r"(?:[^\W\d_]|\[|\*\*[^\s*])[^|\n]*+\n"
 _BLANKS = r"(?:[ ]*\n)*"
-_HEADING = pattern(rf"(#{{1,6}}) (?=\S)[^|\n]*(?<![#\s])\n{_BLANKS}")
-_ITEM = pattern(rf"[-*+] {_TEXT}(?:(?=[-*+] (?=\S)[^|\n]*+\n)|(?:[ ]*\n)+(?=\S|\Z)|\Z)")
-_PARAGRAPH = pattern(rf"((?:{_TEXT})++)(?:(?:[ ]*\n)+|\Z)")
+_HEADING = re.compile(rf"(#{{1,6}}) (?=\S)[^|\n]*(?<![#\s])\n{_BLANKS}")
+_ITEM = re.compile(rf"[-*+] {_TEXT}(?:(?=[-*+] (?=\S)[^|\n]*+\n)|(?:[ ]*\n)+(?=\S|\Z)|\Z)")
+_PARAGRAPH = re.compile(rf"((?:{_TEXT})++)(?:(?:[ ]*\n)+|\Z)")
 
 
 class PlainLine(NamedTuple):

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from grammar.patterns import pattern
-
 SYMBOL = "[\u2139\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\u2298\U0001f000-\U0001faff\ufe0f\u200d]"
 PUNCTUATION = r"[!-/:-@\[-`{-~]"
-STRUCK = pattern(r"~~[^~]*~~")
-_ESCAPE = pattern(rf"\\({PUNCTUATION})|&#(\d{{1,7}});")
-_TICKS = pattern(r"\\.|`+")
-_COMMENT_START = pattern(r"(?<!\\)<!--")
-_LINK_TARGET = pattern(r"\]\([^()\s]{0,500}(?: \"[^\"]{0,200}\")?\)")
-_MARKUP = pattern(r"[*`\[\]]|~~|(?<!\w)_+|_+(?!\w)|</?[a-zA-Z][^<>]{0,200}>|&nbsp;")
-_WRAPPED = pattern(r"(\*\*|__|~~|\*|_)(?=\S)(.+?)(?<=[^\s\\])\1|\[([^\[\]]+)\]\([^()]*\)")
+STRUCK = re.compile(r"~~[^~]*~~")
+_ESCAPE = re.compile(rf"\\({PUNCTUATION})|&#(\d{{1,7}});")
+_TICKS = re.compile(r"\\.|`+")
+_COMMENT_START = re.compile(r"(?<!\\)<!--")
+_LINK_TARGET = re.compile(r"\]\([^()\s]{0,500}(?: \"[^\"]{0,200}\")?\)")
+_MARKUP = re.compile(r"[*`\[\]]|~~|(?<!\w)_+|_+(?!\w)|</?[a-zA-Z][^<>]{0,200}>|&nbsp;")
+_WRAPPED = re.compile(r"(\*\*|__|~~|\*|_)(?=\S)(.+?)(?<=[^\s\\])\1|\[([^\[\]]+)\]\([^()]*\)")
 _FULL_WIDTH = str.maketrans("：（），％／；", ":(),%/;")
 
 

@@ -1,14 +1,14 @@
 """One file of a backlog, as lines."""
 
+import re
+
 from compiler.markdown.inline import blank_comments
 from grammar import limits
 from grammar.errors import BacklogError
 from grammar.model import Span
-from grammar.patterns import pattern
 from grammar.text.encoding import decode
-from grammar.words.vocabulary import needs_other_scripts
 
-_LINE_END = pattern(r"(\r\n|\r|\n)")
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
 _ODD_SPACES = "\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _AS_SPACES = str.maketrans(dict.fromkeys(_ODD_SPACES, " "))
 
@@ -28,7 +28,6 @@ class Source:
         text, self.encoding = decode(data, name)
         self.lines, self.ends = _split_lines(text)
         self._refuse_long_lines()
-        self.has_other_scripts = needs_other_scripts(text)
         has_odd_spaces = any(space in text for space in _ODD_SPACES)
         self.spaced = [line.translate(_AS_SPACES) for line in self.lines] if has_odd_spaces else self.lines
         self.readable = [blank_comments(line) for line in self.spaced] if "<!--" in text else self.spaced

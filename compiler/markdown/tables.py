@@ -14,11 +14,10 @@ from markdown_it.rules_block import StateBlock
 from compiler.markdown.inline import blank_code
 from compiler.markdown.source import Source
 from grammar.model import Span
-from grammar.patterns import pattern
 
-_RULER = pattern(r"(?=.*\|)(?=.*-)[-:| \t]+")
-PIPE = pattern(r"(?<!\\)\|")
-_GAP = pattern(r"(?:<!--.*-->)?\s*")
+_RULER = re.compile(r"(?=.*\|)(?=.*-)[-:| \t]+")
+PIPE = re.compile(r"(?<!\\)\|")
+_GAP = re.compile(r"(?:<!--.*-->)?\s*")
 
 
 @dataclass(slots=True, eq=False)

@@ -13,13 +13,12 @@ from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon
 from grammar.ids import ANY_ID, id_family
 from grammar.model import Span
-from grammar.patterns import pattern
 
-_RANGE = pattern(r"\s*(?:\.\.\.?|…|–|→|~|-(?=\d)| (?:to|through) )\s*")
-_HYPHEN_RANGE = pattern(r"(.*\d)-(\d+)")
-_WORD_BEFORE = pattern(r"[^\W\d]+(?=\s*$)")
-_REMARK = pattern(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
-_FIRST_CLAUSE = pattern(r"\s[-–—]\s|[.;]\s")
+_RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|~|-(?=\d)| (?:to|through) )\s*")
+_HYPHEN_RANGE = re.compile(r"(.*\d)-(\d+)")
+_WORD_BEFORE = re.compile(r"[^\W\d]+(?=\s*$)")
+_REMARK = re.compile(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
+_FIRST_CLAUSE = re.compile(r"\s[-–—]\s|[.;]\s")
 
 
 class Link(NamedTuple):

@@ -11,10 +11,9 @@ from compiler.resolve.story_index import Stories
 from compiler.words.lexicon import Lexicon
 from grammar.ids import ID, id_family, id_key
 from grammar.model import Span
-from grammar.patterns import pattern
 
-_LEADING_ID = pattern(rf"(?:[-*+|>#\s_~\[]|\[.\]){{0,12}}(?:[^\W\d]{{2,10}} )?({ID})[*_\]]*\s*[:|—–-]")
-_STRAY_BOX = pattern(r"[-*+]?\[[ xX]\]\s*\S")
+_LEADING_ID = re.compile(rf"(?:[-*+|>#\s_~\[]|\[.\]){{0,12}}(?:[^\W\d]{{2,10}} )?({ID})[*_\]]*\s*[:|—–-]")
+_STRAY_BOX = re.compile(r"[-*+]?\[[ xX]\]\s*\S")
 
 
 class Unread(NamedTuple):

@@ -7,15 +7,14 @@ from compiler.markdown.blocks import Block
 from compiler.markdown.inline import SYMBOL, unwrap
 from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon, remembered
-from grammar.patterns import pattern
 
 _NAME = r"[^\W\d_][^:：*|·•`\[\]\\]{0,48}?"
-_LABEL = pattern(
+_LABEL = re.compile(
     rf"(?:{SYMBOL} ?){{0,3}}(?:(?P<open>\*\*|__|\*|_)(?:{SYMBOL} ?){{0,3}})?(?P<name>{_NAME})"
     r"(?:(?P<early>(?P=open))? ?[:：](?!//)(?P<late>(?P=open))?|\.?(?P<bare>(?P=open)))\s*"
 )
 _PROSE = ("description", "story", "note", "criteria")
-_BETWEEN = pattern(r"\s*[|·•,;—–]\s*|\s+-\s+|\s+(?=\*\*)|\s*<br ?/?>\s*")
+_BETWEEN = re.compile(r"\s*[|·•,;—–]\s*|\s+-\s+|\s+(?=\*\*)|\s*<br ?/?>\s*")
 
 
 class Field(NamedTuple):

@@ -1,5 +1,6 @@
 """The line that names a story or an epic: `[x] **Story 1.2:** Title (3 pts)`."""
 
+import re
 from dataclasses import dataclass, field
 
 from compiler.markdown.inline import SYMBOL, unescape
@@ -8,24 +9,23 @@ from compiler.syntax.tags import BRACKETED, Tags, read_tags, trailing_tags
 from compiler.words.lexicon import Lexicon, remembered
 from grammar.ids import ID
 from grammar.model import Span
-from grammar.patterns import pattern
 
-_BOX = pattern(r"\[[^\]\d]?\](?=\*?(?:\s|$))")
-_SYMBOLS = pattern(rf"(?:{SYMBOL}\s*)+")
-_OPENERS = pattern(rf"(?:\*\*|__|~~|[*_\[`]|{SYMBOL}\s*){{0,8}}")
-_OPENER = pattern(r"\*\*|__|~~|[*_\[`]")
-_ID = pattern(ID)
+_BOX = re.compile(r"\[[^\]\d]?\](?=\*?(?:\s|$))")
+_SYMBOLS = re.compile(rf"(?:{SYMBOL}\s*)+")
+_OPENERS = re.compile(rf"(?:\*\*|__|~~|[*_\[`]|{SYMBOL}\s*){{0,8}}")
+_OPENER = re.compile(r"\*\*|__|~~|[*_\[`]")
+_ID = re.compile(ID)
 _WORD = r"[^\W\d_]{1,20}"
-_WORD_AND_ID = pattern(rf"({_WORD}(?: {_WORD}){{0,2}}?)[ :]{{0,2}}({ID}|(?<= )(?:[A-Z]|[IVX]{{2,4}})(?![\w']))")
-_WORD_AND_COLON = pattern(rf"({_WORD}(?: {_WORD})?)(?= ?[:：])")
-_SEPARATOR = pattern(r"\s*(?:[:：、]|[-–—|·.)]+(?=[\s*_~]|$))")
-_LINK_END = pattern(r"\](?:\([^()]{0,500}\))?")
-_HANDLES = pattern(r"(?: +[@#]\w[\w./-]*)+$")
-_SPACE = pattern(r"\s*")
+_WORD_AND_ID = re.compile(rf"({_WORD}(?: {_WORD}){{0,2}}?)[ :]{{0,2}}({ID}|(?<= )(?:[A-Z]|[IVX]{{2,4}})(?![\w']))")
+_WORD_AND_COLON = re.compile(rf"({_WORD}(?: {_WORD})?)(?= ?[:：])")
+_SEPARATOR = re.compile(r"\s*(?:[:：、]|[-–—|·.)]+(?=[\s*_~]|$))")
+_LINK_END = re.compile(r"\](?:\([^()]{0,500}\))?")
+_HANDLES = re.compile(r"(?: +[@#]\w[\w./-]*)+$")
+_SPACE = re.compile(r"\s*")
 _MOST_LEADING_TAGS = 8
-_VERSION_OR_DATE = pattern(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
-_PLAUSIBLE_SET_OFF = pattern(r"\d.*|[A-ZА-Я][A-ZА-Я\d._-]*\d[a-z]?|[^\W\d]+[-_.]\S*\d[a-z]?|[a-z]{1,2}\d+[a-z]?")
-_PLAUSIBLE_ALONE = pattern(
+_VERSION_OR_DATE = re.compile(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
+_PLAUSIBLE_SET_OFF = re.compile(r"\d.*|[A-ZА-Я][A-ZА-Я\d._-]*\d[a-z]?|[^\W\d]+[-_.]\S*\d[a-z]?|[a-z]{1,2}\d+[a-z]?")
+_PLAUSIBLE_ALONE = re.compile(
     r"#\d+|\d+[a-z]?(\.\d+[a-z]?)+|[A-ZА-Я]+(\d{2,}[a-z]?|\d+\.\d.*)|[A-ZА-Я][A-ZА-Я\d]*[-_].*\d.*|[a-z]+-?\d{3,}"
 )
 

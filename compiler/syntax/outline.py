@@ -11,7 +11,6 @@ from compiler.markdown.source import Source
 from compiler.syntax.headline import Headline, read_headline
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.model import Status
-from grammar.patterns import pattern
 from grammar.words.vocabulary import Phrase, fold, language_of, spelling
 
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 Role = Literal["title", "epic", "phase", "status", "priority", "aside", "requirements", "generic", "plain"]
 BOLD_LINE_LEVEL = 7
-_BOLD_SENTENCE = pattern(r"\*\*[^*]*[^*\d]\.\*\*")
+_BOLD_SENTENCE = re.compile(r"\*\*[^*]*[^*\d]\.\*\*")
 _NEUTRAL = {"term.generic", "term.filler", "term.stories", "term.items", "field.priority", "field.status"}
 
 

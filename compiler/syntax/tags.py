@@ -8,24 +8,23 @@ from compiler.syntax.slots import Slot
 from compiler.words.lexicon import NUMBER, Lexicon, remembered
 from grammar.ids import ANY_ID
 from grammar.model import Span
-from grammar.patterns import pattern
 
 Tags = list[tuple[str, Slot]]
 
 _BRACKETED = r"(?<![\\\]])[(\[（]([^()\[\]（）]{1,150})(?<!\\)[)\]）]"
-BRACKETED = pattern(
+BRACKETED = re.compile(
     rf"(?=[\s(\[（*_`–—-][\s(\[（*_`–—-]|[(\[（])\s*(?:[-–—] )?(?<!\\)[*_`]{{0,2}}{_BRACKETED}(?!\()[*_`]{{0,2}}"
 )
-_LAST_BRACKET = pattern(BRACKETED.pattern + "$")
-_LAST_SYMBOL = pattern(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)$")
-_DASH = pattern(r"[-–—|·]\s")
-_AFTER_DASH = pattern(r"\s+[-–—|·]\s+((?:(?!\s[-–—|·]\s).)+)$")
-_LAST_CODE = pattern(r"\s+`([^`]{1,30})`$")
-_LAST_BOLD = pattern(r"\s+(\*\*[^*]{1,30}\*\*)$")
-_PART = pattern(r"(?:\d[.,]\d|(?! - )[^,;|·，—–])+")
-_LABELLED = pattern(r"([^:]{1,30}):\s*(?=\S)")
-_WITH_UNIT = pattern(rf"[~≈]?(?:{NUMBER}|\?)(?:[-–/]{NUMBER})?\+? ?([^\d]{{1,24}})|([^\d]{{1,16}}) {NUMBER}")
-_SHARE = pattern(r"\d+(?: ?/ ?\d+| ?%)(\D*)")
+_LAST_BRACKET = re.compile(BRACKETED.pattern + "$")
+_LAST_SYMBOL = re.compile(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)$")
+_DASH = re.compile(r"[-–—|·]\s")
+_AFTER_DASH = re.compile(r"\s+[-–—|·]\s+((?:(?!\s[-–—|·]\s).)+)$")
+_LAST_CODE = re.compile(r"\s+`([^`]{1,30})`$")
+_LAST_BOLD = re.compile(r"\s+(\*\*[^*]{1,30}\*\*)$")
+_PART = re.compile(r"(?:\d[.,]\d|(?! - )[^,;|·，—–])+")
+_LABELLED = re.compile(r"([^:]{1,30}):\s*(?=\S)")
+_WITH_UNIT = re.compile(rf"[~≈]?(?:{NUMBER}|\?)(?:[-–/]{NUMBER})?\+? ?([^\d]{{1,24}})|([^\d]{{1,16}}) {NUMBER}")
+_SHARE = re.compile(r"\d+(?: ?/ ?\d+| ?%)(\D*)")
 _SHORT_FIELDS = ("points", "estimate", "priority", "status", "epic", "depends_on")
 _REACH = 200
 _MOST_TAGS = 12

@@ -7,10 +7,9 @@ from compiler.markdown.blocks import Block
 from compiler.markdown.inline import SYMBOL, plain
 from compiler.words.lexicon import MARK, Lexicon, without_asides
 from grammar.model import Status
-from grammar.patterns import pattern
 
-_KEY = pattern(rf"(\[.\](?!\()|{SYMBOL})\ufe0f?")
-_DEFINITION = pattern(r"([^\W\d][\w -]{0,30}?)\s*(?:=|→|->|:| - | — )\s*([^,;|·/]+)")
+_KEY = re.compile(rf"(\[.\](?!\()|{SYMBOL})\ufe0f?")
+_DEFINITION = re.compile(r"([^\W\d][\w -]{0,30}?)\s*(?:=|→|->|:| - | — )\s*([^,;|·/]+)")
 
 
 def learn_legend(blocks: Iterable[Block], lexicon: Lexicon) -> None:

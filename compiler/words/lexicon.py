@@ -8,20 +8,19 @@ from typing import Any, NamedTuple, TypeVar
 from compiler.markdown.inline import STRUCK, SYMBOL, blank_out, mask, plain, unescape
 from grammar.ids import id_key
 from grammar.model import Number, Status, tidy_number
-from grammar.patterns import pattern
 from grammar.settings import Settings
 from grammar.words.vocabulary import Vocabulary, fold, names_of
 
 Key = TypeVar("Key", bound=Hashable)
 Answer = TypeVar("Answer")
 
-MARK = pattern(rf"\[.?\](?!\()|{SYMBOL}")
+MARK = re.compile(rf"\[.?\](?!\()|{SYMBOL}")
 NUMBER = r"\d{1,9}(?:[.,]\d{1,3})?"
-_AMOUNT = pattern(rf"(?<![\w.,-]){NUMBER}(?![\d.,]\d)|½")
-_ASIDE = pattern(r"[(（][^()（）]*[)）]?")
-_RUNS_ON = pattern(r"\s*[-–/+]\s*\d|[^\W\d]")
-_RANGE_START = pattern(r"\d\s*–\s*$")
-_SIZE = pattern(r"(?i)(?:x{0,3}[sl]|m|\dxl|small|medium|large|low|high|tiny|huge)\b")
+_AMOUNT = re.compile(rf"(?<![\w.,-]){NUMBER}(?![\d.,]\d)|½")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]?")
+_RUNS_ON = re.compile(r"\s*[-–/+]\s*\d|[^\W\d]")
+_RANGE_START = re.compile(r"\d\s*–\s*$")
+_SIZE = re.compile(r"(?i)(?:x{0,3}[sl]|m|\dxl|small|medium|large|low|high|tiny|huge)\b")
 _COLOURS = "🔴🟠🟡🟢🔵⚪🟨🟩🔶●○⭕📋📝📅🔧🛠🔨🏗🔒🗑👀🏃🆕"
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":construction:": "🚧", ":x:": "❌"}
 
@@ -36,8 +35,8 @@ class Estimate(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, settings: Settings, every_script: bool = True) -> None:
-        self.words = Vocabulary(settings.words, every_script)
+    def __init__(self, settings: Settings) -> None:
+        self.words = Vocabulary(settings.words)
         self.legend: dict[str, Status] = {}
         self.legend_words: dict[Status, str] = {}
         self._own_statuses = {word for words in settings.words.get("status", {}).values() for word in words}

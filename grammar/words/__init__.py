@@ -6,8 +6,7 @@ the one that backlogc writes. A language may leave keys out.
 
 from importlib import import_module
 
-IN_LATIN_LETTERS = ("en", "de", "es", "fr", "it", "nl", "pt")
-LANGUAGES = (*IN_LATIN_LETTERS, "ja", "ko", "ru", "zh")
+LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt", "ja", "ko", "ru", "zh")
 
 
 def words_of(language: str) -> dict[str, dict[str, str]]:

@@ -3,7 +3,6 @@
 import re
 
 from grammar.model import Number
-from grammar.patterns import pattern
 
 _PLURALS = {
     "pt": "pts",
@@ -21,7 +20,7 @@ _PLURALS = {
     "punt": "punten",
 }
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
-_UNIT = pattern(r"([\s*_]*(?:(?:user|story) )?)([^\W\d_]+)", re.IGNORECASE)
+_UNIT = re.compile(r"([\s*_]*(?:(?:user|story) )?)([^\W\d_]+)", re.IGNORECASE)
 
 
 def agreeing(after: str, number: Number) -> str:

@@ -10,19 +10,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from grammar.patterns import pattern
-from grammar.words import IN_LATIN_LETTERS, LANGUAGES, words_of
+from grammar.words import LANGUAGES, words_of
 from grammar.words.marks import MARKS
 
 Words = Mapping[str, Mapping[str, Iterable[str]]]
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-_WORD = rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|%|#"
-_ASCII_WORD = pattern(r"\d+|[a-z]+|%|#")
-_FOOTNOTE_OR_APOSTROPHE = pattern("['’¹²³⁰-⁹]")
-_FOREIGN_LETTER = pattern(r"[^\W\x00-\x7f]|[\u3040-\u30ff]")
-_BEYOND_GREEK = pattern("[^\0-\u03ff]")
-_ACCENT = pattern("[\u0300-\u036f]")
+_WORD = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+|%|#")
+_ASCII_WORD = re.compile(r"\d+|[a-z]+|%|#")
+_FOOTNOTE_OR_APOSTROPHE = re.compile("['’¹²³⁰-⁹]")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _LONGEST_LABEL = 400
 
 
@@ -39,7 +36,7 @@ def fold(text: str) -> tuple[str, ...]:
     """The words of `text`. Each character of an unspaced script is a word of its own."""
     if text.isascii():
         return tuple(_ASCII_WORD.findall(text.lower().replace("'", "")))
-    return _split(_unaccented(text))
+    return tuple(_WORD.findall(_unaccented(text)))
 
 
 def _unaccented(text: str) -> str:
@@ -48,25 +45,11 @@ def _unaccented(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENT.sub("", text))
 
 
-def _split(unaccented: str) -> tuple[str, ...]:
-    # The pattern for all scripts takes as long to compile as a small backlog does.
-    if unaccented.isascii() or not _FOREIGN_LETTER.search(unaccented):
-        return tuple(_ASCII_WORD.findall(unaccented))
-    return tuple(re.findall(_WORD, unaccented))
-
-
-def needs_other_scripts(text: str) -> bool:
-    """Whether `text` has letters beyond the Latin and Greek ones, or the unspaced scripts' punctuation."""
-    if text.isascii():
-        return False
-    return any(char.isalpha() or "\u3040" <= char <= "\u30ff" for char in set(_BEYOND_GREEK.findall(text)))
-
-
 class Vocabulary:
-    def __init__(self, extra: Words | None = None, every_script: bool = True) -> None:
+    def __init__(self, extra: Words | None = None) -> None:
         """`extra` holds a project's own words, which outrank the built-in ones."""
-        self._meanings = dict(_built_in(every_script))
-        self._longest_from = dict(_longest_phrases(every_script))
+        self._meanings = dict(_built_in())
+        self._longest_from = dict(_longest_phrases())
         self.marks = dict(MARKS)
         for kind, names in (extra or {}).items():
             for name, phrases in names.items():
@@ -131,8 +114,7 @@ def names_of(kind: str) -> list[str]:
 def language_of(samples: Iterable[str]) -> str:
     """The language that knows most of these labels; English when in doubt."""
     wanted = {fold(sample) for sample in samples}
-    codes = _codes(needs_other_scripts("".join(word for words in wanted for word in words)))
-    return max(codes, key=lambda code: len(wanted & _phrases_of(code)))
+    return max(LANGUAGES, key=lambda code: len(wanted & _phrases_of(code)))
 
 
 def spelling(meaning: str, language: str) -> str:
@@ -149,22 +131,14 @@ def _name(meanings: tuple[str, ...], kind: str) -> str | None:
     return None
 
 
-def _codes(every_script: bool) -> tuple[str, ...]:
-    return LANGUAGES if every_script else IN_LATIN_LETTERS
-
-
 @cache
 def _phrases_by_meaning(code: str) -> dict[str, set[tuple[str, ...]]]:
     kinds = words_of(code).items()
-    return {f"{kind}.{name}": _fold_list(phrases) for kind, names in kinds for name, phrases in names.items()}
-
-
-def _fold_list(phrases: str) -> set[tuple[str, ...]]:
-    """Each of these phrases between commas, folded."""
-    text = phrases.lower().replace("'", "") if phrases.isascii() else _unaccented(phrases)
-    if text.isascii():
-        return set(map(tuple, map(_ASCII_WORD.findall, text.split(",")))) - {()}
-    return set(map(_split, text.split(","))) - {()}
+    return {
+        f"{kind}.{name}": set(map(fold, phrases.split(","))) - {()}
+        for kind, names in kinds
+        for name, phrases in names.items()
+    }
 
 
 @cache
@@ -173,10 +147,9 @@ def _phrases_of(code: str) -> set[tuple[str, ...]]:
 
 
 @cache
-def _built_in(every_script: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
-    """Without `every_script`, phrases that a file in Latin letters cannot hold are not loaded."""
+def _built_in() -> dict[tuple[str, ...], tuple[str, ...]]:
     meanings: dict[tuple[str, ...], tuple[str, ...]] = {}
-    for code in _codes(every_script):
+    for code in LANGUAGES:
         for meaning, phrases in _phrases_by_meaning(code).items():
             for words in phrases:
                 if meaning not in (known := meanings.get(words, ())):
@@ -185,6 +158,6 @@ def _built_in(every_script: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
 
 
 @cache
-def _longest_phrases(every_script: bool) -> dict[str, int]:
+def _longest_phrases() -> dict[str, int]:
     """For each word, the length of the longest phrase that starts with it."""
-    return {words[0]: len(words) for words in sorted(_built_in(every_script), key=len)}
+    return {words[0]: len(words) for words in sorted(_built_in(), key=len)}

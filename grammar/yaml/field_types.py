@@ -7,15 +7,14 @@ from pydantic import AfterValidator, BeforeValidator
 
 from grammar.ids import is_id
 from grammar.model import Number, Status, tidy_number
-from grammar.patterns import pattern
 from grammar.text.encoding import decode
-from grammar.words.vocabulary import Vocabulary, needs_other_scripts
+from grammar.words.vocabulary import Vocabulary
 from grammar.yaml.loading import MisspeltError
 from grammar.yaml.nodes import snake_case
 
 # Control characters, a byte-order mark, and half a character, which cannot be stored.
-UNFIT = pattern("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
-_UNDECODED = pattern("[\udc80-\udcff]+")
+UNFIT = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 SETTABLE = [status.value for status in Status if status is not Status.UNKNOWN]
 
 
@@ -53,7 +52,7 @@ def _points(value: object) -> Number | None:
 def _status(value: object) -> object:
     if value is None or value in SETTABLE:
         return value
-    words = Vocabulary(every_script=needs_other_scripts(str(value)))
+    words = Vocabulary()
     word = str(value).strip().removesuffix("\ufe0f")
     if status := words.exact(word, "status") or words.marks.get(word):
         return status

@@ -9,12 +9,11 @@ from pydantic_core import ErrorDetails
 
 from grammar import limits
 from grammar.errors import BacklogError, did_you_mean
-from grammar.patterns import pattern
 from grammar.text.encoding import decode
 from grammar.yaml.nodes import KeyPath, line_of, parse, snake_case
 
 # Text copied from a chat or a page often keeps its code fence.
-_FENCED = pattern(r"(?P<above>\s*)```\w*(?P<inside>\r?\n.*\n)```\s*", re.DOTALL)
+_FENCED = re.compile(r"(?P<above>\s*)```\w*(?P<inside>\r?\n.*\n)```\s*", re.DOTALL)
 
 
 class Written(BaseModel):

@@ -156,12 +156,12 @@ def test_a_file_with_conflict_markers_is_left_alone():
 
 
 @every_form
-def test_many_operations_share_one_compilation(form, monkeypatch):
+def test_many_operations_share_their_compilations(form, monkeypatch):
     calls = []
     monkeypatch.setattr("writer.render.figures.compile_files", lambda *args: calls.append(args) or compile_files(*args))
     ops = [op("add_story", title=f"Report number {n}", epic="E1", points=1) for n in range(50)]
     assert len(rewritten(sample(form).text, *ops).after.stories.all) == 54
-    assert len(calls) == 1
+    assert len(calls) == 2  # The edits, and then the figures.
 
 
 def test_a_repeated_title_does_not_turn_an_empty_column_into_the_titles():

@@ -9,13 +9,12 @@ from compiler.forms.candidate import Entry, status_under
 from compiler.resolve.epics import Group
 from grammar.ids import IdIssuer, is_id
 from grammar.model import SET_ASIDE, Status
-from grammar.patterns import pattern
 from grammar.words.plurals import in_case_of
 from writer.style.insertion_points import in_commonest_form
 
 FIRST_ID = "S-000"
-_EPIC_NUMBER = pattern(r"[1-9]\d*[a-z]?$")
-_WORD_AND_NUMBER = pattern(r"[^\W\d]+ \d+")
+_EPIC_NUMBER = re.compile(r"[1-9]\d*[a-z]?$")
+_WORD_AND_NUMBER = re.compile(r"[^\W\d]+ \d+")
 
 
 class Naming:

@@ -1,11 +1,11 @@
 """A new story as a heading or a list item, modelled on a neighbour."""
 
+import re
 from itertools import groupby
 
 from compiler.forms.candidate import Entry, status_under
 from compiler.syntax.slots import Slot
 from grammar.model import Status, Story
-from grammar.patterns import pattern
 from writer.forms import tags_and_fields as labels
 from writer.forms.clone_headline import clone_headline
 from writer.forms.field_tables import cloned_table, field_table, has_one_to_a_row, new_row
@@ -15,7 +15,7 @@ from writer.style.context import Pen
 from writer.text.edit_buffer import GAP, Line, splice
 from writer.text.line_prefixes import child_indent, first_line, line_prefix, underline
 
-_BETWEEN_FIELDS = pattern(r"\s*[|·•,;—–]\s*")
+_BETWEEN_FIELDS = re.compile(r"\s*[|·•,;—–]\s*")
 
 
 def new_headed_story(story: Story, template: Entry, pen: Pen) -> list[Line]:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from compiler.forms.read_file import names_in
-from grammar.patterns import pattern
 from writer.compare.pieces import Piece, Text
 from writer.merge.diff3 import Stretch, pick, stretches
 
-_RETIRED = pattern(r"<!-- backlogc: retired (.*) -->")
+_RETIRED = re.compile(r"<!-- backlogc: retired (.*) -->")
 
 
 @dataclass

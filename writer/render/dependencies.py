@@ -7,15 +7,14 @@ from compiler.markdown.inline import plain
 from compiler.resolve.dependencies import Link
 from compiler.resolve.epics import Group
 from compiler.syntax.slots import Slot
-from grammar.patterns import pattern
 from writer.style.context import Pen
 from writer.text.edit_buffer import Edit, splice
 
 Successors = dict[str, list[str]]
 
 _NO_REMARK = {"term.filler", "term.story", "term.epic", "field.depends_on"}
-_SEPARATOR_AFTER = pattern(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
-_SEPARATOR_BEFORE = pattern(r"\s*[,;/&+]\s*$")
+_SEPARATOR_AFTER = re.compile(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
+_SEPARATOR_BEFORE = re.compile(r"\s*[,;/&+]\s*$")
 
 
 def edit_references(owner: Entry | Group, wanted: tuple[str, ...], pen: Pen) -> bool:

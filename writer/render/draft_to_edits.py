@@ -3,14 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 
-from compiler.figures.sums import Substitutes
 from compiler.forms.candidate import Entry
 from compiler.markdown.escape import Caution
 from compiler.to_model import emit_story
 from grammar.errors import RefusedError
-from grammar.model import Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.forms.add_column import add_field
 from writer.forms.place_story import annexes, container, lift, story_lines
@@ -52,19 +49,6 @@ class Renderer:
                 self._place(site, stories, [], Rank.SIBLING)
         self._render_epics()
         self._retire()
-
-    def substitutes(self) -> Substitutes:
-        """For the sums: the stories that will stand where each edited one does, or that one's place."""
-        substitutes: dict[Entry, list[Entry]] = {}
-        for story in self._draft.touched:
-            if story.origin:
-                is_gone = story.spot is None or story in self._lifted
-                substitutes[story.origin] = [] if is_gone else [_with_values(story.origin, story.story)]
-        for site, stories in self._arrivals.items():
-            if isinstance(site, Site) and (neighbour := site.template):
-                arrivals = [_with_values(neighbour, story.story) for story in stories]
-                substitutes.setdefault(neighbour, [neighbour]).extend(arrivals)
-        return substitutes
 
     @contextmanager
     def _writing(self, subject: StoryDraft | EpicDraft) -> Iterator[None]:
@@ -184,7 +168,3 @@ class Renderer:
             self.pen.sheet.insert(
                 source.name, len(source.lines), [GAP, Line(f"<!-- backlogc: retired {names} -->")], Rank.FOOTER
             )
-
-
-def _with_values(entry: Entry, story: Story) -> Entry:
-    return replace(entry, points=story.points, priority=story.priority, status=story.status)

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from compiler.compilation import Compilation, compile_files
 from compiler.figures.checked_figure import Reading, Tally, by_line
-from compiler.figures.evaluate import Tallier
-from compiler.figures.sums import Substitutes
 from grammar.model import Number
 from grammar.words.plurals import agreeing
 from writer.style.context import Pen
@@ -15,13 +13,8 @@ from writer.text.edit_buffer import Places, Sheet
 Finished = tuple[Compilation, Places]
 
 
-def finish(pen: Pen, substitutes: Substitutes | None = None) -> Finished:
-    """Apply the pen's edits, and bring the figures up to date with them.
-
-    `substitutes` says what becomes of each edited story. It only saves time: the result is the same without.
-    """
-    if substitutes and not pen.fresh and (foreseen := _with_foreseen_figures(pen, substitutes)):
-        return foreseen
+def finish(pen: Pen) -> Finished:
+    """Apply the pen's edits, and bring the figures up to date with them."""
     before = pen.backlog
     files, places = pen.sheet.render()
     if files == before.files:
@@ -39,23 +32,6 @@ def finish(pen: Pen, substitutes: Substitutes | None = None) -> Finished:
     if sheet.is_untouched:
         return edited, places
     return compile_files(sheet.render()[0], before.settings), places
-
-
-def _with_foreseen_figures(pen: Pen, substitutes: Substitutes) -> Finished | None:
-    """A fast path that writes the new figures along with the edits, and so compiles once instead of twice.
-
-    `None` if the result shows that a figure was not foreseen rightly.
-    """
-    before, sheet = pen.backlog, pen.sheet.copy()
-    tallier, expected = Tallier(before.scopes, before.lexicon, substitutes), {}
-    for old in before.tallies:
-        if (foreseen := tallier.tally(old.claim, old.subject)) and _is_kept(old):
-            expected[old] = keep_right(foreseen, old.readings_that_hold, sheet)
-    files, places = sheet.render()
-    after = compile_files(files, before.settings)
-    now = dict(_successors(before, after, places))
-    is_right = all(old in now and reading in now[old].readings_that_hold for old, reading in expected.items())
-    return (after, places) if is_right else None
 
 
 def _is_kept(tally: Tally) -> bool:
@@ -81,14 +57,13 @@ def _fill_in(tallies: list[Tally], title: str, models: list[Tally], sheet: Sheet
             put_figure(tally, tally.value(alike if alike in tally.values else likeliest), sheet)
 
 
-def keep_right(tally: Tally, held: Sequence[Reading], sheet: Sheet) -> Reading | None:
-    """Give the figure its value under the first reading that held, and return that reading."""
+def keep_right(tally: Tally, held: Sequence[Reading], sheet: Sheet) -> None:
+    """Give the figure its value under the first reading that held."""
     reading = next((reading for reading in held if reading in tally.values), None)
     if reading is None and tally.trust and not tally.holds_as:
         reading = tally.rivals[0]
     if reading and reading not in tally.readings_that_hold:
         put_figure(tally, tally.value(reading), sheet)
-    return reading
 
 
 def put_figure(tally: Tally, value: Number, sheet: Sheet) -> None:

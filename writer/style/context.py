@@ -16,12 +16,11 @@ from compiler.syntax.columns import Columns
 from compiler.syntax.slots import Slot
 from grammar.errors import RefusedError
 from grammar.model import Number, Place, Span, Status, Story
-from grammar.patterns import pattern
 from grammar.words.plurals import agreeing
 from writer.style.house_style import Style
 from writer.text.edit_buffer import Sheet
 
-_AROUND_NUMBER = pattern(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
+_AROUND_NUMBER = re.compile(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
 
 
 class CopiedLine(NamedTuple):

@@ -9,11 +9,10 @@ from compiler.compilation import Compilation
 from compiler.forms.candidate import Entry
 from compiler.syntax.slots import Slot
 from grammar.model import Number, Status
-from grammar.patterns import pattern
 from grammar.words.vocabulary import language_of, spelling
 from writer.style.status_spelling import Statuses
 
-_RULE = pattern(r"\s*([-*_])(\s*\1){2,}\s*")
+_RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
 _LANGUAGE_SAMPLE = 20
 _LONGEST_BLANK = 12
 

@@ -9,15 +9,14 @@ from compiler.compilation import Compilation
 from compiler.markdown.inline import SYMBOL, plain
 from compiler.words.lexicon import MARK
 from grammar.model import Status
-from grammar.patterns import pattern
 from grammar.words.marks import BOXES, MARK_SETS
 from grammar.words.plurals import in_case_of
 from grammar.words.vocabulary import fold, spelling
 
 _LONGEST = 30
-_REMARK = pattern(r"[\d(¹²³⁰-⁹~]")
+_REMARK = re.compile(r"[\d(¹²³⁰-⁹~]")
 # These count as work in progress, but would say too much of a story that was only just started.
-_LATE_STAGE = pattern(r"revi|revu|test|qa|parti|parci", re.IGNORECASE)
+_LATE_STAGE = re.compile(r"revi|revu|test|qa|parti|parci", re.IGNORECASE)
 
 
 class Manner(NamedTuple):

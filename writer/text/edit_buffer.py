@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from copy import copy
 from enum import IntEnum
 from functools import cache
 from itertools import chain, count, pairwise, repeat
@@ -69,12 +68,6 @@ class Sheet:
     @property
     def is_untouched(self) -> bool:
         return not (self._edits or self._inserts or self._deleted)
-
-    def copy(self) -> "Sheet":
-        """A sheet whose text can be replaced further without changing this one."""
-        other = copy(self)
-        other._edits = defaultdict(list, {place: list(edits) for place, edits in self._edits.items()})
-        return other
 
     def raw(self, file: str, line: int) -> str:
         return self._sources[file].lines[line - 1]

@@ -3,9 +3,8 @@
 import re
 
 from compiler.forms.candidate import Entry
-from grammar.patterns import pattern
 
-_NUMBER = pattern(r"^([\s>]*)(\d{1,8})(?=[.)] )")
+_NUMBER = re.compile(r"^([\s>]*)(\d{1,8})(?=[.)] )")
 
 
 def line_prefix(line: str) -> str:

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from compiler.markdown.blocks import read_blocks
 from compiler.markdown.source import Source
-from grammar.words.vocabulary import Vocabulary, _built_in, needs_other_scripts
 from tests.strategies import books
 
 LINES = (
@@ -40,10 +39,3 @@ def test_real_backlogs_give_the_same_blocks(corpus):
     for path in corpus.glob("*.md"):
         fast, plain = both_ways(path.read_bytes())
         assert fast == plain, path.name
-
-
-def test_no_phrase_in_latin_letters_needs_the_other_scripts():
-    latin = Vocabulary(every_script=False)
-    for words, meanings in _built_in(True).items():
-        if not needs_other_scripts(text := " ".join(words)):
-            assert all(latin.means(text, meaning) for meaning in meanings), text
