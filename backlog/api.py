@@ -8,7 +8,7 @@ from pathlib import Path
 from backlog.changes import Change, change, load_patch, patching
 from backlog.project import Project
 from compiler.lint import lint as run_rules
-from compiler.next_work import Plan, Planner
+from compiler.next_work import NextWork, Schedule
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.model import Backlog
@@ -29,6 +29,7 @@ __all__ = [
     "preview",
 ]
 
+Plan = NextWork
 PathLike = str | os.PathLike[str]
 
 
@@ -44,7 +45,7 @@ def lint(path: PathLike | None = None) -> list[Diagnostic]:
 
 def plan(path: PathLike | None = None) -> Plan:
     """The work that is ready, or what blocks each story."""
-    return Planner(Project.find(path).compile()).plan()
+    return Schedule(Project.find(path).compile()).next_work()
 
 
 def preview(

@@ -73,13 +73,13 @@ def _relative(file: str, baseline: Path) -> str:
 
 
 def _as_faults(diagnostics: Sequence[Diagnostic], backlog: Compilation, path: Path) -> Iterator[Fault]:
-    tallies = {(tally.span.file, tally.span.line, tally.span.start + 1): tally for tally in backlog.tallies}
+    figures = {(figure.span.file, figure.span.line, figure.span.start + 1): figure for figure in backlog.figures}
     names = {(story.span.file, story.span.line): story.name for story in backlog.stories.all}
     for each in diagnostics:
         line = "".join(backlog.documents[each.file].source.readable[each.line - 1 : each.line]).strip()
-        if each.stated is not None and (tally := tallies.get((each.file, each.line, each.column))):
-            scope = ", ".join(filter(None, (tally.reading.scope, tally.reading.part)))
-            about = f"{tally.reading.measure} of {scope}, in {_PLACES.get(line[:1], 'the text')}"
+        if each.stated is not None and (figure := figures.get((each.file, each.line, each.column))):
+            scope = ", ".join(filter(None, (figure.reading.scope, figure.reading.part)))
+            about = f"{figure.reading.measure} of {scope}, in {_PLACES.get(line[:1], 'the text')}"
         elif each.rule in _ABOUT_A_LINE:
             about = names.get((each.file, each.line)) or _opening_words(line, backlog)
         else:

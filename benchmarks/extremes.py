@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from compiler.compilation import compile_files
 from compiler.lint import lint
-from compiler.next_work import Planner
+from compiler.next_work import Schedule
 from grammar.errors import BacklogError
 from grammar.patch import Patch
 from writer.fix import fix
@@ -64,7 +64,7 @@ def seconds(text: str) -> float:
     with suppress(BacklogError):
         backlog = compile_files({"backlog.md": text.encode()})
         lint(backlog)
-        Planner(backlog).plan()
+        Schedule(backlog).next_work()
         write(backlog, TICK)
         fix(backlog)
     return time.process_time() - began

@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["compiler", "grammar", "writer"]):
     from compiler.compilation import compile_files
     from compiler.explain import explain
     from compiler.lint import lint
-    from compiler.next_work import Planner
+    from compiler.next_work import Schedule
     from grammar.errors import BacklogError
     from grammar.patch import Patch, Policy
     from grammar.yaml import loading as yaml_input
@@ -30,7 +30,7 @@ def backlog(data: bytes) -> None:
         compiled.model.model_dump_json()
         lint(compiled)
         explain(compiled)
-        Planner(compiled).plan()
+        Schedule(compiled).next_work()
         fix(compiled)
         ticks = [
             {"op": "set_status", "story": each.name, "status": "done"}

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from compiler.figures.audit import audit_figures
-from compiler.figures.checked_figure import Tally
+from compiler.figures.checked_figure import CheckedFigure
 from compiler.figures.story_sets import Scopes
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.forms.detached_notes import read_annexes
 from compiler.forms.read_file import Document, read_document
 from compiler.markdown.blocks import read_blocks
 from compiler.markdown.source import Source
 from compiler.resolve.choose_stories import choose_stories
 from compiler.resolve.dependencies import Link, epic_needs, link_dependencies
-from compiler.resolve.epics import Epics, Group, find_epics
+from compiler.resolve.epics import Epics, ResolvedEpic, find_epics
 from compiler.resolve.mentions import merge_mentions
 from compiler.resolve.story_index import Stories
 from compiler.resolve.summary import Summary, build_order, find_summary, stated_order
 from compiler.resolve.unread import Unread, find_unread
-from compiler.to_model import emit_model
+from compiler.to_model import backlog_model
 from compiler.words.legend import learn_legend
 from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
@@ -54,7 +54,7 @@ class Compilation:
         return [story.id for story in self.stories.all if story.id] + self.retired
 
     @cached_property
-    def waiting_for(self) -> dict[str, list[Entry | Group]]:
+    def waiting_for(self) -> dict[str, list[ResolvedStory | ResolvedEpic]]:
         """The stories and epics that wait for each name."""
         waiting = defaultdict(list)
         for link in self.links:
@@ -62,18 +62,18 @@ class Compilation:
         return waiting
 
     @cached_property
-    def links_of(self) -> dict[Entry | Group, list[Link]]:
+    def links_of(self) -> dict[ResolvedStory | ResolvedEpic, list[Link]]:
         links = defaultdict(list)
         for link in self.links:
             links[link.owner].append(link)
         return links
 
     @cached_property
-    def stated_order(self) -> list[Group]:
+    def stated_order(self) -> list[ResolvedEpic]:
         return stated_order(self.epics.all, self.summary)
 
     @cached_property
-    def build_order(self) -> list[Group]:
+    def build_order(self) -> list[ResolvedEpic]:
         return build_order(self.stated_order, epic_needs(self.links))
 
     @cached_property
@@ -86,13 +86,13 @@ class Compilation:
         return Scopes(list(self.documents.values()), self.stories, self.epics, self.lexicon)
 
     @cached_property
-    def tallies(self) -> list[Tally]:
+    def figures(self) -> list[CheckedFigure]:
         has_unread = any(unread.counts for unread in self.unread)
         return audit_figures(list(self.documents.values()), self.stories, self.scopes, has_unread, self.lexicon)
 
     @cached_property
     def model(self) -> Backlog:
-        return emit_model(self)
+        return backlog_model(self)
 
 
 def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) -> Compilation:
@@ -116,7 +116,7 @@ def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) 
     return Compilation(settings, lexicon, {d.source.name: d for d in documents}, stories, epics, summary, links)
 
 
-def _settle(story: Entry, lexicon: Lexicon) -> None:
+def _settle(story: ResolvedStory, lexicon: Lexicon) -> None:
     if story.mentions:
         story.interpret(lexicon)
     story.inherit(lexicon)

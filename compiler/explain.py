@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry, Grade
+from compiler.forms.candidate import Grade, ResolvedStory
 from compiler.forms.read_file import Document
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
@@ -34,11 +34,11 @@ def explain(backlog: Compilation) -> list[Explanation]:
         found += [
             _at(each.span, f"mention of {story.name}", f"line {story.span.line} defines it") for each in story.mentions
         ]
-    for tally in backlog.tallies:
-        if tally.trust or tally.holds_as:
-            verdict = "right" if tally.holds_as else f"the stories give {tally.actual}"
+    for figure in backlog.figures:
+        if figure.trust or figure.holds_as:
+            verdict = "right" if figure.holds_as else f"the stories give {figure.actual}"
             found.append(
-                _at(tally.span, f"figure {tally.stated}", f"{tally.reading.measure} of {tally.reading}; {verdict}")
+                _at(figure.span, f"figure {figure.stated}", f"{figure.reading.measure} of {figure.reading}; {verdict}")
             )
     found += [_at(unread.span, "not read", unread.reason) for unread in backlog.unread if unread.counts]
     order = list(backlog.documents)
@@ -77,7 +77,7 @@ def _columns(columns: Columns) -> str:
     return ", ".join(f'"{name}" = {roles.get(column, "other")}' for column, name in enumerate(columns.names))
 
 
-def _values(story: Entry) -> str:
+def _values(story: ResolvedStory) -> str:
     values = []
     for role, value in (("points", story.points), ("priority", story.priority), ("status", story.status)):
         if value is None:

@@ -3,8 +3,8 @@
 from collections import defaultdict, deque
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
-from compiler.resolve.epics import Group
+from compiler.forms.candidate import ResolvedStory
+from compiler.resolve.epics import ResolvedEpic
 from grammar.model import SET_ASIDE, Frozen, Number, Status, tidy_number
 
 
@@ -13,7 +13,7 @@ class Waiting(Frozen):
     reason: str
 
 
-class Plan(Frozen):
+class NextWork(Frozen):
     """The stories of one epic that can be built now, each after those that it needs."""
 
     epic: str | None = None
@@ -22,27 +22,31 @@ class Plan(Frozen):
     blocked: tuple[Waiting, ...] = ()
 
 
-class Planner:
+class Schedule:
     def __init__(self, compilation: Compilation, taken: frozenset[str] = frozenset()) -> None:
         """`taken` names stories that are being built elsewhere."""
         self._compilation = compilation
         self._taken = taken
-        self._needs: dict[Entry | Group | None, list[Entry | Group | str]] = defaultdict(list)
+        self._needs: dict[ResolvedStory | ResolvedEpic | None, list[ResolvedStory | ResolvedEpic | str]] = defaultdict(
+            list
+        )
         for link in compilation.links:
             self._needs[link.owner].append(link.target or link.name)
         self._unfinished = unfinished_epics(compilation)
 
-    def plan(self) -> Plan:
+    def next_work(self) -> NextWork:
         """The first epic in build order with work that is ready; else what blocks each story."""
         for group in [*self._compilation.build_order, None]:
             stories = self.stories_of(group)
             if ready := self.ready(stories):
                 points = tidy_number(sum(story.points or 0 for story in ready))
                 names = tuple(story.name for story in ready)
-                return Plan(epic=group and group.id, stories=names, points=points, blocked=self.blocked(stories, ready))
-        return Plan(blocked=self.blocked(self._compilation.stories.all, []))
+                return NextWork(
+                    epic=group and group.id, stories=names, points=points, blocked=self.blocked(stories, ready)
+                )
+        return NextWork(blocked=self.blocked(self._compilation.stories.all, []))
 
-    def stories_of(self, group: Group | None) -> list[Entry]:
+    def stories_of(self, group: ResolvedEpic | None) -> list[ResolvedStory]:
         """An epic's stories in order. Those of no epic go by priority, with work in progress first."""
         if group:
             return group.stories
@@ -50,15 +54,15 @@ class Planner:
         loose = [story for story in self._compilation.stories.all if not story.epic]
         return sorted(loose, key=lambda story: (story.status is not Status.WIP, rank(story.priority)))
 
-    def ready(self, stories: list[Entry]) -> list[Entry]:
+    def ready(self, stories: list[ResolvedStory]) -> list[ResolvedStory]:
         """Those that wait for nothing but each other, in an order that can be built."""
-        order: list[Entry] = []
+        order: list[ResolvedStory] = []
         missing = {s: set(self.unmet(s)) for s in stories if is_open(s) and not self._own_obstacle(s)}
         waiters = defaultdict(list)
         for story, unmet in missing.items():
             for need in unmet:
                 waiters[need].append(story)
-        passed: set[Entry] = set()
+        passed: set[ResolvedStory] = set()
         for story in missing:
             passed.add(story)
             free = deque([] if missing[story] else [story])
@@ -70,38 +74,38 @@ class Planner:
                         free.append(waiter)
         return order
 
-    def unmet(self, story: Entry) -> list[Entry | Group | str]:
+    def unmet(self, story: ResolvedStory) -> list[ResolvedStory | ResolvedEpic | str]:
         needs = self._needs.get(story, []) + self._needs.get(story.epic, [])
         return [need for need in needs if not self._is_met(need)]
 
-    def blocked(self, stories: list[Entry], ready: list[Entry]) -> tuple[Waiting, ...]:
+    def blocked(self, stories: list[ResolvedStory], ready: list[ResolvedStory]) -> tuple[Waiting, ...]:
         chosen = set(ready)
         return tuple(Waiting(story=s.name, reason=self._obstacle(s)) for s in stories if is_open(s) and s not in chosen)
 
-    def _is_met(self, need: Entry | Group | str) -> bool:
-        if isinstance(need, Entry):
+    def _is_met(self, need: ResolvedStory | ResolvedEpic | str) -> bool:
+        if isinstance(need, ResolvedStory):
             return need.status is not Status.PARKED and not is_open(need)
-        return isinstance(need, Group) and need not in self._unfinished
+        return isinstance(need, ResolvedEpic) and need not in self._unfinished
 
-    def _own_obstacle(self, story: Entry) -> str:
+    def _own_obstacle(self, story: ResolvedStory) -> str:
         if story.name in self._taken:
             return "is on a sprint branch that is not merged"
         return "is marked blocked" if story.status is Status.BLOCKED else ""
 
-    def _obstacle(self, story: Entry) -> str:
+    def _obstacle(self, story: ResolvedStory) -> str:
         return self._own_obstacle(story) or "waits for " + ", ".join(map(_describe, self.unmet(story)))
 
 
-def is_open(story: Entry) -> bool:
+def is_open(story: ResolvedStory) -> bool:
     status = story.effective_status
     return status is not Status.DONE and status not in SET_ASIDE
 
 
-def unfinished_epics(backlog: Compilation) -> set[Group]:
+def unfinished_epics(backlog: Compilation) -> set[ResolvedEpic]:
     return {group for group in backlog.epics.all if any(map(is_open, group.stories))}
 
 
-def _describe(need: Entry | Group | str) -> str:
-    if isinstance(need, Entry):
+def _describe(need: ResolvedStory | ResolvedEpic | str) -> str:
+    if isinstance(need, ResolvedStory):
         return f"{need.name} ({need.status or Status.TODO})"
-    return f"epic {need.id}" if isinstance(need, Group) else f"{need}, which does not exist"
+    return f"epic {need.id}" if isinstance(need, ResolvedEpic) else f"{need}, which does not exist"

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from compiler.figures.checked_figure import Tally
-from compiler.forms.candidate import Entry
+from compiler.figures.checked_figure import CheckedFigure
+from compiler.forms.candidate import ResolvedStory
 from compiler.forms.table import cell_text
 from compiler.markdown.inline import plain
-from compiler.resolve.epics import Group
+from compiler.resolve.epics import ResolvedEpic
 from compiler.resolve.summary import Summary
 from grammar.model import Backlog, Epic, Figure, Story, SummaryRow, tidy_number
 
@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from compiler.compilation import Compilation
 
 
-def emit_model(compilation: "Compilation") -> Backlog:
+def backlog_model(compilation: "Compilation") -> Backlog:
     return Backlog(
         files=tuple(compilation.documents),
-        stories=tuple(map(emit_story, compilation.stories.all)),
+        stories=tuple(map(story_model, compilation.stories.all)),
         epics=tuple(map(_epic, compilation.epics.all)),
         build_order=tuple(group.id for group in compilation.build_order),
         summary=_summary_rows(compilation.summary) if compilation.summary else (),
-        figures=tuple(_figure(tally) for tally in compilation.tallies if tally.trust or tally.holds_as),
+        figures=tuple(_figure(figure) for figure in compilation.figures if figure.trust or figure.holds_as),
         retired=tuple(compilation.retired),
     )
 
@@ -34,18 +34,18 @@ def _summary_rows(summary: Summary) -> tuple[SummaryRow, ...]:
     )
 
 
-def _figure(tally: Tally) -> Figure:
+def _figure(figure: CheckedFigure) -> Figure:
     return Figure(
-        span=tally.span,
-        measure=tally.reading.measure,
-        scope=str(tally.reading),
-        stated=tally.stated,
-        actual=tally.actual,
-        approximate=tally.claim.quantity.approximate,
+        span=figure.span,
+        measure=figure.reading.measure,
+        scope=str(figure.reading),
+        stated=figure.stated,
+        actual=figure.actual,
+        approximate=figure.claim.quantity.approximate,
     )
 
 
-def emit_story(entry: Entry) -> Story:
+def story_model(entry: ResolvedStory) -> Story:
     spans = {role: slot.span for role, slot in entry.slots.items()}
     for role, passages in (("description", entry.description), ("criteria", entry.criteria), ("notes", entry.notes)):
         if passages:
@@ -70,7 +70,7 @@ def emit_story(entry: Entry) -> Story:
     )
 
 
-def _epic(group: Group) -> Epic:
+def _epic(group: ResolvedEpic) -> Epic:
     estimates = [story.points for story in group.stories if story.points is not None]
     return Epic(
         id=group.id,

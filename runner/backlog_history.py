@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from compiler.compilation import Compilation, compile_files
-from compiler.to_model import emit_story
+from compiler.to_model import story_model
 from grammar.errors import BacklogError
 from grammar.model import Story
 from runner.system.git import Git
@@ -56,7 +56,7 @@ def read_history(git: Git, paths: Sequence[str], current: Compilation, tip: str 
             backlog = current if is_current else compile_files(files, current.settings)
         except BacklogError:
             continue
-        revisions.append(Revision(commit.id, commit.at, [emit_story(entry) for entry in backlog.stories.all]))
+        revisions.append(Revision(commit.id, commit.at, [story_model(entry) for entry in backlog.stories.all]))
     if revisions and not is_current:
         revisions.append(Revision(None, max(datetime.now(UTC), revisions[-1].at), current.model.stories))
     return History(revisions, len(commits))

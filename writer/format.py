@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import zip_longest
 
 from compiler.compilation import Compilation, compile_files
-from compiler.forms.candidate import Entry
 from compiler.markdown.blocks import front_matter_length
 from compiler.markdown.source import Source
+from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
 from grammar.words.vocabulary import fold
 from writer.read_back import facts_of
@@ -55,7 +55,7 @@ def _words(line: str) -> list[str]:
     return re.findall(r"[^\W_]+|[^\x00-\xff\s]", re.sub(r"^[\s>]*\d+[.)] |&#?\w+;", " ", line).casefold())
 
 
-def _meaning(entry: Entry) -> tuple[object, ...]:
+def _meaning(entry: ResolvedStory) -> tuple[object, ...]:
     texts = [
         fold(" ".join(passage.text for passage in part)) for part in (entry.description, entry.criteria, entry.notes)
     ]

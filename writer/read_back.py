@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from grammar.ids import id_key
 from grammar.model import Place, Status, Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
@@ -29,7 +29,7 @@ def mismatches(draft: Draft, after: Compilation, places: Places) -> Iterator[Mis
 
 
 def _in_stories(draft: Draft, after: Compilation, places: Places) -> Iterator[Mismatch]:
-    unclaimed: dict[Place | None, Entry] = {story.span.place: story for story in after.stories.all}
+    unclaimed: dict[Place | None, ResolvedStory] = {story.span.place: story for story in after.stories.all}
     for story in draft.touched:
         if story.spot:
             old_place = story.origin.span.place if story.origin else None
@@ -56,19 +56,19 @@ def _in_epic(epic: EpicDraft, after: Compilation) -> Iterator[Mismatch]:
         yield Mismatch(epic, f"the notes of epic {epic.id} would be read differently")
 
 
-def values_of(entry: Entry) -> tuple[object, ...]:
+def values_of(entry: ResolvedStory) -> tuple[object, ...]:
     texts = [
         [each.text for each in part] if part else None for part in (entry.description, entry.criteria, entry.notes)
     ]
     return (*facts_of(entry), entry.title, texts)
 
 
-def facts_of(entry: Entry) -> tuple[object, ...]:
+def facts_of(entry: ResolvedStory) -> tuple[object, ...]:
     """A story's values apart from its prose, so not even formatting may change them."""
     return (entry.id, entry.points, entry.priority, entry.status, entry.epic and entry.epic.id, entry.depends_on)
 
 
-def _differences(draft: StoryDraft, found: Entry | None, after: Compilation) -> Iterator[str]:
+def _differences(draft: StoryDraft, found: ResolvedStory | None, after: Compilation) -> Iterator[str]:
     wanted: Story = draft.story
     if found is None:
         yield f"{wanted.name} would not be read as a story"
@@ -93,7 +93,7 @@ def _differences(draft: StoryDraft, found: Entry | None, after: Compilation) -> 
             yield f"the {name} of {wanted.name} would be read as {str(actual)!r}"
 
 
-def _left_to_the_headings(draft: StoryDraft, found: Entry) -> Iterator[str]:
+def _left_to_the_headings(draft: StoryDraft, found: ResolvedStory) -> Iterator[str]:
     """What a new or moved story does not say itself, it takes from where it lands."""
     origin, story = draft.origin, draft.story
     was_ranked = origin is not None and "priority" not in origin.slots and origin.priority == story.priority

@@ -109,7 +109,7 @@ def _written(draft: Draft) -> Compilation:
     for caution in (*list(Caution)[1:], None):
         renderer = Renderer(draft, cautions)
         renderer.render()
-        after, places = finish(renderer.pen)
+        after, places = finish(renderer.context)
         wrong = list(mismatches(draft, after, places))
         if not wrong:
             return after

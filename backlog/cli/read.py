@@ -11,8 +11,9 @@ from backlog.cli.options import BacklogFile, File, Json
 from backlog.project import Project, shown
 from backlog.views.progress import Progress, progress_by_epic, show_plan, show_status, show_stories, show_story
 from backlog.views.terminal import paint, remark, say, say_json, table
-from compiler.next_work import Planner
-from compiler.to_model import emit_story
+from compiler.lookup import epic_named, story_named
+from compiler.next_work import Schedule
+from compiler.to_model import story_model
 from grammar.model import Status
 from grammar.text.wording import shorten
 
@@ -44,7 +45,7 @@ def next_(file: File = None, as_json: Json = False) -> None:
     Example: `backlogc next docs/backlog.md --json`
     """
     backlog = Project.find(file).compile()
-    plan = Planner(backlog).plan()
+    plan = Schedule(backlog).next_work()
     if as_json:
         say_json(plan)
     else:
@@ -65,21 +66,19 @@ def list_(
 
     Example: `backlogc list --epic E2 --status todo --status wip`
     """
-    from writer.apply.draft import Draft
-
     backlog = Project.find(file or argument).compile()
-    group = Draft(backlog).epic(epic).origin if epic else None
+    group = epic_named(backlog, epic) if epic else None
     entries = group.stories if group else backlog.stories.all
     if ready:
-        planner = Planner(backlog)
-        entries = [entry for entry in planner.ready(entries) if not planner.unmet(entry)]
+        schedule = Schedule(backlog)
+        entries = [entry for entry in schedule.ready(entries) if not schedule.unmet(entry)]
 
     def level(name: str | None) -> str:
         return backlog.lexicon.priority(name or "") or (name or "").casefold()
 
     stories = [
         story
-        for story in map(emit_story, entries)
+        for story in map(story_model, entries)
         if (not status or (story.status or Status.TODO) in status)
         and (not priority or level(story.priority) == level(priority))
         and (not search or search.casefold() in f"{story.title}\n{story.description or ''}".casefold())
@@ -97,9 +96,7 @@ def show(story: StoryName, file: BacklogFile = None, as_json: Json = False) -> N
 
     Example: `backlogc show TD-002`
     """
-    from writer.apply.draft import Draft
-
-    found = Draft(Project.find(file).compile()).story(story).story
+    found = story_model(story_named(Project.find(file).compile(), story))
     if as_json:
         say_json(found)
     else:

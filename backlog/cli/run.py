@@ -17,7 +17,7 @@ from backlog.views.live import watching
 from backlog.views.progress import show_plan
 from backlog.views.sprints import describe, sprint_facts
 from backlog.views.terminal import can_ask, paint, remark, say, say_json, uncoloured
-from compiler.next_work import Planner
+from compiler.next_work import Schedule
 from grammar.errors import RefusedError
 from grammar.execution.agent_settings import Budget
 from grammar.settings import FILE_NAME
@@ -158,5 +158,5 @@ def _close(sprint: Sprint, as_json: bool) -> None:
         say("\n" + paint("What to type:", "bold") + "".join(f"\n  {command}" for command in commands))
     else:
         backlog = sprint.backlog_at(sprint.target_tip())
-        say("\n" + show_plan(Planner(backlog).plan(), backlog))
+        say("\n" + show_plan(Schedule(backlog).next_work(), backlog))
     raise typer.Exit(0 if sprint.state.is_over else 3)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from backlog.exchange.recognition import NOTE, by_origin, origin, origins_of, recognise
 from backlog.exchange.tickets import EpicName, Omission, Ticket, Tickets
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
 from grammar.ids import id_family, id_key, is_id
 from grammar.model import Status
@@ -95,7 +95,7 @@ class _Importer:
     def _omit(self, ticket: Ticket, message: str) -> None:
         self._omissions.append(Omission(ticket.line, message))
 
-    def _keep(self, ticket: Ticket, story: Entry) -> None:
+    def _keep(self, ticket: Ticket, story: ResolvedStory) -> None:
         """The backlog's version stands. One that was found by its title learns its key, to outlast a new title."""
         theirs = ticket.story
         title = story.title.removesuffix(f" (from {self._origin(ticket.key)})")
@@ -217,7 +217,7 @@ class _Importer:
         return epic.reference if epic else None
 
 
-def _takes_notes(story: Entry) -> bool:
+def _takes_notes(story: ResolvedStory) -> bool:
     """A row's notes go below its table, under its id."""
     return story.form != "table" or story.id is not None
 

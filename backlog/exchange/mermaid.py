@@ -3,8 +3,7 @@
 import re
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
-from compiler.resolve.epics import Group
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.model import Status
 from grammar.text.wording import count, shorten
 
@@ -22,7 +21,9 @@ _STYLES: dict[Status | None, str] = {
 
 def as_mermaid(backlog: Compilation) -> str:
     # Nodes are numbered, as an id may be repeated, absent, or one of Mermaid's keywords.
-    nodes: dict[Entry | Group, str] = {story: f"s{number}" for number, story in enumerate(backlog.stories.all, 1)}
+    nodes: dict[ResolvedStory | ResolvedEpic, str] = {
+        story: f"s{number}" for number, story in enumerate(backlog.stories.all, 1)
+    }
     nodes |= {epic: f"e{number}" for number, epic in enumerate(backlog.build_order, 1)}
     lines = []
     for epic in backlog.build_order:
@@ -36,11 +37,11 @@ def as_mermaid(backlog: Compilation) -> str:
     return "flowchart LR\n" + "".join(f"  {line}\n" for line in lines)
 
 
-def _name(item: Entry | Group) -> str:
+def _name(item: ResolvedStory | ResolvedEpic) -> str:
     return " ".join(dict.fromkeys(filter(None, (item.id, shorten(item.title, _LONGEST_TITLE)))))
 
 
-def _story_label(story: Entry) -> str:
+def _story_label(story: ResolvedStory) -> str:
     points = None if story.points is None else count(story.points, "pt")
     status = story.status if story.status in _STYLES else None
     return _quoted(" · ".join(filter(None, (_name(story), points, status))))

@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 from backlog.exchange.tickets import Ticket, Tickets
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
 from compiler.forms.table import cell_text
+from compiler.resolve.resolved import ResolvedStory
 from grammar.ids import id_key
 from writer.compare.match_stories import is_surely_same
 
@@ -21,17 +21,17 @@ def origin(key: str, source: str) -> str:
     return f"{PurePath(source).stem.strip('<>')}#{key}" if key.replace(".", "").isdigit() else key
 
 
-def by_origin(backlog: Compilation) -> dict[str, Entry]:
+def by_origin(backlog: Compilation) -> dict[str, ResolvedStory]:
     return {recorded: story for story in reversed(backlog.stories.all) for recorded in origins_of(story)}
 
 
-def origins_of(story: Entry) -> list[str]:
+def origins_of(story: ResolvedStory) -> list[str]:
     column = [cell_text(slot.text) for name, slot in story.fields.items() if name.casefold() == "source"]
     found = [*(_IN_NOTE.fullmatch(note.text) for note in story.notes), _IN_TITLE.search(story.title)]
     return [each[1] for each in found if each] + [text for text in column if text.strip("-–— ")]
 
 
-def recognise(tickets: Tickets, backlog: Compilation) -> dict[Ticket, Entry]:
+def recognise(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedStory]:
     recorded = by_origin(backlog)
     known = {each: story for each in tickets.all if (story := recorded.get(origin(each.key, tickets.source)))}
     known |= _by_id([each for each in tickets.all if each not in known], backlog)
@@ -50,7 +50,7 @@ def recognise(tickets: Tickets, backlog: Compilation) -> dict[Ticket, Entry]:
     return known
 
 
-def _by_id(tickets: list[Ticket], backlog: Compilation) -> dict[Ticket, Entry]:
+def _by_id(tickets: list[Ticket], backlog: Compilation) -> dict[Ticket, ResolvedStory]:
     """Two backlogs may both have an S-001, so ids count only if at least half of them come with the same title."""
     pairs = {
         ticket: min(stories, key=lambda story: story.title != ticket.story.title)
@@ -61,11 +61,11 @@ def _by_id(tickets: list[Ticket], backlog: Compilation) -> dict[Ticket, Entry]:
     return pairs if 2 * len(same) >= len(pairs) else same
 
 
-def _shares_epic(ticket: Ticket, story: Entry) -> bool:
+def _shares_epic(ticket: Ticket, story: ResolvedStory) -> bool:
     return bool(ticket.epic and story.epic and ticket.epic.title in (story.epic.title, story.epic.id))
 
 
-def _is_sibling(ticket: Ticket, story: Entry) -> bool:
+def _is_sibling(ticket: Ticket, story: ResolvedStory) -> bool:
     """Whether the story came from another ticket of the same tracker."""
     series = ticket.key.rstrip("0123456789")
     return bool(series) and any(each.rstrip("0123456789") == series for each in origins_of(story))

@@ -63,8 +63,8 @@ def _remark_on_new_cycles(rewrite: Rewrite) -> None:
 
 
 def _remark_on_wrong_figures(rewrite: Rewrite) -> None:
-    firm = (tally for tally in rewrite.after.tallies if tally.trust and not tally.claim.quantity.approximate)
-    if wrong := [tally.span for tally in firm if not tally.holds_as]:
+    firm = (figure for figure in rewrite.after.figures if figure.trust and not figure.claim.quantity.approximate)
+    if wrong := [figure.span for figure in firm if not figure.holds_as]:
         lines = ", ".join(dict.fromkeys(str(span.line) for span in wrong[:5]))
         figures = count(len(wrong), "wrong figure")
         remark(paint(f"Left as found: {figures} (line {lines}). See: backlogc lint {wrong[0].file}", "yellow"))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from backlog.views.terminal import STATUS_COLOURS, can_show, paint, table
 from compiler.compilation import Compilation
-from compiler.next_work import Plan
-from compiler.to_model import emit_story
+from compiler.next_work import NextWork
+from compiler.to_model import story_model
 from grammar.model import SET_ASIDE, Backlog, Frozen, Number, Status, Story, total_points
 from grammar.text.wording import count, shorten
 
@@ -80,7 +80,7 @@ def _row(progress: Progress) -> list[str]:
     ]
 
 
-def show_plan(plan: Plan, backlog: Compilation) -> str:
+def show_plan(plan: NextWork, backlog: Compilation) -> str:
     if not (plan.stories or plan.blocked):
         return "Nothing is left to build." if backlog.stories.all else "The backlog has no stories."
     lines = _ready(plan, backlog) if plan.stories else []
@@ -92,12 +92,12 @@ def show_plan(plan: Plan, backlog: Compilation) -> str:
     return "\n".join(lines)
 
 
-def _ready(plan: Plan, backlog: Compilation) -> list[str]:
+def _ready(plan: NextWork, backlog: Compilation) -> list[str]:
     group = backlog.epics.with_id(plan.epic) if plan.epic else None
     by_name = {story.name: story for story in reversed(group.stories if group else backlog.stories.all)}
     name = dict.fromkeys((group.id, group.title)) if group else {}
     size = count(len(plan.stories), "story", "stories") + (f", {count(plan.points, 'pt')}" if plan.points else "")
-    stories = [emit_story(by_name[each]) for each in plan.stories]
+    stories = [story_model(by_name[each]) for each in plan.stories]
     head = f"Next: {' '.join(name)} ({size})" if name else f"Next: {size}"
     return [paint(head, "bold"), show_stories(stories, "  ", with_epic=False)]
 

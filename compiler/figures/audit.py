@@ -1,8 +1,8 @@
 """All the figures of a backlog."""
 
-from compiler.figures.checked_figure import Tally
+from compiler.figures.checked_figure import CheckedFigure
 from compiler.figures.claims import Claim, find_claims
-from compiler.figures.evaluate import Tallier
+from compiler.figures.evaluate import Evaluator
 from compiler.figures.story_sets import Scopes
 from compiler.figures.subject import Subject
 from compiler.figures.subject_by_label import Context
@@ -17,17 +17,17 @@ from compiler.words.lexicon import Lexicon
 
 def audit_figures(
     documents: list[Document], stories: Stories, scopes: Scopes, has_unread: bool, lexicon: Lexicon
-) -> list[Tally]:
+) -> list[CheckedFigure]:
     if not stories.all:
         return []
-    context, tallier = Context(scopes, lexicon), Tallier(scopes, lexicon)
-    cells, tallies = Cells(context), []
+    context, evaluator = Context(scopes, lexicon), Evaluator(scopes, lexicon)
+    cells, figures = Cells(context), []
     for document in documents:
         for claim in find_claims(document, stories.lines[document.source.name], lexicon):
-            if (subject := _subject(claim, context, cells)) and (tally := tallier.tally(claim, subject)):
-                tallies.append(tally)
-    doubt_wrong_figures(tallies, documents, scopes, has_unread, lexicon)
-    return sorted(tallies, key=lambda tally: tally.span)
+            if (subject := _subject(claim, context, cells)) and (figure := evaluator.evaluate(claim, subject)):
+                figures.append(figure)
+    doubt_wrong_figures(figures, documents, scopes, has_unread, lexicon)
+    return sorted(figures, key=lambda figure: figure.span)
 
 
 def _subject(claim: Claim, context: Context, cells: Cells) -> Subject | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from compiler.figures.claims import Claim
 from compiler.figures.subject import Subject, Trust
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from grammar.model import Measure, Number, Place, Span, tidy_number
 
 
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(eq=False)
-class Tally:
+class CheckedFigure:
     """`values` has every reading. `rivals` are those that a wrong figure is held against, the likeliest first."""
 
     claim: Claim
@@ -34,7 +34,7 @@ class Tally:
     trust: Trust
     values: dict[Reading, Number] = field(default_factory=dict)
     rivals: list[Reading] = field(default_factory=list)
-    stories: Sequence[Entry] = ()
+    stories: Sequence[ResolvedStory] = ()
     doubt: str = ""
 
     @property
@@ -79,8 +79,8 @@ class Tally:
             self.trust, self.doubt = trust, reason
 
 
-def by_line(tallies: Iterable[Tally]) -> dict[Place, list[Tally]]:
+def by_line(figures: Iterable[CheckedFigure]) -> dict[Place, list[CheckedFigure]]:
     lines = defaultdict(list)
-    for tally in tallies:
-        lines[tally.span.place].append(tally)
+    for figure in figures:
+        lines[figure.span.place].append(figure)
     return dict(lines)

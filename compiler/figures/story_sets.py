@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.forms.read_file import Document
 from compiler.markdown.inline import plain
-from compiler.resolve.epics import Epics, Group
+from compiler.resolve.epics import Epics, ResolvedEpic
 from compiler.resolve.story_index import Stories
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
@@ -27,21 +27,21 @@ class Scope:
     """`name` is shown to the user, and finds the same scope again after an edit."""
 
     name: str
-    stories: Sequence[Entry]
+    stories: Sequence[ResolvedStory]
     epics: int = 0
 
     @classmethod
-    def listing(cls, stories: Sequence[Entry]) -> "Scope":
+    def listing(cls, stories: Sequence[ResolvedStory]) -> "Scope":
         return cls("the stories listed here", stories)
 
 
-def _scope_of_epics(*groups: Group) -> Scope:
+def _scope_of_epics(*groups: ResolvedEpic) -> Scope:
     first, last = (f"epic {group.id}" if group.id[0].isdigit() else group.id for group in (groups[0], groups[-1]))
     name = {1: first, 2: f"{first}, {last}"}.get(len(groups), f"{first} to {last}")
     return Scope(name, [story for group in groups for story in group.stories], len(groups))
 
 
-def _stories_of(sections: list[Section]) -> list[Entry]:
+def _stories_of(sections: list[Section]) -> list[ResolvedStory]:
     return list(dict.fromkeys(story for section in sections for story in section.stories))
 
 
@@ -57,15 +57,15 @@ class Scopes:
         self.ranked = cache(self._ranked)
         self._of_epics = cache(_scope_of_epics)
         self._resembling = cache(self._guess)
-        self._by_batch: dict[object, list[Entry]] = defaultdict(list)
-        self._mentioned_in: dict[Section, list[Entry]] = defaultdict(list)
+        self._by_batch: dict[object, list[ResolvedStory]] = defaultdict(list)
+        self._mentioned_in: dict[Section, list[ResolvedStory]] = defaultdict(list)
         for story in stories.all:
             self._by_batch[story.batch].append(story)
             for mention in story.mentions:
                 self._by_batch[mention.batch].append(story)
                 self._mentioned_in[mention.section].append(story)
 
-    def of_epics(self, groups: list[Group]) -> Scope:
+    def of_epics(self, groups: list[ResolvedEpic]) -> Scope:
         return self._of_epics(*groups)
 
     def is_group(self, section: Section) -> bool:
@@ -95,9 +95,9 @@ class Scopes:
         ]
         return Scope.listing(list(dict.fromkeys(named))) if named else None
 
-    def stories_in(self, text: str) -> list[Entry]:
+    def stories_in(self, text: str) -> list[ResolvedStory]:
         """The stories that `text` lists by id, as in `US-1, US-4 to US-9` or `US-001, 005-008`."""
-        found: list[Entry] = []
+        found: list[ResolvedStory] = []
         position = 0
         for reference in _REFERENCE.finditer(text[:600]):
             gap, name = text[position : reference.start()], reference[0]
@@ -115,9 +115,9 @@ class Scopes:
                 position = reference.end()
         return found
 
-    def epics_in(self, text: str) -> list[Group]:
+    def epics_in(self, text: str) -> list[ResolvedEpic]:
         """The epics that `text` names by id, as in `E1–E8`, `Epics 1-3` or `Sprint 2`."""
-        found: list[Group] = []
+        found: list[ResolvedEpic] = []
         position, word = 0, ""
         for reference in _REFERENCE.finditer(text):
             gap, name = text[position : reference.start()], reference[0]
@@ -178,7 +178,7 @@ class Scopes:
         scopes = [Scope(f"headings coded {level}", _stories_of(by_code))] if any(code for _, code in headings) else []
         return scopes + ([Scope(f'"{by_word[0].priority}"', _stories_of(by_word))] if by_word else [])
 
-    def _epic(self, word: str, name: str) -> Group | None:
+    def _epic(self, word: str, name: str) -> ResolvedEpic | None:
         with_id, is_term = self.epics.with_id, self._lexicon.is_term
         if name[0].isalpha() or is_term(word, "epic") or is_term(word, "epics"):
             return with_id(name)
@@ -191,7 +191,7 @@ class Scopes:
         return bool(_RANGE.fullmatch(gap)) or self._lexicon.is_term(gap, "range")
 
     @cached_property
-    def _by_ending(self) -> dict[str, Entry]:
+    def _by_ending(self) -> dict[str, ResolvedStory]:
         """`FUN-001` for `US-CRM-FUN-001`."""
         return {
             "-".join(story.id.split("-")[-2:]): story
@@ -204,7 +204,7 @@ class Scopes:
         return [(section, set(fold(section.text))) for section in self._sections if section.role != "title"]
 
     @cached_property
-    def _id_words(self) -> list[tuple[Entry, set[str]]]:
+    def _id_words(self) -> list[tuple[ResolvedStory, set[str]]]:
         return [
             (story, set(fold(story.id))) for story in self._stories.all[:2000] if story.id and ANY_ID.match(story.id)
         ]

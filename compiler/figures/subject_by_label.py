@@ -10,7 +10,7 @@ from compiler.figures.story_sets import Scope, Scopes
 from compiler.figures.subject import Subject, Trust
 from compiler.markdown.inline import plain
 from compiler.markdown.tables import Table
-from compiler.resolve.epics import Group
+from compiler.resolve.epics import ResolvedEpic
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.words.vocabulary import fold
@@ -78,7 +78,7 @@ class Context:
             subject.may_also_be(self.guesses(self.label(lead), False), trust)
         return subject.at_most(Trust.LIKELY) if label.is_estimate and not is_total else subject
 
-    def _of_epics(self, epics: list[Group], text: str) -> Subject | None:
+    def _of_epics(self, epics: list[ResolvedEpic], text: str) -> Subject | None:
         """The more that a label says besides the epics' own names, the less sure it is to mean all of them."""
         own = {word for group in epics for word in (*fold(group.id), *fold(group.title))}
         opening = self.label(_BEFORE_ID.sub(r"\1", text))

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from compiler.figures.story_sets import Scope
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from grammar.model import SET_ASIDE, Measure, Number, Status, tidy_number
 
 
@@ -14,7 +14,7 @@ class Part(NamedTuple):
     """The stories of a scope that a figure counts. A count of parked stories cannot leave the parked ones out."""
 
     name: str
-    includes: Callable[[Entry], bool]
+    includes: Callable[[ResolvedStory], bool]
     may_leave_out: bool = True
 
     @classmethod
@@ -31,7 +31,7 @@ class Sum(NamedTuple):
     stories: int
 
     @classmethod
-    def of(cls, stories: Sequence[Entry]) -> "Sum":
+    def of(cls, stories: Sequence[ResolvedStory]) -> "Sum":
         return cls(tidy_number(sum([story.points or 0 for story in stories])), len(stories))
 
     def by(self, measure: Measure) -> Number:
@@ -43,11 +43,11 @@ def _is_wont(priority: str | None) -> bool:
     return re.match(r"(?i)won.?t|w$", priority or "") is not None
 
 
-def _is_not_planned(story: Entry) -> bool:
+def _is_not_planned(story: ResolvedStory) -> bool:
     return story.status in SET_ASIDE or _is_wont(story.priority)
 
 
-_LEFT_OUT: dict[str, Callable[[Entry], bool]] = {
+_LEFT_OUT: dict[str, Callable[[ResolvedStory], bool]] = {
     "without dropped": lambda story: story.status is Status.DROPPED,
     "without parked or dropped": lambda story: story.status in SET_ASIDE,
     "without won't-haves": _is_not_planned,
@@ -64,7 +64,7 @@ class Sums:
             self._known[scope, part.name] = self._add_up(scope.stories, part)
         return self._known[scope, part.name]
 
-    def _add_up(self, stories: Sequence[Entry], part: Part) -> dict[str, Sum]:
+    def _add_up(self, stories: Sequence[ResolvedStory], part: Part) -> dict[str, Sum]:
         counted = list(filter(part.includes, stories))
         sums = {"": Sum.of(counted)}
         if not part.may_leave_out:

@@ -14,7 +14,7 @@ from grammar.ids import id_family
 from grammar.model import SET_ASIDE, Form, Number, Span, Status
 
 if TYPE_CHECKING:
-    from compiler.resolve.epics import Group
+    from compiler.resolve.epics import ResolvedEpic
     from compiler.syntax.columns import Columns
 
 
@@ -29,7 +29,7 @@ class Grade(IntEnum):
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
+class ResolvedStory:
     """Entries of one `batch` (a table, a list, or sibling headings) stand or fall together."""
 
     form: Form
@@ -51,11 +51,11 @@ class Entry:
     notes: list[Passage] = field(default_factory=list)
     waits: list[Slot] = field(default_factory=list)
     annexes: list[Passage] = field(default_factory=list)
-    mentions: "list[Entry]" = field(default_factory=list)
+    mentions: "list[ResolvedStory]" = field(default_factory=list)
     points: Number | None = None
     priority: str | None = None
     status: Status | None = None
-    epic: "Group | None" = None
+    epic: "ResolvedEpic | None" = None
     depends_on: tuple[str, ...] = ()
 
     @property

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from compiler.forms.candidate import Entry, Grade
+from compiler.forms.candidate import Grade, ResolvedStory
 from compiler.forms.story_body import adopt_headline, read_body
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain
@@ -15,12 +15,12 @@ from compiler.words.lexicon import Lexicon
 _GROUPS = ("epic", "phase", "status", "priority", "generic")
 
 
-def read_items(section: Section, lexicon: Lexicon) -> Iterator[Entry]:
+def read_items(section: Section, lexicon: Lexicon) -> Iterator[ResolvedStory]:
     """An entry for each item of the section's lists. Nested items belong to the story above them."""
     return _read_level(section.blocks, 1, section, lexicon)
 
 
-def _read_level(blocks: list[Block], level: int, section: Section, lexicon: Lexicon) -> Iterator[Entry]:
+def _read_level(blocks: list[Block], level: int, section: Section, lexicon: Lexicon) -> Iterator[ResolvedStory]:
     for lead_in, items in _lists(blocks, level):
         entries = []
         for item, children in items:
@@ -31,7 +31,7 @@ def _read_level(blocks: list[Block], level: int, section: Section, lexicon: Lexi
                 group = section.open_child(item, lexicon)
                 yield from _read_level(children, level + 1, group, lexicon)
             elif headline.title or headline.id:
-                entries.append(Entry("checklist", item.span, item.end, section, items[0][0], headline=headline))
+                entries.append(ResolvedStory("checklist", item.span, item.end, section, items[0][0], headline=headline))
                 _read_item(entries[-1], children, level, lexicon)
         if not entries:
             continue
@@ -84,7 +84,7 @@ def _is_group(headline: Headline, children: list[Block], lexicon: Lexicon) -> bo
     return not (headline.id or {"box", "points"} & headline.slots.keys() or lexicon.is_sentence(headline.title))
 
 
-def _read_item(entry: Entry, children: list[Block], level: int, lexicon: Lexicon) -> None:
+def _read_item(entry: ResolvedStory, children: list[Block], level: int, lexicon: Lexicon) -> None:
     adopt_headline(entry)
     if not children:
         return
@@ -97,7 +97,7 @@ def _read_item(entry: Entry, children: list[Block], level: int, lexicon: Lexicon
         entry.slots.update({role: slot for role, slot in tags if role == "points"})
 
 
-def _demote_lone_ids(entries: list[Entry], lexicon: Lexicon) -> None:
+def _demote_lone_ids(entries: list[ResolvedStory], lexicon: Lexicon) -> None:
     """Among items without ids, "UTF-8 support" has none either."""
     loose = [entry for entry in entries if entry.id and entry.headline and not entry.headline.firm]
     if not loose or 2 * sum(entry.id is None for entry in entries) < len(entries):
@@ -110,7 +110,7 @@ def _demote_lone_ids(entries: list[Entry], lexicon: Lexicon) -> None:
         del entry.slots["id"]
 
 
-def _grade(entry: Entry, lexicon: Lexicon) -> tuple[Grade, str]:
+def _grade(entry: ResolvedStory, lexicon: Lexicon) -> tuple[Grade, str]:
     word = entry.headline.word if entry.headline else None
     if word in ("epic", "phase") or (lexicon.is_epic_id(entry.id or "") and "box" not in entry.slots):
         return (Grade.FAINT if "box" in entry.slots else Grade.NONE), "an item that names a group"
@@ -134,7 +134,7 @@ def _grade(entry: Entry, lexicon: Lexicon) -> tuple[Grade, str]:
     return (Grade.BARE if is_grouped else Grade.NONE), why
 
 
-def _is_figure(entry: Entry, lexicon: Lexicon) -> bool:
+def _is_figure(entry: ResolvedStory, lexicon: Lexicon) -> bool:
     """An item such as "Must have (21 pts)"."""
     names_part = lexicon.has_term(entry.title, "total") or lexicon.priority(entry.title)
     return "points" in entry.slots and bool(names_part or lexicon.named_status(entry.title))

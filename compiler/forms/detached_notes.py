@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.forms.story_body import BOX
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import mask, unescape
@@ -14,8 +14,8 @@ from grammar.ids import ANY_ID
 _LABEL = re.compile(r"\*\*(?P<label>[^*]{2,80})\*\*:?\s*")
 
 
-def read_annexes(blocks: list[Block], story_named: Callable[[str], Entry | None], lexicon: Lexicon) -> None:
-    owner: Entry | None = None
+def read_annexes(blocks: list[Block], story_named: Callable[[str], ResolvedStory | None], lexicon: Lexicon) -> None:
+    owner: ResolvedStory | None = None
     for block in blocks:
         if owner and block.level and block.kind != "heading":
             _continue_criteria(owner, block)
@@ -34,7 +34,7 @@ def read_annexes(blocks: list[Block], story_named: Callable[[str], Entry | None]
                 (story.criteria if owner else story.notes).append(text)
 
 
-def _continue_criteria(story: Entry, block: Block) -> None:
+def _continue_criteria(story: ResolvedStory, block: Block) -> None:
     story.annexes[-1].end = max(story.annexes[-1].end, block.end)
     if block.kind == "item" and block.level == 1:
         start = box.end() if (box := BOX.match(block.text)) else 0

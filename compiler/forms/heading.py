@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from compiler.forms.candidate import Entry, Grade
+from compiler.forms.candidate import Grade, ResolvedStory
 from compiler.forms.story_body import adopt_headline, read_body
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain, unescape
@@ -18,13 +18,13 @@ _SENTENCE = "a user-story sentence"
 _BOLD_LABEL = re.compile(r"\*\*[^*:]{1,80}\*\*")
 
 
-def read_heading(section: Section, inside: list[Entry], lexicon: Lexicon) -> Entry | None:
+def read_heading(section: Section, inside: list[ResolvedStory], lexicon: Lexicon) -> ResolvedStory | None:
     """The heading as an entry, unless it only groups the entries `inside` it."""
     if not section.opener or not section.parent or not _may_be_story(section, lexicon):
         return None
     if section.override != "story" and _holds_stories(section, inside, lexicon):
         return None
-    entry = Entry("heading", section.opener.span, section.opener.end, section.parent, section.parent)
+    entry = ResolvedStory("heading", section.opener.span, section.opener.end, section.parent, section.parent)
     entry.headline = section.headline
     adopt_headline(entry)
     blocks = _without_lead_in(list(_own_blocks(section, lexicon)), section.parent, lexicon)
@@ -35,7 +35,7 @@ def read_heading(section: Section, inside: list[Entry], lexicon: Lexicon) -> Ent
     return entry
 
 
-def _adopt_named_fields(entry: Entry) -> None:
+def _adopt_named_fields(entry: ResolvedStory) -> None:
     """A heading that is only "Story 1" leaves the id and the title to its fields."""
     slot = entry.slots.get("id")
     if slot and (not entry.id or slot.kind != "text") and (found := ANY_ID.search(slot.text)):
@@ -44,7 +44,7 @@ def _adopt_named_fields(entry: Entry) -> None:
         entry.title = unescape(entry.slots["title"].text)
 
 
-def raise_siblings(entries: list[Entry]) -> None:
+def raise_siblings(entries: list[ResolvedStory]) -> None:
     """Among headings that are mostly stories, the one that says nothing about itself is one too."""
     if len({entry.grade for entry in entries}) < 2:
         return
@@ -85,12 +85,12 @@ def _is_named_story(section: Section, lexicon: Lexicon) -> bool:
     return section.headline.word == "story" or bool(identifier and lexicon.is_term(id_family(identifier), "story"))
 
 
-def _holds_stories(section: Section, inside: list[Entry], lexicon: Lexicon) -> bool:
+def _holds_stories(section: Section, inside: list[ResolvedStory], lexicon: Lexicon) -> bool:
     test = _outranks_story if _is_named_story(section, lexicon) else _outranks_heading
     return any(entry.grade >= Grade.LIKELY and test(entry, section) for entry in inside)
 
 
-def _outranks_story(entry: Entry, section: Section) -> bool:
+def _outranks_story(entry: ResolvedStory, section: Section) -> bool:
     """Tasks under a story are its parts, whatever ids they have."""
     if entry.form == "table":
         return entry.is_called_story
@@ -98,7 +98,7 @@ def _outranks_story(entry: Entry, section: Section) -> bool:
     return entry.form == "heading" and same_series and entry.grade is Grade.SURE
 
 
-def _outranks_heading(entry: Entry, section: Section) -> bool:
+def _outranks_heading(entry: ResolvedStory, section: Section) -> bool:
     if entry.form == "heading" or "points" in entry.slots or entry.is_called_story:
         return True
     has_ticket_id = re.search(r"\D\d\d", section.headline.id or "") is not None
@@ -152,7 +152,7 @@ def _is_total(block: Block, lexicon: Lexicon) -> bool:
     )
 
 
-def _evidence(entry: Entry, lexicon: Lexicon) -> list[str]:
+def _evidence(entry: ResolvedStory, lexicon: Lexicon) -> list[str]:
     signs = {role: role in entry.slots for role in _EVIDENCE}
     # Looking for the sentence is slow, and adds nothing to an id with points.
     if not (entry.id and signs.get("points")):
@@ -162,7 +162,7 @@ def _evidence(entry: Entry, lexicon: Lexicon) -> list[str]:
     return [sign for sign, is_there in signs.items() if is_there]
 
 
-def _grade(entry: Entry, section: Section, inside: list[Entry], lexicon: Lexicon) -> tuple[Grade, str]:
+def _grade(entry: ResolvedStory, section: Section, inside: list[ResolvedStory], lexicon: Lexicon) -> tuple[Grade, str]:
     found = _evidence(entry, lexicon)
     why = "a heading with " + ", ".join(["an id", *found] if entry.id else found).replace("depends_on", "dependencies")
     has_boxes = any("box" in item.slots for item in inside)
@@ -185,7 +185,7 @@ def _grade_prefixed(identifier: str, found: list[str], has_boxes: bool) -> Grade
     return Grade.SURE if found else Grade.LIKELY
 
 
-def _grade_unprefixed(entry: Entry, found: list[str], has_boxes: bool) -> Grade:
+def _grade_unprefixed(entry: ResolvedStory, found: list[str], has_boxes: bool) -> Grade:
     only_a_tag = len(found) == 1 and found[0] in entry.slots and entry.slots[found[0]].kind == "tag"
     sums_boxes = has_boxes and only_a_tag and not entry.id
     is_described = len(found) > 1 and ("criteria" in found or not has_boxes)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from compiler.forms.candidate import Entry, Grade
+from compiler.forms.candidate import Grade, ResolvedStory
 from compiler.forms.checklist import read_items
 from compiler.forms.heading import raise_siblings, read_heading
 from compiler.forms.table import read_rows
@@ -36,7 +36,7 @@ class Document:
     blocks: list[Block]
     root: Section
     columns: dict[Table, Columns] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ResolvedStory] = field(default_factory=list)
 
     @cached_property
     def fenced_lines(self) -> set[int]:
@@ -70,7 +70,7 @@ def read_document(source: Source, blocks: list[Block], lexicon: Lexicon) -> Docu
     return document
 
 
-def _entries_in(section: Section, document: Document, lexicon: Lexicon) -> list[Entry]:
+def _entries_in(section: Section, document: Document, lexicon: Lexicon) -> list[ResolvedStory]:
     """What is inside a story's heading is part of that story, and no entry of its own."""
     headed = list(section.children)  # Items and rows that name a group add more.
     entries = list(read_items(section, lexicon))
@@ -91,7 +91,7 @@ def _entries_in(section: Section, document: Document, lexicon: Lexicon) -> list[
     return entries
 
 
-def _weigh_surroundings(entry: Entry, lexicon: Lexicon) -> None:
+def _weigh_surroundings(entry: ResolvedStory, lexicon: Lexicon) -> None:
     """Risks, decisions and the definition of done look like stories, but for where they stand."""
     above = _nearest_telling(entry.section)
     if above and above.override in ("ignore", "stories"):
@@ -114,7 +114,7 @@ def _nearest_telling(section: Section | None) -> Section | None:
     return section
 
 
-def _is_requirement(entry: Entry, above: Section | None, lexicon: Lexicon) -> bool:
+def _is_requirement(entry: ResolvedStory, above: Section | None, lexicon: Lexicon) -> bool:
     if "box" in entry.slots or entry.is_called_story:
         return False
     return bool(above and above.role == "requirements") or lexicon.is_term(entry.family, "requirements")

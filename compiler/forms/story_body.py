@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain, unescape
 from compiler.markdown.tables import Row, Table
@@ -15,7 +15,7 @@ BOX = re.compile(r"\[[^\]\d]?\]\s+")
 _VALUES = ("id", "points", "estimate", "priority", "status", "depends_on", "epic")
 
 
-def read_body(entry: Entry, blocks: Iterable[Block], depth: int, lexicon: Lexicon) -> None:
+def read_body(entry: ResolvedStory, blocks: Iterable[Block], depth: int, lexicon: Lexicon) -> None:
     """`depth` is the number of lists that the story itself is in."""
     body = _Body(entry, depth, lexicon)
     for block in blocks:
@@ -25,7 +25,7 @@ def read_body(entry: Entry, blocks: Iterable[Block], depth: int, lexicon: Lexico
 class _Body:
     """Reads block by block. `part` is what the last label or subheading announced."""
 
-    def __init__(self, entry: Entry, depth: int, lexicon: Lexicon) -> None:
+    def __init__(self, entry: ResolvedStory, depth: int, lexicon: Lexicon) -> None:
         self.entry, self.depth, self.lexicon = entry, depth, lexicon
         self.part = "description"
 
@@ -161,7 +161,7 @@ def _gives_way(held: Slot, role: str) -> bool:
     return held.text.isdigit() and held.kind == "text" if role == "id" else held.kind == "tag" and role != "depends_on"
 
 
-def adopt_headline(entry: Entry) -> None:
+def adopt_headline(entry: ResolvedStory) -> None:
     """Take the id, title and tags from the entry's own line."""
     if headline := entry.headline:
         entry.id, entry.title, entry.slots = headline.id, headline.title, dict(headline.slots)

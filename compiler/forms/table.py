@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from compiler.forms.candidate import Entry, Grade
+from compiler.forms.candidate import Grade, ResolvedStory
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import mask, plain, unescape, unwrap
 from compiler.markdown.tables import Row
@@ -20,7 +20,7 @@ _WORDS_BEFORE_ID = re.compile(r"([^\W\d]{2,12}(?: [^\W\d]{1,12})?):? (?=[A-Za-z#
 _BULLET = re.compile(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?")
 
 
-def read_rows(columns: Columns, section: Section, lexicon: Lexicon) -> Iterator[Entry]:
+def read_rows(columns: Columns, section: Section, lexicon: Lexicon) -> Iterator[ResolvedStory]:
     """An entry for each row that is not a total, a repeated header or the name of a group."""
     if not {"id", "title"} & columns.of.keys():
         return
@@ -129,10 +129,10 @@ def _may_be_story(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
     return not is_total_row(columns, row, lexicon)
 
 
-def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) -> Entry:
+def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) -> ResolvedStory:
     table = columns.table
     whole = Span(table.source.name, row.line, max(row.edges[0], 0), row.edges[-1] + 1)
-    entry = Entry("table", whole, row.line, section, table, columns=columns, row=row)
+    entry = ResolvedStory("table", whole, row.line, section, table, columns=columns, row=row)
     cells = row.cells + [""] * (table.width - len(row.cells))
     slots = [_slot(text, table.span(row, column)) for column, text in enumerate(cells)]
     entry.slots = {role: slots[column] for role, column in columns.of.items()}
@@ -171,7 +171,7 @@ def _slot(text: str, span: Span) -> Slot:
     return Slot("cell", span, text, span)
 
 
-def _read_name(entry: Entry, lexicon: Lexicon) -> None:
+def _read_name(entry: ResolvedStory, lexicon: Lexicon) -> None:
     """The id and the title, which may share a cell."""
     slots = entry.slots
     if "title" in slots:

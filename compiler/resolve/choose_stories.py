@@ -6,7 +6,7 @@ the same series of ids, or in the same kind of place.
 
 from collections import Counter
 
-from compiler.forms.candidate import Entry, Grade
+from compiler.forms.candidate import Grade, ResolvedStory
 from compiler.forms.table import cell_text
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon
@@ -14,7 +14,7 @@ from grammar.ids import id_family, id_key
 from grammar.model import Status
 
 
-def choose_stories(entries: list[Entry], lexicon: Lexicon) -> list[Entry]:
+def choose_stories(entries: list[ResolvedStory], lexicon: Lexicon) -> list[ResolvedStory]:
     _demote_subtasks(entries)
     _demote_named_epics(entries, lexicon)
     _promote_epic_index(entries)
@@ -31,7 +31,7 @@ def choose_stories(entries: list[Entry], lexicon: Lexicon) -> list[Entry]:
     return [entry for entry in entries if entry.grade >= standard or (entry.grade and kin.includes(entry))]
 
 
-def _are_exceptions(entries: list[Entry], grades: Counter[Grade]) -> bool:
+def _are_exceptions(entries: list[ResolvedStory], grades: Counter[Grade]) -> bool:
     """One or two items that happen to have an id set no standard for a long list."""
     if grades[Grade.SURE] >= 3 or grades[Grade.LIKELY] <= 3 * grades[Grade.SURE]:
         return False
@@ -39,7 +39,7 @@ def _are_exceptions(entries: list[Entry], grades: Counter[Grade]) -> bool:
 
 
 class _Kin:
-    def __init__(self, core: list[Entry], lexicon: Lexicon) -> None:
+    def __init__(self, core: list[ResolvedStory], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._batches = {entry.batch for entry in core if entry.form != "heading"}
         self._families = {entry.family for entry in core if entry.id} - {"#"}
@@ -49,7 +49,7 @@ class _Kin:
         self._holders = {above for section in sections for above in section.lineage()}
         self._parents = {section.parent for section in sections}
 
-    def includes(self, entry: Entry) -> bool:
+    def includes(self, entry: ResolvedStory) -> bool:
         if entry.batch in self._batches:
             return entry.grade > Grade.BARE or entry.id is not None or entry.form == "table"
         if entry.family in self._families:
@@ -58,14 +58,14 @@ class _Kin:
             return self._is_parked_work(entry)
         return entry.grade >= Grade.LIKELY and (self._fills_epic(entry) or self._resembles_core(entry))
 
-    def _is_only_listed_here(self, entry: Entry) -> bool:
+    def _is_only_listed_here(self, entry: ResolvedStory) -> bool:
         return self._fills_epic(entry) or self._is_parked(entry.section)
 
-    def _fills_epic(self, entry: Entry) -> bool:
+    def _fills_epic(self, entry: ResolvedStory) -> bool:
         epic = entry.section.nearest("epic")
         return epic is not None and epic not in self._holders
 
-    def _resembles_core(self, entry: Entry) -> bool:
+    def _resembles_core(self, entry: ResolvedStory) -> bool:
         has_points = entry.points is not None
         if entry.columns:
             return has_points or entry.columns.says_story or tuple(entry.columns.names) in self._headers
@@ -78,7 +78,7 @@ class _Kin:
     def _is_parked(self, section: Section) -> bool:
         return section.is_for_later(self._lexicon) or any(above.status is Status.PARKED for above in section.lineage())
 
-    def _is_parked_work(self, entry: Entry) -> bool:
+    def _is_parked_work(self, entry: ResolvedStory) -> bool:
         if entry.id and not entry.id.isdigit():
             return entry.grade >= Grade.FAINT
         if entry.form == "table":
@@ -86,11 +86,11 @@ class _Kin:
         return entry.form in self._forms and entry.grade >= Grade.LIKELY
 
 
-def _is_plain_item(entry: Entry) -> bool:
+def _is_plain_item(entry: ResolvedStory) -> bool:
     return entry.form == "checklist" and "box" not in entry.slots
 
 
-def _demote_subtasks(entries: list[Entry]) -> None:
+def _demote_subtasks(entries: list[ResolvedStory]) -> None:
     """Rows that each point at a story of this backlog, from another series, are its tasks."""
     rows = [entry for entry in entries if entry.columns and entry.grade and entry.fields]
     if not rows:
@@ -103,13 +103,13 @@ def _demote_subtasks(entries: list[Entry]) -> None:
             row.grade, row.why = Grade.NONE, "a task of another story"
 
 
-def _points_at(row: Entry, known: set[str]) -> bool:
+def _points_at(row: ResolvedStory, known: set[str]) -> bool:
     roles = dict(zip(row.columns.names, row.columns.roles, strict=True)) if row.columns else {}
     references = (slot.text for name, slot in row.fields.items() if roles[name] == "story")
     return any(id_key(name) in known and id_family(name) != row.family for name in references)
 
 
-def _demote_named_epics(entries: list[Entry], lexicon: Lexicon) -> None:
+def _demote_named_epics(entries: list[ResolvedStory], lexicon: Lexicon) -> None:
     """A roadmap may have a box for an epic whose stories stand elsewhere."""
     boxes = [entry for entry in entries if entry.form == "checklist" and lexicon.is_epic_id(entry.id or "")]
     if not boxes:
@@ -121,7 +121,7 @@ def _demote_named_epics(entries: list[Entry], lexicon: Lexicon) -> None:
             box.grade, box.why = Grade.NONE, "it names an epic that has stories of its own"
 
 
-def _promote_epic_index(entries: list[Entry]) -> None:
+def _promote_epic_index(entries: list[ResolvedStory]) -> None:
     """An index of epics that are not broken down anywhere is itself the list of work."""
     rows = [entry for entry in entries if entry.id and entry.columns and entry.columns.lists_epics]
     index = [row for row in rows if "status" in row.slots or "points" in row.slots]

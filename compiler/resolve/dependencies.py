@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.markdown.inline import blank_out, mask, plain
-from compiler.resolve.epics import Epics, Group
+from compiler.resolve.epics import Epics, ResolvedEpic
 from compiler.resolve.story_index import Stories
 from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon
@@ -24,15 +24,15 @@ _FIRST_CLAUSE = re.compile(r"\s[-–—]\s|[.;]\s")
 class Link(NamedTuple):
     """One reference. `target` is `None` if nothing has that id."""
 
-    owner: Entry | Group
-    target: Entry | Group | None
+    owner: ResolvedStory | ResolvedEpic
+    target: ResolvedStory | ResolvedEpic | None
     name: str
     span: Span
 
     @property
-    def epics(self) -> tuple[Group | None, Group | None]:
+    def epics(self) -> tuple[ResolvedEpic | None, ResolvedEpic | None]:
         """The epic that waits, and the one that it waits for."""
-        waiting, needed = (side.epic if isinstance(side, Entry) else side for side in (self.owner, self.target))
+        waiting, needed = (side.epic if isinstance(side, ResolvedStory) else side for side in (self.owner, self.target))
         return waiting, needed
 
 
@@ -50,7 +50,7 @@ class _Reference(NamedTuple):
 
 def link_dependencies(stories: Stories, epics: Epics, lexicon: Lexicon) -> list[Link]:
     linker, links = _Linker(stories, epics, lexicon), []
-    owners: list[Entry | Group] = [*stories.all, *epics.all]
+    owners: list[ResolvedStory | ResolvedEpic] = [*stories.all, *epics.all]
     for owner in owners:
         if own := [link for slot in owner.waits for link in linker.links(owner, slot)]:
             owner.depends_on = tuple(dict.fromkeys(link.name for link in own))
@@ -67,12 +67,12 @@ class _Linker:
     def __init__(self, stories: Stories, epics: Epics, lexicon: Lexicon) -> None:
         self._stories, self._epics, self._lexicon = stories, epics, lexicon
 
-    def links(self, owner: Entry | Group, slot: Slot) -> list[Link]:
+    def links(self, owner: ResolvedStory | ResolvedEpic, slot: Slot) -> list[Link]:
         if self._lexicon.is_nothing(slot.text) or self._lexicon.is_nothing(_FIRST_CLAUSE.split(slot.text)[0]):
             return []
         return self._by_title(owner, slot) or list(self._by_id(owner, slot))
 
-    def _by_title(self, owner: Entry | Group, slot: Slot) -> list[Link]:
+    def _by_title(self, owner: ResolvedStory | ResolvedEpic, slot: Slot) -> list[Link]:
         """Where stories or epics have no ids, a dependency gives the title. A title may hold commas."""
         if ANY_ID.match(slot.text) and self._stories.families:
             return []
@@ -82,24 +82,26 @@ class _Linker:
                 return links
         return []
 
-    def _titled(self, title: str, owner: Entry | Group) -> Entry | Group | None:
+    def _titled(self, title: str, owner: ResolvedStory | ResolvedEpic) -> ResolvedStory | ResolvedEpic | None:
         if (story := self._stories.named(title)) and not story.id:
             return story
         group = self._epics.with_title(title) if title else None
-        return group if group and (isinstance(owner, Group) or group.id == title) else None
+        return group if group and (isinstance(owner, ResolvedEpic) or group.id == title) else None
 
-    def _by_id(self, owner: Entry | Group, slot: Slot) -> Iterator[Link]:
+    def _by_id(self, owner: ResolvedStory | ResolvedEpic, slot: Slot) -> Iterator[Link]:
         text = mask(blank_out(_REMARK, slot.text))
         is_prose = re.search(r"[^\W\d]{4}", ANY_ID.sub("", text)) is not None
         previous: Link | None = None
-        for reference in self._references(text, isinstance(owner, Group)):
+        for reference in self._references(text, isinstance(owner, ResolvedEpic)):
             target = self._target(reference, previous.name if previous else owner.id)
             if previous and _RANGE.fullmatch(reference.gap):
                 yield from (Link(owner, to, _name_of(to), slot.span) for to in self._between(previous.target, target))
             # "After Epic 1 has started" is a remark, and not a story that waits for itself.
-            is_remark = is_prose and isinstance(owner, Entry) and owner.epic is not None and target is owner.epic
+            is_remark = (
+                is_prose and isinstance(owner, ResolvedStory) and owner.epic is not None and target is owner.epic
+            )
             if (target and not is_remark) or (not target and self._is_meant(reference, is_prose)):
-                has_word = isinstance(target, Group) and reference.name[0].isdigit()
+                has_word = isinstance(target, ResolvedEpic) and reference.name[0].isdigit()
                 span = slot.span.part(reference.word_start if has_word else reference.start, reference.end)
                 yield (previous := Link(owner, target, _name_of(target) if target else reference.name, span))
 
@@ -128,7 +130,7 @@ class _Linker:
             else:
                 yield found.span()
 
-    def _target(self, reference: _Reference, near: str | None) -> Entry | Group | None:
+    def _target(self, reference: _Reference, near: str | None) -> ResolvedStory | ResolvedEpic | None:
         name, of_epics = reference.name, reference.of_epics
         story, group = self._stories.named(name), self._epics.with_id(name)
         if of_epics:
@@ -146,19 +148,23 @@ class _Linker:
             return True
         return not (is_prose or name.isdigit() or self._lexicon.is_term(family, "requirements"))
 
-    def _between(self, first: object, last: object) -> list[Entry] | list[Group]:
-        if isinstance(first, Entry) and isinstance(last, Entry):
+    def _between(self, first: object, last: object) -> list[ResolvedStory] | list[ResolvedEpic]:
+        if isinstance(first, ResolvedStory) and isinstance(last, ResolvedStory):
             return self._stories.between(first, last)
-        return self._epics.between(first, last) if isinstance(first, Group) and isinstance(last, Group) else []
+        return (
+            self._epics.between(first, last)
+            if isinstance(first, ResolvedEpic) and isinstance(last, ResolvedEpic)
+            else []
+        )
 
 
-def _name_of(target: Entry | Group) -> str:
-    return epic_reference(target.id) if isinstance(target, Group) else target.name
+def _name_of(target: ResolvedStory | ResolvedEpic) -> str:
+    return epic_reference(target.id) if isinstance(target, ResolvedEpic) else target.name
 
 
-def epic_needs(links: list[Link]) -> dict[Group, set[Group]]:
+def epic_needs(links: list[Link]) -> dict[ResolvedEpic, set[ResolvedEpic]]:
     """For each epic, the other epics that it or its stories wait for."""
-    needs: dict[Group, set[Group]] = defaultdict(set)
+    needs: dict[ResolvedEpic, set[ResolvedEpic]] = defaultdict(set)
     for link in links:
         waiting, needed = link.epics
         if waiting and needed and waiting is not needed:

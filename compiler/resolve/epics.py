@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.forms.read_file import Document
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain, unescape
@@ -23,7 +23,7 @@ from grammar.model import Span, Status
 
 
 @dataclass(slots=True, eq=False)
-class Group:
+class ResolvedEpic:
     """An epic as the file has it. `sections` is empty if it is only a value of a column or field."""
 
     id: str
@@ -31,7 +31,7 @@ class Group:
     span: Span
     kind: Literal["epic", "group"] = "epic"
     sections: list[Section] = field(default_factory=list)
-    stories: list[Entry] = field(default_factory=list)
+    stories: list[ResolvedStory] = field(default_factory=list)
     slots: dict[str, Slot] = field(default_factory=dict)
     waits: list[Slot] = field(default_factory=list)
     notes: list[Passage] = field(default_factory=list)
@@ -51,46 +51,46 @@ class Epics:
     """The epics of a backlog in the order of the document, found by any spelling of id or title."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self.all: list[Group] = []
-        self.of_section: dict[Section, Group] = {}
+        self.all: list[ResolvedEpic] = []
+        self.of_section: dict[Section, ResolvedEpic] = {}
         self._lexicon = lexicon
-        self._by_key: dict[str, Group] = {}
-        self._by_title: dict[str, Group] = {}
+        self._by_key: dict[str, ResolvedEpic] = {}
+        self._by_title: dict[str, ResolvedEpic] = {}
 
-    def with_id(self, name: str) -> Group | None:
+    def with_id(self, name: str) -> ResolvedEpic | None:
         return self._by_key.get(self._lexicon.epic_key(name))
 
-    def with_title(self, title: str) -> Group | None:
+    def with_title(self, title: str) -> ResolvedEpic | None:
         return self._by_title.get(id_key(title)) or self._by_title.get(id_key(without_asides(title)))
 
-    def named(self, text: str) -> Group | None:
+    def named(self, text: str) -> ResolvedEpic | None:
         """The epic that a cell or label names, as `E1`, `Epic 1: Accounts` or `Accounts`."""
         headline = read_name(text, self._lexicon)
         by_id = self.with_id(headline.id) if headline.id else None
         by_title = self.with_title(plain(headline.title)) if headline.title else None
         return (by_title or by_id if headline.is_ordinal else by_id or by_title) or self.with_id(plain(text))
 
-    def between(self, first: Group, last: Group) -> list[Group]:
+    def between(self, first: ResolvedEpic, last: ResolvedEpic) -> list[ResolvedEpic]:
         return self.all[self._positions[first] + 1 : self._positions[last]]
 
     @cached_property
-    def _positions(self) -> dict[Group, int]:
+    def _positions(self) -> dict[ResolvedEpic, int]:
         return {group: number for number, group in enumerate(self.all)}
 
-    def add(self, headline: Headline, span: Span, kind: Literal["epic", "group"]) -> Group:
+    def add(self, headline: Headline, span: Span, kind: Literal["epic", "group"]) -> ResolvedEpic:
         title = plain(headline.title) if kind == "group" or not headline.id else headline.title
         name = headline.id or title
         group = self.with_id(name)
         if group and kind == "group" and name[0].isdigit() and id_key(group.title) != id_key(title):
             name, group = title, self.with_id(title)
         if not group:
-            group = self._by_key[self._lexicon.epic_key(name)] = Group(name, headline.title or name, span, kind)
+            group = self._by_key[self._lexicon.epic_key(name)] = ResolvedEpic(name, headline.title or name, span, kind)
             self.all.append(group)
         for spelling in (title, without_asides(title)):
             self._by_title.setdefault(id_key(spelling), group)
         return group
 
-    def add_section(self, section: Section) -> Group:
+    def add_section(self, section: Section) -> ResolvedEpic:
         if section not in self.of_section and section.opener:
             group = self.add(section.headline, section.opener.span, "epic" if section.role == "epic" else "group")
             group.sections.append(section)
@@ -98,7 +98,7 @@ class Epics:
         return self.of_section[section]
 
 
-def find_epics(documents: list[Document], stories: list[Entry], lexicon: Lexicon) -> Epics:
+def find_epics(documents: list[Document], stories: list[ResolvedStory], lexicon: Lexicon) -> Epics:
     epics = Epics(lexicon)
     declared = [section for document in documents for section in document.root.walk() if section.role == "epic"]
     homes = {section: section.nearest("epic") for section in {story.section for story in stories}}
@@ -139,9 +139,9 @@ def _is_only_named(section: Section, filled: set[Section]) -> bool:
     return not is_heading or bool(section.parent and section.parent.nearest("aside", "epic"))
 
 
-def _group_by_value(stories: list[Entry], declared: list[Section], epics: Epics, lexicon: Lexicon) -> None:
+def _group_by_value(stories: list[ResolvedStory], declared: list[Section], epics: Epics, lexicon: Lexicon) -> None:
     titles = {lexicon.epic_key(s.headline.id): s.headline.title for s in declared if s.headline.id}
-    known: dict[str, Group] = {}
+    known: dict[str, ResolvedEpic] = {}
     for story in stories:
         slot = story.slots["epic"]
         if slot.text not in known:
@@ -179,7 +179,7 @@ def _may_describe_epic(block: Block) -> bool:
     return block.kind == "text" and not block.level
 
 
-def _describe(group: Group, lexicon: Lexicon) -> None:
+def _describe(group: ResolvedEpic, lexicon: Lexicon) -> None:
     """Read what the epic's heading and the lines under it say."""
     home = group.home
     if not home or not home.opener:

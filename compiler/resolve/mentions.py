@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 
-from compiler.forms.candidate import Entry, Grade
+from compiler.forms.candidate import Grade, ResolvedStory
 from grammar.ids import id_key
 from grammar.words.vocabulary import fold
 
 _MOST_NAMESAKES = 20
 
 
-def merge_mentions(chosen: list[Entry], entries: list[Entry]) -> list[Entry]:
+def merge_mentions(chosen: list[ResolvedStory], entries: list[ResolvedStory]) -> list[ResolvedStory]:
     """The stories, each at the place that defines it, with its other places as `mentions`."""
-    by_id: dict[str, list[Entry]] = defaultdict(list)
+    by_id: dict[str, list[ResolvedStory]] = defaultdict(list)
     for entry in chosen:
         if entry.id:
             by_id[id_key(entry.id)].append(entry)
@@ -32,36 +32,36 @@ def merge_mentions(chosen: list[Entry], entries: list[Entry]) -> list[Entry]:
     return [entry for entry in chosen if entry in stories]
 
 
-def _can_name(entry: Entry, story: Entry) -> bool:
+def _can_name(entry: ResolvedStory, story: ResolvedStory) -> bool:
     """A row number or an epic's number may equal a story's id by chance."""
     if entry.columns and entry.columns.lists_epics:
         return False
     return not entry.name.isdigit() or _alike(entry, story)
 
 
-def _recaps(chosen: list[Entry], by_id: dict[str, list[Entry]]) -> set[object]:
+def _recaps(chosen: list[ResolvedStory], by_id: dict[str, list[ResolvedStory]]) -> set[object]:
     """The batches that mostly name stories which stand earlier."""
     repeats = Counter(entry.batch for same in by_id.values() for entry in same[1:] if entry.batch is not same[0].batch)
     sizes = Counter(entry.batch for entry in chosen)
     return {batch for batch, count in repeats.items() if count > 1 and 2 * count > sizes[batch]}
 
 
-def _tell_apart(namesakes: list[Entry], recaps: set[object]) -> list[Entry]:
-    stories: list[Entry] = []
+def _tell_apart(namesakes: list[ResolvedStory], recaps: set[object]) -> list[ResolvedStory]:
+    stories: list[ResolvedStory] = []
     for entry in sorted(namesakes, key=_fullness, reverse=True):
         story = next((story for story in stories[:_MOST_NAMESAKES] if _is_mention(entry, story, recaps)), None)
         (story.mentions if story else stories).append(entry)
     return stories
 
 
-def _fullness(entry: Entry) -> tuple[bool, bool, bool, bool]:
+def _fullness(entry: ResolvedStory) -> tuple[bool, bool, bool, bool]:
     """The fullest place defines the story; among equals, the first."""
     has_body = bool(entry.description or entry.criteria) or any(slot.kind == "field" for slot in entry.slots.values())
     is_row_or_box = entry.form == "table" or "box" in entry.slots
     return entry.grade >= Grade.LIKELY, entry.form == "heading" and has_body, is_row_or_box, entry.points is not None
 
 
-def _is_mention(entry: Entry, story: Entry, recaps: set[object]) -> bool:
+def _is_mention(entry: ResolvedStory, story: ResolvedStory, recaps: set[object]) -> bool:
     if entry.batch is story.batch:
         return False
     if _alike(entry, story):
@@ -75,20 +75,20 @@ def _is_mention(entry: Entry, story: Entry, recaps: set[object]) -> bool:
     return not is_peer or entry.batch in recaps or story.batch in recaps
 
 
-def _shape(entry: Entry) -> tuple[str, ...]:
+def _shape(entry: ResolvedStory) -> tuple[str, ...]:
     return (entry.form, *(entry.columns.names if entry.columns else ()))
 
 
-def _alike(one: Entry, other: Entry) -> bool:
+def _alike(one: ResolvedStory, other: ResolvedStory) -> bool:
     shorter, longer = sorted((set(fold(one.title)), set(fold(other.title))), key=len)
     return len(shorter & longer) >= 0.75 * len(shorter)
 
 
-def _merge_by_title(chosen: list[Entry], stories: set[Entry]) -> None:
+def _merge_by_title(chosen: list[ResolvedStory], stories: set[ResolvedStory]) -> None:
     """An entry without an id that repeats a title in another form or table is a mention."""
     if all(entry.id for entry in chosen):
         return
-    first: dict[str, Entry] = {}
+    first: dict[str, ResolvedStory] = {}
     for entry in sorted((entry for entry in chosen if entry in stories), key=lambda entry: entry.id is None):
         story = first.setdefault(id_key(entry.title), entry)
         if not entry.id and _shape(entry) != _shape(story) and not entry.section.nearest("epic"):
@@ -96,7 +96,7 @@ def _merge_by_title(chosen: list[Entry], stories: set[Entry]) -> None:
             stories.remove(entry)
 
 
-def _fill_from(mention: Entry, story: Entry) -> None:
+def _fill_from(mention: ResolvedStory, story: ResolvedStory) -> None:
     """What the story leaves unsaid, an index may say."""
     if not mention.columns or "aside" in mention.columns.roles or mention.section.nearest("aside"):
         return

@@ -9,7 +9,7 @@ from compiler.forms.read_file import Document
 from compiler.forms.table import is_total_row
 from compiler.markdown.inline import plain
 from compiler.markdown.tables import Row
-from compiler.resolve.epics import Epics, Group
+from compiler.resolve.epics import Epics, ResolvedEpic
 from compiler.syntax.columns import Columns
 from compiler.syntax.headline import read_name
 from compiler.syntax.slots import Slot
@@ -22,10 +22,10 @@ class Summary:
 
     columns: Columns
     key: int
-    rows: dict[Row, Group | None]
+    rows: dict[Row, ResolvedEpic | None]
 
     @property
-    def listed(self) -> list[Group]:
+    def listed(self) -> list[ResolvedEpic]:
         return list(dict.fromkeys(filter(None, self.rows.values())))
 
 
@@ -67,7 +67,7 @@ def epic_rows(columns: Columns, epics: Epics, lexicon: Lexicon) -> Summary | Non
     return best if is_about_epics and "aside" not in columns.roles[:2] else None
 
 
-def _take_details(group: Group, summary: Summary, row: Row, lexicon: Lexicon) -> None:
+def _take_details(group: ResolvedEpic, summary: Summary, row: Row, lexicon: Lexicon) -> None:
     for role in ("priority", "depends_on"):
         column = summary.columns.of.get(role, len(row.cells))
         if column < len(row.cells) and not lexicon.is_nothing(row.cells[column]):
@@ -82,12 +82,12 @@ def _take_details(group: Group, summary: Summary, row: Row, lexicon: Lexicon) ->
         group.title = next((name for name in names if name), group.title)
 
 
-def stated_order(epics: list[Group], summary: Summary | None) -> list[Group]:
+def stated_order(epics: list[ResolvedEpic], summary: Summary | None) -> list[ResolvedEpic]:
     """The summary's order. An epic that it omits follows the nearest listed epic above it."""
     if not summary:
         return epics
     listed = set(summary.listed)
-    followers: dict[Group | None, list[Group]] = defaultdict(list)
+    followers: dict[ResolvedEpic | None, list[ResolvedEpic]] = defaultdict(list)
     above = None
     for group in epics:
         above = group if group in listed else above
@@ -95,7 +95,7 @@ def stated_order(epics: list[Group], summary: Summary | None) -> list[Group]:
     return [group for leader in (None, *summary.listed) for group in followers[leader]]
 
 
-def build_order(stated: list[Group], needs: Mapping[Group, set[Group]]) -> list[Group]:
+def build_order(stated: list[ResolvedEpic], needs: Mapping[ResolvedEpic, set[ResolvedEpic]]) -> list[ResolvedEpic]:
     """The stated order, with each epic held back until those that it needs are placed."""
     rank = {group: number for number, group in enumerate(stated)}
     waiting = {group: len(needs.get(group, ())) for group in stated}
@@ -104,7 +104,7 @@ def build_order(stated: list[Group], needs: Mapping[Group, set[Group]]) -> list[
         for other in needed:
             needed_by[other].append(group)
     ready = [rank[group] for group in stated if not waiting[group]]
-    order: dict[Group, None] = {}
+    order: dict[ResolvedEpic, None] = {}
     unplaced = (group for group in stated if group not in order)
     while len(order) < len(stated):
         # In a cycle nothing is ready, and the stated order decides.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from compiler.forms.candidate import Entry, Grade
+from compiler.forms.candidate import Grade, ResolvedStory
 from compiler.forms.read_file import Document
 from compiler.markdown.blocks import Block
 from compiler.resolve.story_index import Stories
@@ -45,7 +45,7 @@ def find_unread(document: Document, stories: Stories, retired: set[str], lexicon
                     yield Unread(span, reason)
 
 
-def _looks_like_work(entry: Entry) -> bool:
+def _looks_like_work(entry: ResolvedStory) -> bool:
     """Any heading of a document may have a number or a status, and any line may start with "Story 1"."""
     if entry.grade < Grade.LIKELY:
         return False

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.next_work import is_open
 from compiler.rules.rule import Finding, rule
 
@@ -18,7 +18,7 @@ def build_order(backlog: Compilation) -> Iterator[Finding]:
         early, late = link.epics
         if not (early and late and rank[early] < rank[late]) or (early, late) in reported:
             continue
-        if all(is_open(side) for side in (link.owner, link.target) if isinstance(side, Entry)):
+        if all(is_open(side) for side in (link.owner, link.target) if isinstance(side, ResolvedStory)):
             reported.add((early, late))
             owner = link.owner.id or link.owner.title
             message = f"epic {early.id} comes before epic {late.id}, but {owner} waits for {link.name}"

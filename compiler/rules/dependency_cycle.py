@@ -2,12 +2,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
-from compiler.resolve.epics import Group
+from compiler.forms.candidate import ResolvedStory
+from compiler.resolve.epics import ResolvedEpic
 from compiler.rules.rule import Finding, rule
 
 # An epic is two nodes: its start, which its stories wait for, and its end, which waits for them.
-Node = Entry | tuple[Group, str]
+Node = ResolvedStory | tuple[ResolvedEpic, str]
 
 
 @rule("error")
@@ -20,18 +20,18 @@ def dependency_cycle(backlog: Compilation) -> Iterator[Finding]:
     places = {}
     for link in backlog.links:
         if link.target:
-            owner: Node = link.owner if isinstance(link.owner, Entry) else (link.owner, "start")
-            target: Node = link.target if isinstance(link.target, Entry) else (link.target, "end")
+            owner: Node = link.owner if isinstance(link.owner, ResolvedStory) else (link.owner, "start")
+            target: Node = link.target if isinstance(link.target, ResolvedStory) else (link.target, "end")
             waits.setdefault(owner, []).append(target)
             places[owner, target] = link.span
-    if any(isinstance(link.owner, Group) or isinstance(link.target, Group) for link in backlog.links):
+    if any(isinstance(link.owner, ResolvedEpic) or isinstance(link.target, ResolvedEpic) for link in backlog.links):
         for group in backlog.epics.all:
             waits[group, "end"] = [*group.stories, (group, "start")]
             for story in group.stories:
                 waits.setdefault(story, []).append((group, "start"))
     for cycle in _cycles(waits):
         span = next(places[step] for step in pairwise(cycle) if step in places)
-        path = " → ".join(node.name if isinstance(node, Entry) else f"epic {node[0].id}" for node in cycle)
+        path = " → ".join(node.name if isinstance(node, ResolvedStory) else f"epic {node[0].id}" for node in cycle)
         yield Finding(span, f"these wait for each other: {path}", "remove one of the dependencies")
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.next_work import is_open, unfinished_epics
 from compiler.rules.rule import Finding, rule
 from grammar.model import Status
@@ -15,7 +15,7 @@ def done_before_dependency(backlog: Compilation) -> Iterator[Finding]:
     """
     unfinished = unfinished_epics(backlog)
     for link in backlog.links:
-        still_open = is_open(link.target) if isinstance(link.target, Entry) else link.target in unfinished
-        if still_open and isinstance(link.owner, Entry) and link.owner.status is Status.DONE:
+        still_open = is_open(link.target) if isinstance(link.target, ResolvedStory) else link.target in unfinished
+        if still_open and isinstance(link.owner, ResolvedStory) and link.owner.status is Status.DONE:
             message = f"{link.owner.name} is done, but waits for {link.name}, which is open"
             yield Finding(link.span, message, "reopen the story, or remove the dependency")

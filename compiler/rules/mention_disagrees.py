@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.forms.candidate import ResolvedStory
 from compiler.rules.rule import Finding, rule
 from grammar.model import Status
 
@@ -24,7 +24,7 @@ def mention_disagrees(backlog: Compilation) -> Iterator[Finding]:
                 yield Finding(slot.span, message, "make the two agree")
 
 
-def _statuses_differ(mention: Entry, story: Entry) -> bool:
+def _statuses_differ(mention: ResolvedStory, story: ResolvedStory) -> bool:
     if story.status is None or mention.status in (None, Status.UNKNOWN, story.status):
         return False
     # An empty box only says "not done".

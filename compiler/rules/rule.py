@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
-from compiler.figures.checked_figure import Tally
-from compiler.resolve.epics import Group
+from compiler.figures.checked_figure import CheckedFigure
+from compiler.resolve.epics import ResolvedEpic
 from grammar.diagnostics import Severity
 from grammar.model import Number, Span
 
@@ -17,7 +17,7 @@ class Finding(NamedTuple):
     span: Span
     message: str
     hint: str = ""
-    fix: Tally | Group | None = None
+    fix: CheckedFigure | ResolvedEpic | None = None
     severity: Severity | None = None
     stated: Number | None = None
     actual: Number | None = None

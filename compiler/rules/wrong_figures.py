@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterator
 
 from compiler.compilation import Compilation
-from compiler.figures.checked_figure import Tally
+from compiler.figures.checked_figure import CheckedFigure
 from compiler.figures.subject import Trust
 from compiler.rules.rule import Finding, rule
 
@@ -22,7 +22,7 @@ def wrong_total(backlog: Compilation) -> Iterator[Finding]:
     stories, for one. It is fixed only if every such scope gives the same value and the stories are on
     its scale. An approximate figure (`~230`) is a warning when 15% off, and is never rewritten.
     """
-    return _wrong(backlog, lambda tally: tally.reading.measure == "points" and _covers_all(tally, backlog))
+    return _wrong(backlog, lambda figure: figure.reading.measure == "points" and _covers_all(figure, backlog))
 
 
 @rule("error", can_fix=True)
@@ -31,7 +31,7 @@ def wrong_subtotal(backlog: Compilation) -> Iterator[Finding]:
 
     Judged and fixed as `wrong-total` is. An epic without stories may have any estimate.
     """
-    return _wrong(backlog, lambda tally: tally.reading.measure == "points" and not _covers_all(tally, backlog))
+    return _wrong(backlog, lambda figure: figure.reading.measure == "points" and not _covers_all(figure, backlog))
 
 
 @rule("error", can_fix=True)
@@ -40,7 +40,7 @@ def wrong_count(backlog: Compilation) -> Iterator[Finding]:
 
     Judged and fixed as `wrong-total` is.
     """
-    return _wrong(backlog, lambda tally: tally.reading.measure in ("stories", "epics"))
+    return _wrong(backlog, lambda figure: figure.reading.measure in ("stories", "epics"))
 
 
 @rule("error", can_fix=True)
@@ -49,28 +49,28 @@ def wrong_percentage(backlog: Compilation) -> Iterator[Finding]:
 
     It may be rounded up or down. It is fixed only beside the numbers that it is made of, as in `3/4 (75%)`.
     """
-    return _wrong(backlog, lambda tally: tally.reading.measure == "percent")
+    return _wrong(backlog, lambda figure: figure.reading.measure == "percent")
 
 
-def _covers_all(tally: Tally, backlog: Compilation) -> bool:
-    is_part = tally.reading.part or tally.subject.label.priority or tally.claim.is_title
-    return not is_part and len(tally.stories) == len(backlog.stories.all)
+def _covers_all(figure: CheckedFigure, backlog: Compilation) -> bool:
+    is_part = figure.reading.part or figure.subject.label.priority or figure.claim.is_title
+    return not is_part and len(figure.stories) == len(backlog.stories.all)
 
 
-def _wrong(backlog: Compilation, is_of_kind: Callable[[Tally], bool]) -> Iterator[Finding]:
-    for tally in backlog.tallies:
-        if tally.trust is Trust.GUESS or tally.holds_as or not is_of_kind(tally):
+def _wrong(backlog: Compilation, is_of_kind: Callable[[CheckedFigure], bool]) -> Iterator[Finding]:
+    for figure in backlog.figures:
+        if figure.trust is Trust.GUESS or figure.holds_as or not is_of_kind(figure):
             continue
-        stated, actual, approximate = tally.stated, tally.actual, tally.claim.quantity.approximate
-        if approximate and min(abs(value - stated) for value in tally.values.values()) <= _FAR_OFF * actual:
+        stated, actual, approximate = figure.stated, figure.actual, figure.claim.quantity.approximate
+        if approximate and min(abs(value - stated) for value in figure.values.values()) <= _FAR_OFF * actual:
             continue
-        singular, plural = _UNITS[tally.reading.measure]
+        singular, plural = _UNITS[figure.reading.measure]
         amount = f"{'about ' if approximate else ''}{stated}{singular if stated == 1 else plural}"
         yield Finding(
-            tally.span,
-            f"says {amount}, but the stories give {actual} ({tally.reading})",
-            hint=f"correct it by hand; it is not fixed because {tally.doubt or 'its scope is not certain'}",
-            fix=tally if tally.trust is Trust.CERTAIN else None,
+            figure.span,
+            f"says {amount}, but the stories give {actual} ({figure.reading})",
+            hint=f"correct it by hand; it is not fixed because {figure.doubt or 'its scope is not certain'}",
+            fix=figure if figure.trust is Trust.CERTAIN else None,
             severity="warning" if approximate else None,
             stated=stated,
             actual=actual,

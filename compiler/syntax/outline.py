@@ -14,7 +14,7 @@ from grammar.model import Status
 from grammar.words.vocabulary import Phrase, fold, language_of, spelling
 
 if TYPE_CHECKING:
-    from compiler.forms.candidate import Entry
+    from compiler.forms.candidate import ResolvedStory
 
 Role = Literal["title", "epic", "phase", "status", "priority", "aside", "requirements", "generic", "plain"]
 BOLD_LINE_LEVEL = 7
@@ -37,7 +37,7 @@ class Section:
     end: int = 0
     blocks: list[Block] = field(default_factory=list)
     children: "list[Section]" = field(default_factory=list)
-    stories: "list[Entry]" = field(default_factory=list)
+    stories: "list[ResolvedStory]" = field(default_factory=list)
 
     @property
     def line(self) -> int:

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from compiler.lint import lint
-from compiler.next_work import Planner
+from compiler.next_work import Schedule
 from tests.compiler.samples import compiled, fixed, rules
 
 
@@ -17,5 +17,5 @@ def test_a_real_backlog_that_drifted_is_repaired(corpus):
     backlog = compiled(text)
     assert len(backlog.model.stories) == 57
     assert [(d.line, d.actual) for d in lint(backlog)] == [(69, 33), (73, 142), (139, 33), (180, None)]
-    assert Planner(backlog).plan().epic == "E9"
+    assert Schedule(backlog).next_work().epic == "E9"
     assert rules(fixed(text)) == []

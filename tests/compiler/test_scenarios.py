@@ -3,7 +3,7 @@
 import pytest
 
 from compiler.lint import lint
-from compiler.next_work import Planner
+from compiler.next_work import Schedule
 from tests.compiler.samples import FORMS, compiled, fixed, rules, stories, written, wrong_figures
 
 pytestmark = pytest.mark.parametrize("form", FORMS)
@@ -13,7 +13,7 @@ THREE_OF_FOUR = [("1.1", 3, "done"), ("1.2", 3, "done"), ("1.3", 3, "done"), ("1
 def test_split_ids_are_all_counted_in_order(form):
     ids = ("4.1", "4.2a", "4.2b", "4.3")
     backlog = compiled("## Epic 4: Cart (8 pts)\n\n" + written(form, *[(name, 2, "todo") for name in ids]))
-    assert Planner(backlog).plan().stories == ids
+    assert Schedule(backlog).next_work().stories == ids
     assert lint(backlog) == []
 
 
@@ -53,7 +53,10 @@ def test_a_cycle_through_an_epic_is_shown_whole(form):
     first, second = written(form, ("1.1", 1, "todo", "Epic 2")), written(form, ("2.1", 1, "todo", "1.1"))
     backlog = compiled(f"## Epic 1: Cart\n\n{first}## Epic 2: Pay\n\n{second}")
     assert "these wait for each other: 1.1 → epic 2 → 2.1 → 1.1" in [d.message for d in lint(backlog)]
-    assert [each.reason for each in Planner(backlog).plan().blocked] == ["waits for epic 2", "waits for 1.1 (todo)"]
+    assert [each.reason for each in Schedule(backlog).next_work().blocked] == [
+        "waits for epic 2",
+        "waits for 1.1 (todo)",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from collections import Counter
 from functools import cached_property
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry, status_under
-from compiler.resolve.epics import Group
+from compiler.forms.candidate import ResolvedStory, status_under
+from compiler.resolve.resolved import ResolvedEpic
 from grammar.ids import IdIssuer, is_id
 from grammar.model import SET_ASIDE, Status
 from grammar.words.plurals import in_case_of
@@ -24,7 +24,7 @@ class Naming:
         self._numbered_epics = [group.id for group in backlog.epics.all if self._is_numbered(group)]
         self._epics = IdIssuer(self._numbered_epics)
 
-    def story_id(self, epic_id: str | None, near: Group | None) -> str | None:
+    def story_id(self, epic_id: str | None, near: ResolvedEpic | None) -> str | None:
         """The next id in the series of the epic `near`. In `3.1`, the 3 may be the epic's number."""
         sample = self._last_with_id.get(near) or self._last_with_id.get(None)
         if not (sample and sample.id):
@@ -44,7 +44,7 @@ class Naming:
         self._numbered_epics.append(identifier)
         return identifier
 
-    def first_status(self, group: Group | None) -> Status:
+    def first_status(self, group: ResolvedEpic | None) -> Status:
         """To do, unless the whole epic stands under a heading that sets it aside."""
         if not (group and group.home):
             return Status.TODO
@@ -64,12 +64,12 @@ class Naming:
         return in_case_of(next(words, priority), priority) if level and priority.islower() else priority
 
     @cached_property
-    def last_open_story(self) -> Entry | None:
+    def last_open_story(self) -> ResolvedStory | None:
         """A story that names no epic goes where this one is."""
         return next((story for story in reversed(self._typical) if story.status not in SET_ASIDE), None)
 
     @cached_property
-    def last_open_epic(self) -> Group | None:
+    def last_open_epic(self) -> ResolvedEpic | None:
         """A new epic follows this one, so that it does not land under "Later" or "Done"."""
         epics, lexicon = self._backlog.epics.all, self._backlog.lexicon
         for group in reversed(epics):
@@ -79,13 +79,13 @@ class Naming:
         return next(reversed(epics), None)
 
     @cached_property
-    def _last_with_id(self) -> dict[Group | None, Entry]:
+    def _last_with_id(self) -> dict[ResolvedEpic | None, ResolvedStory]:
         """Of each epic, and under `None` of the whole backlog."""
         stories = [story for story in (*self._backlog.stories.all, *self._typical) if story.id]
         return {group: story for story in stories for group in (story.epic, None)}
 
     @cached_property
-    def _typical(self) -> list[Entry]:
+    def _typical(self) -> list[ResolvedStory]:
         return in_commonest_form(self._backlog.stories.all)
 
     @cached_property
@@ -94,6 +94,6 @@ class Naming:
         used = Counter(story.priority for story in self._backlog.stories.all).most_common(20)
         return {name: self._backlog.lexicon.words.exact(name, "priority") for name, _ in used if name}
 
-    def _is_numbered(self, group: Group) -> bool:
+    def _is_numbered(self, group: ResolvedEpic) -> bool:
         looks_so = is_id(group.id) or _WORD_AND_NUMBER.fullmatch(group.id) is not None
         return looks_so or self._backlog.lexicon.is_epic_id(group.id)

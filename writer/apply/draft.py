@@ -1,22 +1,18 @@
 """The model as a patch leaves it, each story still tied to the one that it came from."""
 
-import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.lookup import ambiguous, no_epic, no_story
 from compiler.resolve.dependencies import epic_reference
-from compiler.resolve.epics import Group
-from compiler.to_model import emit_story
-from grammar.errors import RefusedError, did_you_mean
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.to_model import story_model
 from grammar.ids import id_key
 from grammar.model import Story
 from writer.apply.defaults import Naming
-
-_MOST_SUGGESTED = 5000
 
 
 @dataclass(eq=False)
@@ -25,13 +21,13 @@ class EpicDraft:
 
     id: str
     title: str
-    origin: Group | None = None
+    origin: ResolvedEpic | None = None
     priority: str | None = None
     after: "EpicDraft | None" = None
     depends_on: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     op: int | None = None
-    nearest_existing: Group | None = field(init=False)
+    nearest_existing: ResolvedEpic | None = field(init=False)
 
     def __post_init__(self) -> None:
         self.nearest_existing = self.origin or (self.after.nearest_existing if self.after else None)
@@ -65,7 +61,7 @@ class StoryDraft:
     """
 
     story: Story
-    origin: Entry | None = None
+    origin: ResolvedStory | None = None
     spot: Spot | None = None
     home: Spot | None = None
     op: int | None = None
@@ -89,15 +85,12 @@ class Draft:
         self.retired: list[str] = []
         self.new_field: str | None = None
         self.new_order: list[EpicDraft] = []
-        self.of_entry: dict[Entry, StoryDraft] = {}
+        self.of_entry: dict[ResolvedStory, StoryDraft] = {}
         self.epics: list[EpicDraft] = []
         self._epics_by_id: dict[str, EpicDraft] = {}
         self._epics_by_title: dict[str, EpicDraft] = {}
         self._renamed: dict[str, dict[StoryDraft, None]] = defaultdict(dict)
         self._waiting: dict[str, dict[StoryDraft | EpicDraft, None]] = defaultdict(dict)
-        self._titled: dict[str, list[Entry]] = defaultdict(list)
-        for entry in backlog.stories.all:
-            self._titled[entry.title.casefold()].append(entry)
         for group in backlog.epics.all:
             notes = [note.text for note in group.notes]
             self.add_epic(EpicDraft(group.id, group.title, group, group.priority, None, group.depends_on, notes))
@@ -107,9 +100,9 @@ class Draft:
         if subject and subject.op is not None:
             self.op = subject.op
 
-    def drafted(self, entry: Entry) -> StoryDraft:
+    def drafted(self, entry: ResolvedStory) -> StoryDraft:
         if entry not in self.of_entry:
-            draft = self.of_entry[entry] = StoryDraft(emit_story(entry), entry)
+            draft = self.of_entry[entry] = StoryDraft(story_model(entry), entry)
             draft.spot = draft.home = Spot(draft)
         return self.of_entry[entry]
 
@@ -140,29 +133,23 @@ class Draft:
 
     def with_id(self, name: str) -> list[StoryDraft]:
         key = id_key(name)
-        found = self._live(self.backlog.stories.by_key.get(key, []), key)
+        found = self._live(self.backlog.stories.with_id(name), key)
         return [draft for draft in found if draft.story.id and id_key(draft.story.id) == key]
 
     def with_title(self, title: str) -> list[StoryDraft]:
         key = " ".join(title.split()).casefold()
-        return [draft for draft in self._live(self._titled.get(key, []), key) if draft.story.title.casefold() == key]
+        found = self._live(self.backlog.stories.with_title(title), key)
+        return [draft for draft in found if draft.story.title.casefold() == key]
 
     def story(self, name: str, line: int | None = None) -> StoryDraft:
         """The one story that `name` means."""
         named = self.with_id(name) or self.with_title(name)
         found = [draft for draft in named if line in (None, draft.story.line)]
-        if len(found) != 1:
-            raise _ambiguous(name, [draft.story for draft in found]) if found else self._absent(name, line)
+        if len(found) > 1:
+            raise ambiguous(name, [draft.story for draft in found])
+        if not found:
+            raise no_story(name, self.backlog, self.is_retired(name), line)
         return found[0]
-
-    def _absent(self, name: str, line: int | None) -> RefusedError:
-        hint = "see the stories with: backlogc list"
-        if self.is_retired(name):
-            return RefusedError(f"{name} was removed, split or renumbered", hint=hint)
-        if line:
-            return RefusedError(f"there is no story {name} on line {line}", hint=hint)
-        names = (story.name for story in self.backlog.stories.all[:_MOST_SUGGESTED])
-        return RefusedError(f"there is no story {name}", hint=did_you_mean(name, names, hint))
 
     def is_retired(self, name: str) -> bool:
         return not self.with_id(name) and self.ids.is_taken(name)
@@ -173,8 +160,7 @@ class Draft:
     def epic(self, name: str) -> EpicDraft:
         if found := self.find_epic(name):
             return found
-        hint = did_you_mean(name, (epic.id for epic in self.epics), "see the epics with: backlogc status")
-        raise RefusedError(f"there is no epic {name}", hint=hint)
+        raise no_epic(name, (epic.id for epic in self.epics))
 
     def add_epic(self, epic: EpicDraft) -> None:
         self.epics.append(epic)
@@ -188,7 +174,7 @@ class Draft:
         def replaced(names: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(dict.fromkeys(each for name in names for each in (new if name == old else [name])))
 
-        entries = (owner for owner in self.backlog.waiting_for.get(old, []) if isinstance(owner, Entry))
+        entries = (owner for owner in self.backlog.waiting_for.get(old, []) if isinstance(owner, ResolvedStory))
         for owner in [*map(self.drafted, entries), *self._waiting.pop(old, ())]:
             if isinstance(owner, StoryDraft):
                 self.change(owner, depends_on=replaced(owner.story.depends_on))
@@ -200,12 +186,6 @@ class Draft:
         for name in names:
             self._waiting[name][owner] = None
 
-    def _live(self, entries: list[Entry], key: str) -> list[StoryDraft]:
+    def _live(self, entries: list[ResolvedStory], key: str) -> list[StoryDraft]:
         drafts = dict.fromkeys([*map(self.drafted, entries), *self._renamed.get(key, [])])
         return [draft for draft in drafts if draft.spot]
-
-
-def _ambiguous(name: str, stories: list[Story]) -> RefusedError:
-    places = " and ".join(f'"{story.title}" ({story.file}:{story.line})' for story in stories[:3])
-    hint = f"give one a new id: backlogc renumber {shlex.quote(name)} --line {stories[-1].line}"
-    return RefusedError(f"{name} is ambiguous: it is {places}", hint=hint)

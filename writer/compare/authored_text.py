@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from grammar.words.vocabulary import fold
 from writer.compare.change import Difference, difference
 from writer.compare.pieces import pieces_of
 
 
-def rewritten_text(old: Compilation, new: Compilation, matched: Mapping[Entry, Entry]) -> Iterator[Difference]:
+def rewritten_text(
+    old: Compilation, new: Compilation, matched: Mapping[ResolvedStory, ResolvedStory]
+) -> Iterator[Difference]:
     for was, now in matched.items():
         if _other_words(was) - _other_words(now):
             yield difference("text changed", now.name, now.title, f"{now.span.file}:{now.span.line}")
@@ -22,7 +24,7 @@ def rewritten_text(old: Compilation, new: Compilation, matched: Mapping[Entry, E
             yield difference("text changed", "", "", text.strip())
 
 
-def _other_words(story: Entry) -> Counter[str]:
+def _other_words(story: ResolvedStory) -> Counter[str]:
     """The words of a story that no value of the model accounts for."""
     source = story.section.source
     words = Counter(

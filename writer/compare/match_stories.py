@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable
 from difflib import SequenceMatcher
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from grammar.ids import id_key
 from grammar.words.vocabulary import fold
 
 _TYPO = 0.75
-_KEYS: tuple[Callable[[Entry], Hashable], ...] = (
+_KEYS: tuple[Callable[[ResolvedStory], Hashable], ...] = (
     lambda story: (id_key(story.id or ""), story.title, story.epic and story.epic.id),
     lambda story: (id_key(story.id or ""), story.title),
     lambda story: story.title,
@@ -18,9 +18,9 @@ _KEYS: tuple[Callable[[Entry], Hashable], ...] = (
 )
 
 
-def match_stories(old: Compilation, new: Compilation) -> dict[Entry, Entry]:
+def match_stories(old: Compilation, new: Compilation) -> dict[ResolvedStory, ResolvedStory]:
     """By id and title; then by title, as after a renumbering; then by id, as after a change of title."""
-    matched: dict[Entry, Entry] = {}
+    matched: dict[ResolvedStory, ResolvedStory] = {}
     for key in _KEYS:
         claimed, unclaimed = set(matched.values()), defaultdict(list)
         for story in reversed(new.stories.all):

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from compiler.compilation import Compilation
-from compiler.figures.checked_figure import Reading, Tally, by_line
+from compiler.figures.checked_figure import CheckedFigure, Reading, by_line
 from compiler.figures.subject import Trust
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from grammar.model import Span
 from writer.text.edit_buffer import splice
 
@@ -30,18 +30,18 @@ class Piece:
     key: Hashable
     lines: list[Text]
     blanks_before: list[Text] = field(default_factory=list)
-    story: Entry | None = None
+    story: ResolvedStory | None = None
     opens_epic: bool = False
 
 
 def pieces_of(
-    backlog: Compilation, file: str, identities: Mapping[Entry, Hashable], is_whole: bool = True
+    backlog: Compilation, file: str, identities: Mapping[ResolvedStory, Hashable], is_whole: bool = True
 ) -> list[Piece]:
     """Unless the file `is_whole`, a figure that seems wrong may be about other files too."""
     source = backlog.documents[file].source
     stories = {story.span.line: story for story in backlog.stories.all if story.span.file == file}
     openers = {section.line for section in backlog.epics.of_section if section.source is source}
-    tallies = by_line(backlog.tallies)
+    figures = by_line(backlog.figures)
     pieces: list[Piece] = []
     blanks: list[Text] = []
     number = 1
@@ -55,9 +55,9 @@ def pieces_of(
             ]
             pieces.append(Piece(identities[story], lines, blanks, story))
         elif text.strip():
-            figures = {tally.span: _readings(tally, is_whole) for tally in tallies.get((file, number), [])}
-            line = Text(text, end, figures=tuple(figures.values()))
-            key = _without([span for span, readings in figures.items() if readings], text)
+            readings = {figure.span: _readings(figure, is_whole) for figure in figures.get((file, number), [])}
+            line = Text(text, end, figures=tuple(readings.values()))
+            key = _without([span for span, held in readings.items() if held], text)
             pieces.append(Piece(key, [line], blanks, opens_epic=number in openers))
         if text.strip():
             blanks = []
@@ -72,16 +72,16 @@ def _without(figures: list[Span], text: str) -> str:
     return re.sub(" *\0 *", "\0", splice(text, [(span.start, span.end, "\0") for span in figures])) if figures else text
 
 
-def _readings(tally: Tally, is_whole: bool) -> tuple[Reading, ...]:
+def _readings(figure: CheckedFigure, is_whole: bool) -> tuple[Reading, ...]:
     """Nothing, for a number that is not the compiler's to keep."""
-    if tally.claim.quantity.approximate:
+    if figure.claim.quantity.approximate:
         return ()
-    if tally.holds_as:
-        return tuple(tally.readings_that_hold)
-    return (tally.rivals[0],) if is_whole and tally.trust is Trust.CERTAIN else ()
+    if figure.holds_as:
+        return tuple(figure.readings_that_hold)
+    return (figure.rivals[0],) if is_whole and figure.trust is Trust.CERTAIN else ()
 
 
-def _cuts(story: Entry) -> dict[int, set[int]]:
+def _cuts(story: ResolvedStory) -> dict[int, set[int]]:
     cuts: dict[int, set[int]] = defaultdict(set)
     if story.row:
         cuts[story.row.line] = {column for edge in story.row.edges for column in (edge, edge + 1) if column > 0}

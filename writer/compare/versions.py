@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
-from compiler.to_model import emit_story
+from compiler.resolve.resolved import ResolvedStory
+from compiler.to_model import story_model
 from grammar.ids import is_id
 from grammar.model import Story
 from grammar.patch import Policy
@@ -28,7 +28,7 @@ class _Comparison:
         known = set(self._matched.values())
         self._added = [story for story in new.stories.all if story not in known]
         self._removed = [story for story in old.stories.all if story not in self._matched]
-        lettered: dict[str, list[Entry]] = {}
+        lettered: dict[str, list[ResolvedStory]] = {}
         for story in self._added:
             lettered.setdefault(re.sub(r"(?<=\d)[a-z]$", "", story.id or ""), []).append(story)
         self._parts = {
@@ -40,17 +40,17 @@ class _Comparison:
 
     def differences(self) -> Iterator[Difference]:
         yield from self._new_epics()
-        pairs = [(emit_story(was), emit_story(now)) for was, now in self._matched.items()]
+        pairs = [(story_model(was), story_model(now)) for was, now in self._matched.items()]
         yield from (each for was, now in pairs for each in changed_values(was, now))
         whole_of = {part: whole for whole, parts in self._parts.items() for part in parts}
         yield from (_split(whole, parts) for whole, parts in self._parts.items())
-        yield from (addition(emit_story(story)) for story in self._added if story not in whole_of)
+        yield from (addition(story_model(story)) for story in self._added if story not in whole_of)
         yield from (_removal(story) for story in self._removed if story not in self._parts)
         for was, now in pairs:
             yield from self._changed_dependencies(was.depends_on, now, None)
         for story in self._added:
             inherited = whole_of[story].depends_on if story in whole_of else ()
-            yield from self._changed_dependencies(inherited, emit_story(story), Policy.WRITEBACK)
+            yield from self._changed_dependencies(inherited, story_model(story), Policy.WRITEBACK)
         yield from self._moves()
         yield from self._changed_epics()
         yield from self._reordered_epics()
@@ -115,9 +115,9 @@ class _Comparison:
         if not any(story.section.nearest("status") for story in self._new.stories.all):
             yield from (each for stories in order.values() for each in self._reorderings(stories))
 
-    def _order_without_moves(self) -> dict[str | None, list[Entry]]:
+    def _order_without_moves(self) -> dict[str | None, list[ResolvedStory]]:
         """The new stories of each epic, as the other operations leave them."""
-        order: dict[str | None, list[Entry]] = defaultdict(list)
+        order: dict[str | None, list[ResolvedStory]] = defaultdict(list)
         for was in self._old.stories.all:
             if was in self._parts or was in self._matched:
                 order[_epic_of(was)] += self._parts.get(was) or [self._matched[was]]
@@ -127,7 +127,7 @@ class _Comparison:
                 order[_epic_of(story)].append(story)
         return order
 
-    def _reorderings(self, stories: list[Entry]) -> Iterator[Difference]:
+    def _reorderings(self, stories: list[ResolvedStory]) -> Iterator[Difference]:
         wanted = sorted(stories, key=self._new.stories.position.__getitem__)
         if stories == wanted:
             return
@@ -142,15 +142,15 @@ class _Comparison:
                 yield difference("moved", story.name, story.title, f"after {previous.name}", op, needs=needs)
 
 
-def _split(whole: Entry, parts: list[Entry]) -> Difference:
-    op = {"op": "split", "story": whole.name, "into": [as_new_story(emit_story(part)) for part in parts]}
+def _split(whole: ResolvedStory, parts: list[ResolvedStory]) -> Difference:
+    op = {"op": "split", "story": whole.name, "into": [as_new_story(story_model(part)) for part in parts]}
     return difference("split", whole.name, whole.title, "into " + ", ".join(part.name for part in parts), op)
 
 
-def _removal(story: Entry) -> Difference:
+def _removal(story: ResolvedStory) -> Difference:
     size = "" if story.points is None else f"{story.points} pts"
     return difference("removed", story.name, story.title, size, {"op": "remove", "story": story.name})
 
 
-def _epic_of(story: Entry) -> str | None:
+def _epic_of(story: ResolvedStory) -> str | None:
     return story.epic.id if story.epic else None

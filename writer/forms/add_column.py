@@ -4,45 +4,45 @@ from collections import defaultdict
 
 from compiler.markdown import escape
 from compiler.markdown.tables import Row, Table
-from compiler.to_model import emit_story
+from compiler.to_model import story_model
 from grammar.model import Span, Story
 from grammar.text.width import display_width
 from writer.apply.draft import Draft
 from writer.forms.add_value import add_value
-from writer.style.context import Pen
+from writer.style.context import RenderContext
 
 
-def add_field(role: str, draft: Draft, pen: Pen) -> None:
+def add_field(role: str, draft: Draft, context: RenderContext) -> None:
     columns: dict[Table, dict[Row, str]] = defaultdict(dict)
     for entry in draft.backlog.stories.all:
         if role in entry.slots or (role != "id" and entry.has_place_for(role)):
             continue
-        story = draft.of_entry[entry].story if entry in draft.of_entry else emit_story(entry)
+        story = draft.of_entry[entry].story if entry in draft.of_entry else story_model(entry)
         if entry.columns and entry.row:
-            columns[entry.columns.table][entry.row] = _first_value(role, story, pen)
+            columns[entry.columns.table][entry.row] = _first_value(role, story, context)
         elif role != "id":
-            add_value(entry, role, story, pen)
+            add_value(entry, role, story, context)
     for table, cells in columns.items():
-        _add_column(table, {table.header: pen.style.word(f"field.{role}"), **cells}, role == "id", pen)
+        _add_column(table, {table.header: context.style.word(f"field.{role}"), **cells}, role == "id", context)
 
 
-def _first_value(role: str, story: Story, pen: Pen) -> str:
+def _first_value(role: str, story: Story, context: RenderContext) -> str:
     """What the story says already, through the heading above it or in an index."""
     if role in ("id", "status", "priority"):
-        return escape.cell(pen.value(role, story) or "")
-    return pen.points(story.points, None) if role == "points" else ""
+        return escape.cell(context.value(role, story) or "")
+    return context.points(story.points, None) if role == "points" else ""
 
 
-def _add_column(table: Table, cells: dict[Row, str], is_first: bool, pen: Pen) -> None:
-    padding = pen.sheet.padding(table)
+def _add_column(table: Table, cells: dict[Row, str], is_first: bool, context: RenderContext) -> None:
+    padding = context.buffer.padding(table)
     width = max(map(display_width, cells.values())) if padding.is_aligned(0) else 0
     for row in (table.header, table.ruler, *table.rows):
         if len(row.cells) == 1 < table.width:
             continue
-        line, text = pen.sheet.raw(table.source.name, row.line), cells.get(row, "")
+        line, text = context.buffer.raw(table.source.name, row.line), cells.get(row, "")
         cell = _dashes(line, width) if row is table.ruler else f" {text}{' ' * (width - display_width(text))} "
         at, added = _before(row, line, cell) if is_first else _after(row, line, cell, table.width)
-        pen.sheet.extend_row(Span(table.source.name, row.line, at, at), added)
+        context.buffer.extend_row(Span(table.source.name, row.line, at, at), added)
 
 
 def _dashes(ruler: str, width: int) -> str:

@@ -1,43 +1,48 @@
 """A story's fields as a small table under its heading: one to a row, or one to a column."""
 
-from compiler.forms.candidate import Entry
 from compiler.markdown import escape
 from compiler.markdown.tables import Row, Table
+from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Slot
 from grammar.model import Story
 from writer.forms.tags_and_fields import SHORT_VALUES
-from writer.style.context import Pen
+from writer.style.context import RenderContext
 from writer.text.edit_buffer import Line
 
 
-def field_table(entry: Entry, pen: Pen) -> Table | None:
+def field_table(entry: ResolvedStory, context: RenderContext) -> Table | None:
     cells = _cells(entry).values() if entry.form == "heading" else ()
-    return next((pen.sheet.table_at(slot.span) for slot in cells), None)
+    return next((context.buffer.table_at(slot.span) for slot in cells), None)
 
 
-def cloned_table(table: Table, story: Story, template: Entry, pen: Pen) -> tuple[list[Line], set[str]]:
+def cloned_table(
+    table: Table, story: Story, template: ResolvedStory, context: RenderContext
+) -> tuple[list[Line], set[str]]:
     """The template's table with the story's values, and their roles. Rows of other fields are left out."""
     slots, lines = _cells(template), []
     for row in (table.header, table.ruler, *table.rows):
         roles = {_column(slot, row): role for role, slot in slots.items() if slot.span.line == row.line}
         cells = [row.cells[0], ""] if has_one_to_a_row(table) else [""] * table.width
         for column, role in roles.items():
-            cells[column] = escape.cell(pen.value(role, story, slots[role]) or pen.style.blank(role))
+            cells[column] = escape.cell(context.value(role, story, slots[role]) or context.style.blank(role))
         if roles:
-            lines.append(Line(pen.sheet.padding(table).row(cells)))
+            lines.append(Line(context.buffer.padding(table).row(cells)))
         elif row in (table.header, table.ruler):
-            lines.append(Line(pen.sheet.raw(table.source.name, row.line)))
+            lines.append(Line(context.buffer.raw(table.source.name, row.line)))
     return lines, set(slots)
 
 
-def new_row(table: Table, role: str, story: Story, pen: Pen) -> str:
+def new_row(table: Table, role: str, story: Story, context: RenderContext) -> str:
     """For a table that has one field to a row."""
-    last, label = table.rows[-1], pen.style.word(f"field.{role}")
-    cells = [f"**{label}**" if last.cells[0].startswith("**") else label, escape.cell(pen.value(role, story) or "?")]
-    return pen.sheet.padding(table).row(cells)
+    last, label = table.rows[-1], context.style.word(f"field.{role}")
+    cells = [
+        f"**{label}**" if last.cells[0].startswith("**") else label,
+        escape.cell(context.value(role, story) or "?"),
+    ]
+    return context.buffer.padding(table).row(cells)
 
 
-def _cells(entry: Entry) -> dict[str, Slot]:
+def _cells(entry: ResolvedStory) -> dict[str, Slot]:
     """An index elsewhere may lend the story cells too."""
     below = range(entry.span.line, entry.end + 1)
     own = {

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Passage, Slot
 from grammar.model import Story
 from writer.forms.clone_headline import start_of_remark
 from writer.forms.tags_and_fields import labelled, own_fields
-from writer.style.context import Pen, no_place
+from writer.style.context import RenderContext, no_place
 from writer.text.edit_buffer import GAP, Line, Rank
 from writer.text.line_prefixes import (
     blanked,
@@ -22,7 +22,7 @@ from writer.text.line_prefixes import (
 )
 
 
-def end_of_headline(entry: Entry) -> int:
+def end_of_headline(entry: ResolvedStory) -> int:
     """The last line of a heading with its underline, or of an item's wrapped text."""
     line = entry.span.line
     if entry.form == "heading":
@@ -33,41 +33,41 @@ def end_of_headline(entry: Entry) -> int:
     return line
 
 
-def edit_description(entry: Entry, now: Story, pen: Pen) -> None:
+def edit_description(entry: ResolvedStory, now: Story, context: RenderContext) -> None:
     lines = (now.description or "").splitlines()
     if entry.form == "table":
         if "description" not in entry.slots:
             raise no_place(entry.name, "description", entry.span.file)
-        pen.put(entry.slots["description"], "<br>".join(map(pen.inline, lines)))
+        context.put(entry.slots["description"], "<br>".join(map(context.inline, lines)))
         return
     for passage in entry.description[1:] if lines else entry.description:
-        _delete(passage, entry, pen)
+        _delete(passage, entry, context)
     if lines and entry.description:
-        _overwrite(entry.description[0], lines, entry, pen)
+        _overwrite(entry.description[0], lines, entry, context)
     elif lines and entry.form == "heading":
-        paragraph = [GAP, *(Line(pen.line(line)) for line in lines), GAP]
-        pen.sheet.insert(entry.span.file, _end_of_leading_fields(entry), paragraph, Rank.FIRST)
+        paragraph = [GAP, *(Line(context.line(line)) for line in lines), GAP]
+        context.buffer.insert(entry.span.file, _end_of_leading_fields(entry), paragraph, Rank.FIRST)
     else:
-        wrapped = [child_indent(entry) + pen.line(line) for line in lines]
-        pen.sheet.insert(entry.span.file, entry.span.line, wrapped, Rank.FIRST)
+        wrapped = [child_indent(entry) + context.line(line) for line in lines]
+        context.buffer.insert(entry.span.file, entry.span.line, wrapped, Rank.FIRST)
 
 
-def _overwrite(passage: Passage, lines: list[str], entry: Entry, pen: Pen) -> None:
+def _overwrite(passage: Passage, lines: list[str], entry: ResolvedStory, context: RenderContext) -> None:
     span = passage.span
-    indent = child_indent(entry) if span.line == entry.span.line else blanked(line_prefix(pen.line_at(span)))
-    pen.sheet.replace(span, pen.line(lines[0]))
-    pen.sheet.insert(span.file, span.line, [indent + pen.line(line) for line in lines[1:]], Rank.FIRST)
+    indent = child_indent(entry) if span.line == entry.span.line else blanked(line_prefix(context.line_at(span)))
+    context.buffer.replace(span, context.line(lines[0]))
+    context.buffer.insert(span.file, span.line, [indent + context.line(line) for line in lines[1:]], Rank.FIRST)
 
 
-def _delete(passage: Passage, entry: Entry, pen: Pen) -> None:
+def _delete(passage: Passage, entry: ResolvedStory, context: RenderContext) -> None:
     span = passage.span
     if span.line == entry.span.line:
-        pen.sheet.replace(span._replace(start=start_of_remark(pen.line_at(span), span)), "")
+        context.buffer.replace(span._replace(start=start_of_remark(context.line_at(span), span)), "")
     else:
-        pen.sheet.delete(span.file, span.line)
+        context.buffer.delete(span.file, span.line)
 
 
-def _end_of_leading_fields(entry: Entry) -> int:
+def _end_of_leading_fields(entry: ResolvedStory) -> int:
     source, line = entry.section.source, end_of_headline(entry)
     for field in own_fields(entry):
         if all(source.is_blank(between) for between in range(line + 1, field.span.line)):
@@ -75,36 +75,36 @@ def _end_of_leading_fields(entry: Entry) -> int:
     return line
 
 
-def add_criteria(entry: Entry, now: Story, criteria: Sequence[str], pen: Pen) -> None:
+def add_criteria(entry: ResolvedStory, now: Story, criteria: Sequence[str], context: RenderContext) -> None:
     label, last = entry.slots.get("criteria"), next(reversed(entry.criteria), None)
     if last and _stands_on_its_own_line(last, entry):
-        _continue_list(last, criteria, pen)
+        _continue_list(last, criteria, context)
     elif entry.form == "table" and label:
-        _append_to_cell(label, [pen.line(text) for text in criteria], pen)
+        _append_to_cell(label, [context.line(text) for text in criteria], context)
     elif entry.form == "table":
-        _add_annex(entry, "criteria", now, criteria, pen)
+        _add_annex(entry, "criteria", now, criteria, context)
     elif label:
-        items = _criteria_items(criteria, entry, pen)
+        items = _criteria_items(criteria, entry, context)
         lines = [*items, GAP] if entry.form == "heading" else items
-        pen.sheet.insert(entry.span.file, last.end if last else label.span.line, lines)
+        context.buffer.insert(entry.span.file, last.end if last else label.span.line, lines)
     else:
-        pen.sheet.insert(entry.span.file, _place_of_first_criteria(entry), new_criteria(criteria, entry, pen))
+        context.buffer.insert(entry.span.file, _place_of_first_criteria(entry), new_criteria(criteria, entry, context))
 
 
-def _stands_on_its_own_line(criterion: Passage, entry: Entry) -> bool:
+def _stands_on_its_own_line(criterion: Passage, entry: ResolvedStory) -> bool:
     label = entry.slots.get("criteria")
     is_below_label = entry.form != "table" and label is not None and criterion.span.line > label.span.line
     return criterion.is_item or is_below_label
 
 
-def _continue_list(last: Passage, criteria: Sequence[str], pen: Pen) -> None:
-    marker = unticked(pen.line_at(last.span)[: last.span.start])
+def _continue_list(last: Passage, criteria: Sequence[str], context: RenderContext) -> None:
+    marker = unticked(context.line_at(last.span)[: last.span.start])
     for steps, text in enumerate(criteria, 1):
-        line = Line(counted_on(marker, steps) + pen.line(text))
-        pen.sheet.insert(last.span.file, last.end, [line] if last.is_item else [GAP, line])
+        line = Line(counted_on(marker, steps) + context.line(text))
+        context.buffer.insert(last.span.file, last.end, [line] if last.is_item else [GAP, line])
 
 
-def _place_of_first_criteria(entry: Entry) -> int:
+def _place_of_first_criteria(entry: ResolvedStory) -> int:
     """After the story's description and fields, and before its notes and sub-tasks."""
     if entry.form == "checklist":
         told = [*(passage.end for passage in entry.description), *(slot.span.line for slot in own_fields(entry))]
@@ -112,70 +112,70 @@ def _place_of_first_criteria(entry: Entry) -> int:
     return entry.end
 
 
-def new_criteria(criteria: Sequence[str], entry: Entry, pen: Pen) -> list[Line]:
+def new_criteria(criteria: Sequence[str], entry: ResolvedStory, context: RenderContext) -> list[Line]:
     """A first list of criteria. Under a heading it has the label that the other stories use."""
-    items = _criteria_items(criteria, entry, pen)
+    items = _criteria_items(criteria, entry, context)
     if entry.form == "checklist":
         return items
-    sample = pen.style.sample_with_criteria(entry.form)
-    label = pen.line_at(sample.slots["criteria"].span) if sample and "criteria" in sample.slots else ""
+    sample = context.style.sample_with_criteria(entry.form)
+    label = context.line_at(sample.slots["criteria"].span) if sample and "criteria" in sample.slots else ""
     if not re.fullmatch(r"[#*]\D*|[^\W\d]\D*:\s*", label):
-        label = labelled(pen.style.word("field.criteria"), "", entry, pen).rstrip()
+        label = labelled(context.style.word("field.criteria"), "", entry, context).rstrip()
     return [GAP, Line(label), *items]
 
 
-def _criteria_items(criteria: Sequence[str], entry: Entry, pen: Pen) -> list[Line]:
-    sample = pen.style.sample_with_criteria(entry.form)
+def _criteria_items(criteria: Sequence[str], entry: ResolvedStory, context: RenderContext) -> list[Line]:
+    sample = context.style.sample_with_criteria(entry.form)
     if entry.form == "checklist":
         # Without a label above it, only its box makes an item a criterion.
-        return [Line(f"{child_bullet(entry)}[ ] {pen.line(text)}") for text in criteria]
+        return [Line(f"{child_bullet(entry)}[ ] {context.line(text)}") for text in criteria]
     marker, is_tight = "- [ ] ", False
     if sample:
         first = sample.criteria[0].span
-        marker = restarted(unticked(pen.line_at(first)[: first.start].lstrip()))
-        is_tight = "criteria" in sample.slots and not pen.is_blank_below(sample.slots["criteria"].span)
-    items = [Line(counted_on(marker, steps) + pen.line(text)) for steps, text in enumerate(criteria)]
+        marker = restarted(unticked(context.line_at(first)[: first.start].lstrip()))
+        is_tight = "criteria" in sample.slots and not context.is_blank_below(sample.slots["criteria"].span)
+    items = [Line(counted_on(marker, steps) + context.line(text)) for steps, text in enumerate(criteria)]
     return items if is_tight else [GAP, *items]
 
 
-def add_notes(entry: Entry, now: Story, notes: Sequence[str], pen: Pen) -> None:
+def add_notes(entry: ResolvedStory, now: Story, notes: Sequence[str], context: RenderContext) -> None:
     if entry.form != "table":
-        lines = [line for note in notes for line in new_note(note, entry, pen)]
-        pen.sheet.insert(entry.span.file, entry.end, lines, Rank.LAST)
+        lines = [line for note in notes for line in new_note(note, entry, context)]
+        context.buffer.insert(entry.span.file, entry.end, lines, Rank.LAST)
     elif "note" in entry.slots:
-        _append_to_cell(entry.slots["note"], [pen.inline(note) for note in notes], pen)
+        _append_to_cell(entry.slots["note"], [context.inline(note) for note in notes], context)
     else:
-        _add_annex(entry, "note", now, notes, pen)
+        _add_annex(entry, "note", now, notes, context)
 
 
-def new_note(note: str, entry: Entry, pen: Pen) -> list[Line]:
-    text = labelled(pen.style.word("field.note"), pen.inline(note), entry, pen)
+def new_note(note: str, entry: ResolvedStory, context: RenderContext) -> list[Line]:
+    text = labelled(context.style.word("field.note"), context.inline(note), entry, context)
     return [Line(child_bullet(entry) + text)] if entry.form == "checklist" else [GAP, Line(text)]
 
 
-def _append_to_cell(slot: Slot, texts: list[str], pen: Pen) -> None:
+def _append_to_cell(slot: Slot, texts: list[str], context: RenderContext) -> None:
     if not slot.text.strip(" -–—"):
-        pen.put(slot, "<br>".join(texts))
+        context.put(slot, "<br>".join(texts))
         return
     bullet = "• " if slot.text.startswith("•") else ""
     whole = slot.outer or slot.span
-    pen.put(Slot("cell", whole._replace(start=whole.end), ""), "".join(f"<br>{bullet}{text}" for text in texts))
+    context.put(Slot("cell", whole._replace(start=whole.end), ""), "".join(f"<br>{bullet}{text}" for text in texts))
 
 
-def _add_annex(entry: Entry, role: str, story: Story, texts: Sequence[str], pen: Pen) -> None:
+def _add_annex(entry: ResolvedStory, role: str, story: Story, texts: Sequence[str], context: RenderContext) -> None:
     assert entry.columns
     file, end_of_table = entry.span.file, entry.columns.table.rows[-1].line
     after = max([end_of_table, *(annex.end for annex in entry.annexes if annex.span.file == file)])
-    pen.sheet.insert(file, after, annex_lines(role, story, texts, file, pen), Rank.BELOW)
+    context.buffer.insert(file, after, annex_lines(role, story, texts, file, context), Rank.BELOW)
 
 
-def annex_lines(role: str, story: Story, texts: Sequence[str], file: str, pen: Pen) -> list[Line]:
+def annex_lines(role: str, story: Story, texts: Sequence[str], file: str, context: RenderContext) -> list[Line]:
     """A row has no room for a list, so it goes under the table, with the story's id in its label."""
     if not texts:
         return []
     if not story.id:
         raise no_place(story.name, "id", file)
-    label = f"**{pen.style.word(f'field.{role}')} ({story.id}):**"
+    label = f"**{context.style.word(f'field.{role}')} ({story.id}):**"
     if role == "note":
-        return [line for text in texts for line in (GAP, Line(f"{label} {pen.inline(text)}"), GAP)]
-    return [GAP, Line(label), GAP, *(Line(f"- {pen.line(text)}") for text in texts), GAP]
+        return [line for text in texts for line in (GAP, Line(f"{label} {context.inline(text)}"), GAP)]
+    return [GAP, Line(label), GAP, *(Line(f"- {context.line(text)}") for text in texts), GAP]

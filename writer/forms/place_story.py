@@ -1,94 +1,101 @@
-"""The lines of new and moved stories, in the form of the site that they go to."""
+"""The lines of new and moved stories, in the form of the point that they go to."""
 
 import re
 
-from compiler.forms.candidate import Entry
 from compiler.markdown import escape
+from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
 from grammar.model import Status, Story
 from writer.apply.draft import StoryDraft
 from writer.forms.long_values import annex_lines
 from writer.forms.new_story import new_headed_story
 from writer.forms.rows import moved_row, new_row
-from writer.style.context import Pen, no_place
-from writer.style.insertion_points import Site
+from writer.style.context import RenderContext, no_place
+from writer.style.insertion_points import InsertionPoint
 from writer.text.edit_buffer import GAP, Line
 from writer.text.line_prefixes import blanked, counted_on, first_line, line_prefix, restarted
 
 _FIRST_COLUMNS = ("id", "story", "points", "priority", "status", "depends_on")
 
 
-def lift(entry: Entry, pen: Pen) -> list[Line]:
+def lift(entry: ResolvedStory, context: RenderContext) -> list[Line]:
     """Take a story out of the file, with the rule that sets it off from its neighbour."""
-    if len(entry.section.stories) > 1 and (rule := pen.style.rule_between(entry)):
+    if len(entry.section.stories) > 1 and (rule := context.style.rule_between(entry)):
         source = entry.section.source
         is_first = entry is entry.section.stories[0]
         beside = range(entry.end + 1, len(source.lines) + 1) if is_first else range(entry.span.line - 1, 0, -1)
         nearest = next((line for line in beside if not source.is_blank(line)), None)
         if nearest and source.lines[nearest - 1] == rule:
-            pen.sheet.delete(source.name, nearest)
-    return pen.sheet.take(entry.span.file, entry.span.line, entry.end)
+            context.buffer.delete(source.name, nearest)
+    return context.buffer.take(entry.span.file, entry.span.line, entry.end)
 
 
-def container(site: Site, pen: Pen) -> list[Line]:
-    """What has to stand before the first story of a new site."""
-    if site.columns:
-        table = site.columns.table
-        return [GAP, *(Line(pen.sheet.raw(table.source.name, row.line)) for row in (table.header, table.ruler))]
-    if site.template:
+def container(point: InsertionPoint, context: RenderContext) -> list[Line]:
+    """What has to stand before the first story of a new point."""
+    if point.columns:
+        table = point.columns.table
+        return [GAP, *(Line(context.buffer.raw(table.source.name, row.line)) for row in (table.header, table.ruler))]
+    if point.template:
         return [GAP]
-    names = [pen.style.word(f"field.{role}") for role in _FIRST_COLUMNS]
+    names = [context.style.word(f"field.{role}") for role in _FIRST_COLUMNS]
     return [GAP, Line(f"| {' | '.join(names)} |"), Line("|---" * len(names) + "|")]
 
 
-def story_lines(draft: StoryDraft, lifted: list[Line] | None, site: Site, number: int, pen: Pen) -> list[Line]:
-    """`lifted` are the lines of a moved story, and `number` counts the arrivals at this site from 1."""
-    if site.template and not site.columns:
-        lines = _headed(draft, lifted, site.template, site, number, pen)
+def story_lines(
+    draft: StoryDraft, lifted: list[Line] | None, point: InsertionPoint, number: int, context: RenderContext
+) -> list[Line]:
+    """`lifted` are the lines of a moved story, and `number` counts the arrivals at this point from 1."""
+    if point.template and not point.columns:
+        lines = _headed(draft, lifted, point.template, point, number, context)
         lines[0] = lines[0]._replace(origin=draft)
-        return _set_off(lines, site.template, site.is_new and number == 1, pen)
-    return [Line(_row(draft, lifted, site, pen), draft)]
+        return _set_off(lines, point.template, point.is_new and number == 1, context)
+    return [Line(_row(draft, lifted, point, context), draft)]
 
 
-def annexes(draft: StoryDraft, site: Site, pen: Pen) -> list[Line]:
+def annexes(draft: StoryDraft, point: InsertionPoint, context: RenderContext) -> list[Line]:
     """What a row has no column for goes below its table. A moved row's annexes stay where they are."""
-    if site.template and not site.columns:
+    if point.template and not point.columns:
         return []
-    story, has = draft.story, site.columns.of if site.columns else {}
+    story, has = draft.story, point.columns.of if point.columns else {}
     lines = []
     for role, texts in (("criteria", story.criteria), ("note", story.notes)):
         if role not in has and (not draft.origin or role in draft.origin.slots):
-            lines += annex_lines(role, story, texts, site.file, pen)
+            lines += annex_lines(role, story, texts, point.file, context)
     return lines
 
 
-def _row(draft: StoryDraft, lifted: list[Line] | None, site: Site, pen: Pen) -> str:
+def _row(draft: StoryDraft, lifted: list[Line] | None, point: InsertionPoint, context: RenderContext) -> str:
     story, origin = draft.story, draft.origin
     _refuse_change_of_form(draft, "table")
-    if not site.columns:
-        values = [pen.value("title" if role == "story" else role, story) or "" for role in _FIRST_COLUMNS]
+    if not point.columns:
+        values = [context.value("title" if role == "story" else role, story) or "" for role in _FIRST_COLUMNS]
         return f"| {' | '.join(map(escape.cell, values))} |"
-    if lifted and origin and origin.columns is site.columns:
+    if lifted and origin and origin.columns is point.columns:
         return lifted[0].text
-    _refuse_lack_of_room(story, site)
+    _refuse_lack_of_room(story, point)
     if lifted and origin and origin.columns:
-        return moved_row(lifted[0].text, story, origin.columns, site.columns, site.template, pen)
-    return new_row(story, site.columns, site.template, pen)
+        return moved_row(lifted[0].text, story, origin.columns, point.columns, point.template, context)
+    return new_row(story, point.columns, point.template, context)
 
 
 def _headed(
-    draft: StoryDraft, lifted: list[Line] | None, template: Entry, site: Site, number: int, pen: Pen
+    draft: StoryDraft,
+    lifted: list[Line] | None,
+    template: ResolvedStory,
+    point: InsertionPoint,
+    number: int,
+    context: RenderContext,
 ) -> list[Line]:
     _refuse_change_of_form(draft, template.form)
     if lifted and draft.origin and draft.origin.form == template.form:
         lines = lifted
     else:
-        lines = new_headed_story(draft.story, template, pen)
+        lines = new_headed_story(draft.story, template, context)
     if template.form == "heading":
         level = _level(first_line(template))
-        return _at_level(lines, max(level, min(site.level, 6))) if level else lines
+        return _at_level(lines, max(level, min(point.level, 6))) if level else lines
     prefix = line_prefix(first_line(template))
-    if site.is_new:
+    if point.is_new:
         return _with_prefix(lines, counted_on(restarted(prefix), number - 1))
     return _with_prefix(lines, counted_on(prefix, number if _counts_up(template) else 0))
 
@@ -100,9 +107,9 @@ def _refuse_change_of_form(draft: StoryDraft, form: str) -> None:
         raise RefusedError(problem, hint="move it by hand")
 
 
-def _refuse_lack_of_room(story: Story, site: Site) -> None:
-    has = site.columns.of if site.columns else {}
-    above = list(site.section.lineage()) if site.section else []
+def _refuse_lack_of_room(story: Story, point: InsertionPoint) -> None:
+    has = point.columns.of if point.columns else {}
+    above = list(point.section.lineage()) if point.section else []
     implied = next((section.status for section in above if section.status), Status.TODO)
     needs = {
         "points": story.points is not None,
@@ -113,14 +120,14 @@ def _refuse_lack_of_room(story: Story, site: Site) -> None:
     }
     for role, is_needed in needs.items():
         if is_needed and role not in has:
-            raise no_place(story.name, role, site.file)
+            raise no_place(story.name, role, point.file)
 
 
-def _set_off(lines: list[Line], template: Entry, is_first: bool, pen: Pen) -> list[Line]:
+def _set_off(lines: list[Line], template: ResolvedStory, is_first: bool, context: RenderContext) -> list[Line]:
     """With the blank lines and the rule that part the template from its neighbours."""
     if template.form == "checklist":
         return [GAP, *lines] if _is_loose(template) else lines
-    rule = None if is_first else pen.style.rule_between(template)
+    rule = None if is_first else context.style.rule_between(template)
     return [GAP, Line(rule), GAP, *lines, GAP] if rule else [GAP, *lines, GAP]
 
 
@@ -153,16 +160,16 @@ def _with_prefix(lines: list[Line], prefix: str) -> list[Line]:
     return [lines[0]._replace(text=prefix + lines[0].text[len(old) :]), *children]
 
 
-def _first_items(template: Entry) -> list[Entry]:
+def _first_items(template: ResolvedStory) -> list[ResolvedStory]:
     return [story for story in template.section.stories[:3] if story.batch is template.batch]
 
 
-def _counts_up(template: Entry) -> bool:
+def _counts_up(template: ResolvedStory) -> bool:
     """Some lists number every item 1."""
     prefixes = [line_prefix(first_line(item)) for item in _first_items(template)]
     return len(prefixes) < 2 or prefixes[0] != prefixes[1]
 
 
-def _is_loose(template: Entry) -> bool:
+def _is_loose(template: ResolvedStory) -> bool:
     items = _first_items(template)
     return len(items) > 1 and items[1].span.line > items[0].end + 1

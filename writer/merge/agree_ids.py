@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from compiler.compilation import Compilation, compile_files
-from compiler.forms.candidate import Entry
-from compiler.resolve.epics import Group
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.ids import ANY_ID, IdIssuer, id_key
 from grammar.model import Span
 from writer.compare.match_stories import match_stories
 from writer.merge.diff3 import clash, pick
-from writer.text.edit_buffer import Sheet
+from writer.text.edit_buffer import EditBuffer
 
-Trio = tuple[Entry | None, Entry | None, Entry | None]
-Renames = dict[Entry | Group, str]
+Trio = tuple[ResolvedStory | None, ResolvedStory | None, ResolvedStory | None]
+Renames = dict[ResolvedStory | ResolvedEpic, str]
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def with_agreed_ids(versions: Versions, taken: Sequence[str]) -> tuple[Versions,
     return Versions(*map(_renamed, versions, renames)), notes
 
 
-def _colliding_epics(versions: Versions) -> Iterator[tuple[Group, str]]:
+def _colliding_epics(versions: Versions) -> Iterator[tuple[ResolvedEpic, str]]:
     ids = IdIssuer(group.id for each in versions for group in each.epics.all)
     for group in versions.theirs.epics.all:
         rival = versions.ours.epics.with_id(group.id)
@@ -81,17 +80,17 @@ def _colliding_epics(versions: Versions) -> Iterator[tuple[Group, str]]:
 def _renamed(backlog: Compilation, renames: Renames) -> Compilation:
     if not renames:
         return backlog
-    sheet = Sheet(backlog)
+    buffer = EditBuffer(backlog)
     for span, new in dict(_places(backlog, renames)).items():
-        sheet.replace(span, new)
-    return compile_files(sheet.render()[0], backlog.settings)
+        buffer.replace(span, new)
+    return compile_files(buffer.render()[0], backlog.settings)
 
 
 def _places(backlog: Compilation, renames: Renames) -> Iterator[tuple[Span, str]]:
     for owner, new in renames.items():
-        named = [owner, *owner.mentions] if isinstance(owner, Entry) else [owner]
+        named = [owner, *owner.mentions] if isinstance(owner, ResolvedStory) else [owner]
         yield from ((each.slots["id"].span, new) for each in named if "id" in each.slots)
-        yield from ((annex.span, new) for annex in (owner.annexes if isinstance(owner, Entry) else ()))
+        yield from ((annex.span, new) for annex in (owner.annexes if isinstance(owner, ResolvedStory) else ()))
     for link in backlog.links:
         if link.target and link.target in renames:
             yield from _ids_in(link.span, {link.target.id or "": renames[link.target]}, backlog)

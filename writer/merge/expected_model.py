@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from grammar.ids import id_key
 from writer.compare.match_stories import is_surely_same
 from writer.merge.agree_ids import Trio
@@ -11,7 +11,7 @@ from writer.merge.diff3 import clash, pick
 Values = Mapping[str, object]
 
 
-def values_of(story: Entry) -> Values:
+def values_of(story: ResolvedStory) -> Values:
     return {
         "id": story.id,
         "title": story.title,
@@ -51,7 +51,7 @@ def disagreement(trio: Trio, edited: tuple[bool, bool]) -> str | None:
     return f"both sides changed its {' and '.join(fields)}" if fields else None
 
 
-def is_as_expected(trio: Trio, merged: Entry) -> bool:
+def is_as_expected(trio: Trio, merged: ResolvedStory) -> bool:
     base, ours, theirs = trio
     present = ours or theirs
     assert present

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from compiler.compilation import Compilation, compile_files
 from compiler.figures.checked_figure import by_line
-from compiler.forms.candidate import Entry
 from compiler.markdown.source import Source
+from compiler.resolve.resolved import ResolvedStory
 from compiler.rules.conflict_marker import conflict_marker
 from grammar.errors import RefusedError
 from writer.compare.pieces import Piece, Text, pieces_of
@@ -17,7 +17,7 @@ from writer.merge.expected_model import disagreement, is_as_expected
 from writer.merge.order import Conflict, merge_layout
 from writer.merge.story_text import merge_story
 from writer.render.figures import keep_right
-from writer.text.edit_buffer import Sheet
+from writer.text.edit_buffer import EditBuffer
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class _Merger:
         lines = iter(self._with_figures(parts, result))
         return self._encoded([line for part in parts for line in _marked(part, lines, marker_size)])
 
-    def _any_version(self, identity: Hashable) -> Entry:
+    def _any_version(self, identity: Hashable) -> ResolvedStory:
         return next(filter(None, self._trios[identity]))
 
     def _merge_story(self, identity: Hashable) -> None:
@@ -157,12 +157,12 @@ class _Merger:
     def _with_figures(self, parts: list[_Part], result: Compilation) -> list[Text]:
         """Each figure takes the value that it now has under the reading that made it right."""
         lines = [line for part in parts for line in part.lines]
-        sheet = Sheet(result)
-        for (_, number), tallies in by_line(result.tallies).items():
-            for tally, held in zip(tallies, lines[number - 1].figures, strict=False):
+        buffer = EditBuffer(result)
+        for (_, number), figures in by_line(result.figures).items():
+            for figure, held in zip(figures, lines[number - 1].figures, strict=False):
                 if held:
-                    keep_right(tally, held, sheet)
-        texts = Source(self._file, sheet.render()[0][self._file]).lines
+                    keep_right(figure, held, buffer)
+        texts = Source(self._file, buffer.render()[0][self._file]).lines
         return [replace(line, text=text) for line, text in zip(lines, [*texts, ""], strict=False)]
 
     def _encoded(self, lines: list[Text]) -> bytes:
@@ -178,7 +178,7 @@ def _words(lines: list[Text]) -> list[list[str]]:
     return [line.text.split() for line in lines]
 
 
-def _is_broken(story: Entry | None) -> bool:
+def _is_broken(story: ResolvedStory | None) -> bool:
     return bool(story and story.row and story.row.is_broken)
 
 

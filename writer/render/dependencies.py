@@ -2,12 +2,11 @@
 
 import re
 
-from compiler.forms.candidate import Entry
 from compiler.markdown.inline import plain
 from compiler.resolve.dependencies import Link
-from compiler.resolve.epics import Group
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.syntax.slots import Slot
-from writer.style.context import Pen
+from writer.style.context import RenderContext
 from writer.text.edit_buffer import Edit, splice
 
 Successors = dict[str, list[str]]
@@ -17,7 +16,7 @@ _SEPARATOR_AFTER = re.compile(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
 _SEPARATOR_BEFORE = re.compile(r"\s*[,;/&+]\s*$")
 
 
-def edit_references(owner: Entry | Group, wanted: tuple[str, ...], pen: Pen) -> bool:
+def edit_references(owner: ResolvedStory | ResolvedEpic, wanted: tuple[str, ...], context: RenderContext) -> bool:
     """False if the owner has no slot for its dependencies."""
     slots = owner.waits or [slot for role, slot in owner.slots.items() if role == "depends_on"]
     gone = [name for name in owner.depends_on if name not in wanted]
@@ -25,9 +24,9 @@ def edit_references(owner: Entry | Group, wanted: tuple[str, ...], pen: Pen) -> 
     successors = _successors(gone, come)
     for slot in slots:
         added = come if slot is slots[-1] and not gone else []
-        text = _rewritten(slot, _links_in(slot, owner, pen), successors, added, pen)
+        text = _rewritten(slot, _links_in(slot, owner, context), successors, added, context)
         if text != slot.text:
-            _put(slot, text, pen)
+            _put(slot, text, context)
     return bool(slots)
 
 
@@ -36,29 +35,29 @@ def _successors(gone: list[str], come: list[str]) -> Successors:
     return {name: come[n : n + 1] if name != gone[-1] else come[n:] for n, name in enumerate(gone)}
 
 
-def _links_in(slot: Slot, owner: Entry | Group, pen: Pen) -> list[Link]:
-    links = (link for link in pen.backlog.links_of.get(owner, []) if link.span.place == slot.span.place)
+def _links_in(slot: Slot, owner: ResolvedStory | ResolvedEpic, context: RenderContext) -> list[Link]:
+    links = (link for link in context.backlog.links_of.get(owner, []) if link.span.place == slot.span.place)
     return [link for link in links if slot.span.start <= link.span.start <= slot.span.end]
 
 
-def _rewritten(slot: Slot, links: list[Link], successors: Successors, added: list[str], pen: Pen) -> str:
+def _rewritten(slot: Slot, links: list[Link], successors: Successors, added: list[str], context: RenderContext) -> str:
     changed = [link for link in links if link.name in successors]
     if not (changed or added):
         return slot.text
     names = [name for link in links for name in successors.get(link.name, [link.name])] + added
     is_by_title = any(not re.search(r"\d", name) for name in names)
-    starts_afresh = (not names or is_by_title) and not _has_remarks(slot, links, pen)
-    if starts_afresh or (changed and _is_range(slot, links)) or pen.backlog.lexicon.is_nothing(slot.text):
-        return pen.references(list(dict.fromkeys(names)))
-    edits = [_replacement(link, slot, successors[link.name], pen) for link in changed]
+    starts_afresh = (not names or is_by_title) and not _has_remarks(slot, links, context)
+    if starts_afresh or (changed and _is_range(slot, links)) or context.backlog.lexicon.is_nothing(slot.text):
+        return context.references(list(dict.fromkeys(names)))
+    edits = [_replacement(link, slot, successors[link.name], context) for link in changed]
     text = _SEPARATOR_BEFORE.sub("", splice(slot.text, edits)).strip().replace("\\|", "|")
-    return f"{text}, {pen.references(added)}" if added else text
+    return f"{text}, {context.references(added)}" if added else text
 
 
-def _has_remarks(slot: Slot, links: list[Link], pen: Pen) -> bool:
+def _has_remarks(slot: Slot, links: list[Link], context: RenderContext) -> bool:
     """Whether the slot holds words of the author's beside the references."""
     spans = [(link.span.start - slot.span.start, link.span.end - slot.span.start, " ") for link in links]
-    rest = pen.backlog.lexicon.words.split(plain(splice(slot.text, spans)))
+    rest = context.backlog.lexicon.words.split(plain(splice(slot.text, spans)))
     return any(_NO_REMARK.isdisjoint(phrase.meanings) for phrase in rest)
 
 
@@ -67,22 +66,22 @@ def _is_range(slot: Slot, links: list[Link]) -> bool:
     return any(link.span == slot.span for link in links)
 
 
-def _replacement(link: Link, slot: Slot, names: list[str], pen: Pen) -> Edit:
+def _replacement(link: Link, slot: Slot, names: list[str], context: RenderContext) -> Edit:
     start, end = link.span.start - slot.span.start, link.span.end - slot.span.start
     if not names and (separator := _SEPARATOR_AFTER.match(slot.text, end)):
         return len(slot.text[:start].rstrip("*`_[")), separator.end(), ""
-    return start, end, pen.references(names)
+    return start, end, context.references(names)
 
 
-def _put(slot: Slot, text: str, pen: Pen) -> None:
-    if not text and slot.outer and _fills_its_bracket(slot, pen):
-        pen.sheet.replace(slot.outer, "")
+def _put(slot: Slot, text: str, context: RenderContext) -> None:
+    if not text and slot.outer and _fills_its_bracket(slot, context):
+        context.buffer.replace(slot.outer, "")
     else:
-        pen.put(slot, text or pen.style.blank("depends_on", "" if slot.kind == "cell" else "-"))
+        context.put(slot, text or context.style.blank("depends_on", "" if slot.kind == "cell" else "-"))
 
 
-def _fills_its_bracket(slot: Slot, pen: Pen) -> bool:
+def _fills_its_bracket(slot: Slot, context: RenderContext) -> bool:
     if slot.kind != "tag" or not slot.outer:
         return False
-    label = pen.line_at(slot.span)[slot.outer.start : slot.span.start]
-    return pen.backlog.lexicon.role(label) == "depends_on" and slot.outer.end - slot.span.end < 3
+    label = context.line_at(slot.span)[slot.outer.start : slot.span.start]
+    return context.backlog.lexicon.role(label) == "depends_on" and slot.outer.end - slot.span.end < 3

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from compiler.forms.candidate import Entry
 from compiler.markdown.escape import Caution
-from compiler.to_model import emit_story
+from compiler.resolve.resolved import ResolvedStory
+from compiler.to_model import story_model
 from grammar.errors import RefusedError
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.forms.add_column import add_field
@@ -16,24 +16,24 @@ from writer.render.dependencies import edit_references
 from writer.render.edit_story import edit_story
 from writer.render.mentions import list_parts
 from writer.render.summary import add_summary_row
-from writer.style.context import CopiedLine, Pen
-from writer.style.insertion_points import Site, Sites
+from writer.style.context import CopiedLine, RenderContext
+from writer.style.insertion_points import InsertionPoint, InsertionPoints
 from writer.text.edit_buffer import GAP, Line, Rank
 
 
 class Renderer:
     def __init__(self, draft: Draft, cautions: Mapping[object, Caution]) -> None:
-        self.pen = Pen(draft.backlog)
+        self.context = RenderContext(draft.backlog)
         self._draft, self._cautions = draft, cautions
-        self._sites = Sites(draft.backlog)
+        self._insertions = InsertionPoints(draft.backlog)
         self._appended = set(draft.appended)
         self._lifted: dict[StoryDraft, list[Line]] = {}
-        self._arrivals: dict[Site | EpicDraft, list[StoryDraft]] = defaultdict(list)
+        self._arrivals: dict[InsertionPoint | EpicDraft, list[StoryDraft]] = defaultdict(list)
 
     def render(self) -> None:
         draft = self._draft
         if draft.new_field:
-            add_field(draft.new_field, draft, self.pen)
+            add_field(draft.new_field, draft, self.context)
         existing = [(story, story.origin) for story in draft.touched if story.origin]
         for story, entry in existing:
             with self._writing(story):
@@ -42,60 +42,60 @@ class Renderer:
             if story.spot is None:
                 self._remove(entry)
             elif story in self._lifted:
-                self._lifted[story] = lift(entry, self.pen)
-        self._find_sites()
-        for site, stories in self._arrivals.items():
-            if isinstance(site, Site):
-                self._place(site, stories, [], Rank.SIBLING)
+                self._lifted[story] = lift(entry, self.context)
+        self._find_points()
+        for point, stories in self._arrivals.items():
+            if isinstance(point, InsertionPoint):
+                self._place(point, stories, [], Rank.SIBLING)
         self._render_epics()
         self._retire()
 
     @contextmanager
     def _writing(self, subject: StoryDraft | EpicDraft) -> Iterator[None]:
         """Use the subject's caution, and blame its operation for a refusal."""
-        self.pen.caution = self._cautions.get(subject, Caution.STRUCTURE)
+        self.context.caution = self._cautions.get(subject, Caution.STRUCTURE)
         try:
             yield
         except RefusedError:
             self._draft.blame(subject)
             raise
 
-    def _edit(self, story: StoryDraft, entry: Entry) -> None:
+    def _edit(self, story: StoryDraft, entry: ResolvedStory) -> None:
         if story.spot is None:
             return
-        was, now = emit_story(entry), story.story
+        was, now = story_model(entry), story.story
         if role := self._written_with_the_field(entry):
             now = now.model_copy(update={role: getattr(was, role)})
-        column = self._sites.other_column(entry.section, now.status) if now.status != was.status else None
-        edit_story(entry, was, now, column is not None, self.pen)
-        list_parts(entry, [part.story for part in story.other_parts if part.spot], self.pen)
+        column = self._insertions.other_column(entry.section, now.status) if now.status != was.status else None
+        edit_story(entry, was, now, column is not None, self.context)
+        list_parts(entry, [part.story for part in story.other_parts if part.spot], self.context)
         if column and not story.has_moved:
-            self._arrivals[self._sites.into(column, entry)].append(story)
+            self._arrivals[self._insertions.into(column, entry)].append(story)
         if column or (story.has_moved and not self._stays(story, entry)):
             self._lifted[story] = []
 
-    def _written_with_the_field(self, entry: Entry) -> str | None:
+    def _written_with_the_field(self, entry: ResolvedStory) -> str | None:
         """The role of a value that came with its new field or column, and needs no edit."""
         role = self._draft.new_field
         is_new_id_column = role == "id" and entry.form == "table" and "id" not in entry.slots
         return role if role == "status" or is_new_id_column else None
 
-    def _stays(self, story: StoryDraft, entry: Entry) -> bool:
+    def _stays(self, story: StoryDraft, entry: ResolvedStory) -> bool:
         """Where epics are the values of a column, a story changes epic without leaving its row."""
         return "epic" in entry.slots and not entry.section.nearest("epic") and story.spot in self._appended
 
-    def _remove(self, entry: Entry) -> None:
-        lift(entry, self.pen)
+    def _remove(self, entry: ResolvedStory) -> None:
+        lift(entry, self.context)
         for mention in entry.mentions:
-            self.pen.sheet.take(mention.span.file, mention.span.line, mention.end)
+            self.context.buffer.take(mention.span.file, mention.span.line, mention.end)
         for annex in entry.annexes:
-            self.pen.sheet.take(annex.span.file, annex.span.line, annex.end)
+            self.context.buffer.take(annex.span.file, annex.span.line, annex.end)
 
-    def _find_sites(self) -> None:
+    def _find_points(self) -> None:
         for entry, story in self._draft.of_entry.items():
             if story.home:
                 for follower in story.home.followers:
-                    self._arrivals[self._sites.after(entry)] += follower.occupants()
+                    self._arrivals[self._insertions.after(entry)] += follower.occupants()
         for spot in self._draft.appended:
             for story in spot.occupants():
                 if story.origin and story not in self._lifted:
@@ -104,30 +104,30 @@ class Renderer:
                 if epic and not epic.origin:
                     self._arrivals[epic].append(story)
                 else:
-                    site = self._sites.at_end(epic and epic.origin, story.story.status, story.story.priority)
-                    self._arrivals[site].append(story)
+                    point = self._insertions.at_end(epic and epic.origin, story.story.status, story.story.priority)
+                    self._arrivals[point].append(story)
 
-    def _place(self, site: Site, stories: list[StoryDraft], opening: list[Line], rank: Rank) -> None:
-        lines = opening + container(site, self.pen) if site.is_new and stories else list(opening)
+    def _place(self, point: InsertionPoint, stories: list[StoryDraft], opening: list[Line], rank: Rank) -> None:
+        lines = opening + container(point, self.context) if point.is_new and stories else list(opening)
         below: list[Line] = []
         for number, story in enumerate(stories, 1):
             with self._writing(story):
-                lines += story_lines(story, self._lifted.get(story), site, number, self.pen)
-                below += annexes(story, site, self.pen)
-        if site.is_new:
-            self.pen.sheet.insert(site.file, site.after, [*lines, GAP, *below], rank)
+                lines += story_lines(story, self._lifted.get(story), point, number, self.context)
+                below += annexes(story, point, self.context)
+        if point.is_new:
+            self.context.buffer.insert(point.file, point.after, [*lines, GAP, *below], rank)
             return
-        self.pen.sheet.insert(site.file, site.after, lines, rank)
+        self.context.buffer.insert(point.file, point.after, lines, rank)
         if below:
-            rows = site.columns.table.rows if site.columns else []
-            self.pen.sheet.insert(site.file, rows[-1].line if rows else site.after, below, Rank.BELOW)
+            rows = point.columns.table.rows if point.columns else []
+            self.context.buffer.insert(point.file, rows[-1].line if rows else point.after, below, Rank.BELOW)
 
     def _render_epics(self) -> None:
         for epic in self._in_order():
             with self._writing(epic):
                 self._render_epic(epic)
         if self._draft.new_order:
-            epics.reorder(self._draft.new_order, self.pen)
+            epics.reorder(self._draft.new_order, self.context)
 
     def _in_order(self) -> Iterator[EpicDraft]:
         """Each epic, then the new ones that go right after it, the latest first."""
@@ -142,18 +142,18 @@ class Renderer:
     def _render_epic(self, epic: EpicDraft) -> None:
         if group := epic.origin:
             if set(epic.depends_on) != set(group.depends_on):
-                edit_references(group, epic.depends_on, self.pen)
+                edit_references(group, epic.depends_on, self.context)
             if notes := epic.notes[len(group.notes) :]:
-                epics.add_epic_notes(group, notes, self.pen)
+                epics.add_epic_notes(group, notes, self.context)
             return
-        site, opening = epics.open_epic(epic, self._sites, self.pen)
+        point, opening = epics.open_epic(epic, self._insertions, self.context)
         if opening:
             model = epic.nearest_existing
-            self.pen.fresh[epic] = CopiedLine(self.pen.inline(epic.title), model.span if model else None)
-        add_summary_row(epic, epic.nearest_existing, self.pen)
-        is_a_section = site.is_new and bool(opening)
-        opening += epics.note_lines(epic.notes, self.pen)
-        self._place(site, self._arrivals[epic], opening, Rank.EPIC if is_a_section else Rank.GROUP)
+            self.context.fresh[epic] = CopiedLine(self.context.inline(epic.title), model.span if model else None)
+        add_summary_row(epic, epic.nearest_existing, self.context)
+        is_a_section = point.is_new and bool(opening)
+        opening += epics.note_lines(epic.notes, self.context)
+        self._place(point, self._arrivals[epic], opening, Rank.EPIC if is_a_section else Rank.GROUP)
 
     def _retire(self) -> None:
         if not self._draft.retired:
@@ -162,9 +162,9 @@ class Renderer:
         names = " ".join(self._draft.retired)
         comments = [each.span for document in documents for each in document.directives if each.verb == "retired"]
         if comments:
-            self.pen.sheet.replace(comments[-1]._replace(start=comments[-1].end), f" {names}")
+            self.context.buffer.replace(comments[-1]._replace(start=comments[-1].end), f" {names}")
         else:
             source = documents[0].source
-            self.pen.sheet.insert(
+            self.context.buffer.insert(
                 source.name, len(source.lines), [GAP, Line(f"<!-- backlogc: retired {names} -->")], Rank.FOOTER
             )

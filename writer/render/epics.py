@@ -5,102 +5,112 @@ from collections.abc import Iterator
 from compiler.markdown import escape
 from compiler.markdown.blocks import Block
 from compiler.markdown.tables import Table
-from compiler.resolve.epics import Group
+from compiler.resolve.resolved import ResolvedEpic
 from compiler.syntax.outline import Section
 from compiler.syntax.slots import Slot
 from grammar.errors import RefusedError
 from writer.apply.draft import EpicDraft
 from writer.forms.clone_headline import clone_headline
-from writer.style.context import Pen
-from writer.style.insertion_points import Site, Sites, end_of_own_text
+from writer.style.context import RenderContext
+from writer.style.insertion_points import InsertionPoint, InsertionPoints, end_of_own_text
 from writer.text.edit_buffer import GAP, Line, Rank
 from writer.text.line_prefixes import counted_on
 
-Opening = tuple[Site, list[Line]]
+Opening = tuple[InsertionPoint, list[Line]]
 Lines = tuple[str, int, int]  # A file, and the first and the last of some of its lines.
 
 
-def open_epic(epic: EpicDraft, sites: Sites, pen: Pen) -> Opening:
+def open_epic(epic: EpicDraft, insertions: InsertionPoints, context: RenderContext) -> Opening:
     """Where a new epic's stories go, and the lines that open it. An epic that is only a column's value has none."""
     model = epic.nearest_existing
     home = model.home if model else None
     if model and (not home or (model.stories and not home.stories)):
-        return sites.at_end(model, None, None), []
+        return insertions.at_end(model, None, None), []
     if not (home and home.opener):
-        return _first_epic(epic, sites, pen)
-    opener, name = home.opener, _named_like(epic, home, home.opener, pen)
-    site = Site.fresh(home.source.name, _last_line(home, pen), sites.neighbour(model), home.parent, 0)
+        return _first_epic(epic, insertions, context)
+    opener, name = home.opener, _named_like(epic, home, home.opener, context)
+    point = InsertionPoint.fresh(
+        home.source.name, _last_line(home, context), insertions.neighbour(model), home.parent, 0
+    )
     if opener.table:
-        columns = pen.backlog.documents[site.file].columns[opener.table]
-        row = _opening_row(epic, name, opener, opener.table, pen)
-        return site._replace(columns=columns, is_new=False), [Line(row, epic)]
+        columns = context.backlog.documents[point.file].columns[opener.table]
+        row = _opening_row(epic, name, opener, opener.table, context)
+        return point._replace(columns=columns, is_new=False), [Line(row, epic)]
     if opener.kind == "item":
-        return site._replace(is_new=False), [Line(counted_on(name, 1), epic)]
+        return point._replace(is_new=False), [Line(counted_on(name, 1), epic)]
     rule = [Line(text) for text in _rule_between(home)]
     underline = [Line(text) for text in home.source.lines[opener.line : opener.end]]
     level = opener.level + 1 if opener.kind == "heading" else 0
-    return site._replace(level=level), [GAP, *rule, GAP, Line(name, epic), *underline, GAP]
+    return point._replace(level=level), [GAP, *rule, GAP, Line(name, epic), *underline, GAP]
 
 
-def _opening_row(epic: EpicDraft, line: str, opener: Block, table: Table, pen: Pen) -> str:
+def _opening_row(epic: EpicDraft, line: str, opener: Block, table: Table, context: RenderContext) -> str:
     """`line` is the neighbour's row with the new name. Its other cells are the neighbour's own."""
     rest = len(table.source.lines[opener.line - 1]) - opener.span.end
-    cells = [epic.id, pen.inline(epic.title)] if "|" in opener.text else [line[opener.span.start : len(line) - rest]]
-    return pen.sheet.padding(table).row([*map(escape.cell, cells), *[""] * (table.width - len(cells))])
+    cells = (
+        [epic.id, context.inline(epic.title)] if "|" in opener.text else [line[opener.span.start : len(line) - rest]]
+    )
+    return context.buffer.padding(table).row([*map(escape.cell, cells), *[""] * (table.width - len(cells))])
 
 
-def _first_epic(epic: EpicDraft, sites: Sites, pen: Pen) -> Opening:
-    template = sites.neighbour(None)
+def _first_epic(epic: EpicDraft, insertions: InsertionPoints, context: RenderContext) -> Opening:
+    template = insertions.neighbour(None)
     if not template:
-        source = next(iter(pen.backlog.documents.values())).source
+        source = next(iter(context.backlog.documents.values())).source
         file, after, level = source.name, len(source.lines), 2
     elif (holder := template.section).role == "title" or not holder.opener:
         file, after, level = holder.source.name, max(template.end, end_of_own_text(holder)), 2
     else:
         level = holder.opener.level if holder.opener.kind == "heading" else 2
-        file, after = holder.source.name, _last_line(holder, pen)
-    heading = f"{'#' * level} {_with_word(epic.id, pen)} — {pen.inline(epic.title)}"
-    return Site.fresh(file, after, template, None, level + 1), [GAP, Line(heading, epic), GAP]
+        file, after = holder.source.name, _last_line(holder, context)
+    heading = f"{'#' * level} {_with_word(epic.id, context)} — {context.inline(epic.title)}"
+    return InsertionPoint.fresh(file, after, template, None, level + 1), [GAP, Line(heading, epic), GAP]
 
 
-def _with_word(identifier: str, pen: Pen) -> str:
+def _with_word(identifier: str, context: RenderContext) -> str:
     """`E3` names an epic by itself, and `3` does not."""
-    return identifier if pen.backlog.lexicon.is_epic_id(identifier) else f"{pen.style.word('term.epic')} {identifier}"
+    return (
+        identifier
+        if context.backlog.lexicon.is_epic_id(identifier)
+        else f"{context.style.word('term.epic')} {identifier}"
+    )
 
 
-def _named_like(epic: EpicDraft, home: Section, opener: Block, pen: Pen) -> str:
+def _named_like(epic: EpicDraft, home: Section, opener: Block, context: RenderContext) -> str:
     """The neighbour's line with another name. Its figures stay, to be worked out anew."""
 
     def new_tag(role: str, slot: Slot) -> str | None:
         if role == "priority":
             return epic.priority if len(epic.priority or "") > 1 else None
-        return slot.text if pen.holds_figure(slot.span) else None
+        return slot.text if context.holds_figure(slot.span) else None
 
     identifier = epic.id if epic.id != epic.title else None
     if identifier and home.role == "epic" and not home.headline.word:
-        identifier = _with_word(identifier, pen)
-    return clone_headline(pen.line_at(opener.span), home.headline, identifier, pen.inline(epic.title), new_tag)[0]
+        identifier = _with_word(identifier, context)
+    return clone_headline(context.line_at(opener.span), home.headline, identifier, context.inline(epic.title), new_tag)[
+        0
+    ]
 
 
-def _last_line(section: Section, pen: Pen) -> int:
+def _last_line(section: Section, context: RenderContext) -> int:
     """Where an epic ends, not counting a total of the whole backlog that happens to close it."""
     end = section.stories[-1].end if section.stories else section.line
     if section.opener and section.opener.table:
         return end
     blocks = (block for part in section.walk() for block in (part.opener, *part.blocks) if block)
     for block in blocks:
-        if block.kind == "text" and block.line > end and _is_grand_total(block, pen):
+        if block.kind == "text" and block.line > end and _is_grand_total(block, context):
             return end
         end = end if block.kind == "rule" else max(end, block.end)
     return section.end
 
 
-def _is_grand_total(block: Block, pen: Pen) -> bool:
+def _is_grand_total(block: Block, context: RenderContext) -> bool:
     return any(
-        reading.scope == "the backlog" and (value == tally.stated or reading == tally.reading)
-        for tally in pen.tallies_on(block.span)
-        if "sub" not in tally.claim.quantity.label.casefold()
-        for reading, value in tally.values.items()
+        reading.scope == "the backlog" and (value == figure.stated or reading == figure.reading)
+        for figure in context.figures_on(block.span)
+        if "sub" not in figure.claim.quantity.label.casefold()
+        for reading, value in figure.values.items()
     )
 
 
@@ -112,42 +122,42 @@ def _rule_between(section: Section) -> list[str]:
     return [section.source.lines[block.line - 1] for block in blocks[-1:] if block.kind == "rule"]
 
 
-def note_lines(notes: list[str], pen: Pen) -> Iterator[Line]:
+def note_lines(notes: list[str], context: RenderContext) -> Iterator[Line]:
     for note in notes:
-        yield from (GAP, Line(f"**{pen.style.word('field.note')}:** {pen.inline(note)}"), GAP)
+        yield from (GAP, Line(f"**{context.style.word('field.note')}:** {context.inline(note)}"), GAP)
 
 
-def add_epic_notes(group: Group, notes: list[str], pen: Pen) -> None:
+def add_epic_notes(group: ResolvedEpic, notes: list[str], context: RenderContext) -> None:
     home = group.home
     if not home or not home.opener or home.opener.kind != "heading":
         hint = "add the note to one of its stories"
         raise RefusedError(f"epic {group.id} has no heading to put a note under", hint=hint)
     rank = Rank.BELOW if home.stories and home.stories[0].form != "heading" else Rank.INSIDE
-    pen.sheet.insert(home.source.name, end_of_own_text(home), note_lines(notes, pen), rank)
+    context.buffer.insert(home.source.name, end_of_own_text(home), note_lines(notes, context), rank)
 
 
-def reorder(order: list[EpicDraft], pen: Pen) -> None:
+def reorder(order: list[EpicDraft], context: RenderContext) -> None:
     """Permute the rows of the summary, or without one the epics themselves."""
     wanted = (epic.origin for epic in order if epic.origin)
-    moving = [group for group, old in zip(wanted, pen.backlog.stated_order, strict=True) if group is not old]
-    ranges = _summary_rows(moving, pen) if pen.backlog.summary else _sections(moving, pen)
-    contents = [pen.sheet.take(*each) for each in ranges]
+    moving = [group for group, old in zip(wanted, context.backlog.stated_order, strict=True) if group is not old]
+    ranges = _summary_rows(moving, context) if context.backlog.summary else _sections(moving, context)
+    contents = [context.buffer.take(*each) for each in ranges]
     for (file, _, last), lines in zip(sorted(ranges), contents, strict=True):
-        pen.sheet.insert(file, last, lines, Rank.EPIC)
+        context.buffer.insert(file, last, lines, Rank.EPIC)
 
 
-def _summary_rows(groups: list[Group], pen: Pen) -> list[Lines]:
-    assert pen.backlog.summary
-    file, rows = pen.backlog.summary.columns.table.source.name, pen.summary_rows
+def _summary_rows(groups: list[ResolvedEpic], context: RenderContext) -> list[Lines]:
+    assert context.backlog.summary
+    file, rows = context.backlog.summary.columns.table.source.name, context.summary_rows
     for group in groups:
         if group.stories and group not in rows:
             raise RefusedError(f"epic {group.id} is missing from the summary", hint="add it first: backlogc lint --fix")
     return [(file, rows[group].line, rows[group].line) for group in groups if group in rows]
 
 
-def _sections(groups: list[Group], pen: Pen) -> list[Lines]:
+def _sections(groups: list[ResolvedEpic], context: RenderContext) -> list[Lines]:
     homes = [group.home for group in groups if group.home]
     if len(homes) < len(groups) or len({home.parent for home in homes}) > 1:
         hint = "add a table that lists the epics; its order is the build order"
         raise RefusedError("these epics are not sections side by side, so they cannot change places", hint=hint)
-    return [(home.source.name, home.line, _last_line(home, pen)) for home in homes]
+    return [(home.source.name, home.line, _last_line(home, context)) for home in homes]

@@ -7,18 +7,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
-from compiler.figures.checked_figure import Tally, by_line
+from compiler.figures.checked_figure import CheckedFigure, by_line
 from compiler.markdown import escape
 from compiler.markdown.escape import Caution
 from compiler.markdown.tables import Row
-from compiler.resolve.epics import Group
+from compiler.resolve.resolved import ResolvedEpic
 from compiler.syntax.columns import Columns
 from compiler.syntax.slots import Slot
 from grammar.errors import RefusedError
 from grammar.model import Number, Place, Span, Status, Story
 from grammar.words.plurals import agreeing
-from writer.style.house_style import Style
-from writer.text.edit_buffer import Sheet
+from writer.style.house_style import HouseStyle
+from writer.text.edit_buffer import EditBuffer
 
 _AROUND_NUMBER = re.compile(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
 
@@ -30,13 +30,13 @@ class CopiedLine(NamedTuple):
     model: Span | None
 
 
-class Pen:
+class RenderContext:
     """`caution` applies to the story that is being written. `fresh` has the new lines whose figures need values."""
 
     def __init__(self, backlog: Compilation) -> None:
         self.backlog = backlog
-        self.sheet = Sheet(backlog)
-        self.style = Style(backlog)
+        self.buffer = EditBuffer(backlog)
+        self.style = HouseStyle(backlog)
         self.caution = Caution.STRUCTURE
         self.fresh: dict[Hashable, CopiedLine] = {}
 
@@ -53,7 +53,7 @@ class Pen:
             markdown = " " + markdown
         if not markdown and slot.kind == "cell" and slot.outer:
             span = slot.outer
-        self.sheet.replace(span, escape.cell(markdown) if self.sheet.table_at(span) else markdown)
+        self.buffer.replace(span, escape.cell(markdown) if self.buffer.table_at(span) else markdown)
 
     def value(self, role: str, story: Story, like: Slot | None = None) -> str | None:
         """A story's short value as Markdown, in the manner of the slot `like`. `None` if it has none."""
@@ -100,23 +100,23 @@ class Pen:
     def is_blank_below(self, span: Span) -> bool:
         return self.backlog.documents[span.file].source.is_blank(span.line + 1)
 
-    def tallies_on(self, span: Span) -> list[Tally]:
-        return self._tallies.get(span.place, [])
+    def figures_on(self, span: Span) -> list[CheckedFigure]:
+        return self._figures.get(span.place, [])
 
     def holds_figure(self, span: Span) -> bool:
-        return any(span.start <= tally.span.start < span.end for tally in self.tallies_on(span))
+        return any(span.start <= figure.span.start < span.end for figure in self.figures_on(span))
 
     @cached_property
-    def _tallies(self) -> dict[Place, list[Tally]]:
-        return by_line(self.backlog.tallies)
+    def _figures(self) -> dict[Place, list[CheckedFigure]]:
+        return by_line(self.backlog.figures)
 
     @cached_property
-    def summary_rows(self) -> dict[Group, Row]:
+    def summary_rows(self) -> dict[ResolvedEpic, Row]:
         summary = self.backlog.summary
         return {group: row for row, group in summary.rows.items() if group} if summary else {}
 
     @cached_property
-    def listed_at_or_before(self) -> dict[Group, Group | None]:
+    def listed_at_or_before(self) -> dict[ResolvedEpic, ResolvedEpic | None]:
         """For each epic, the nearest one in the stated order that has a row in the summary."""
         nearest, listed = {}, None
         for group in self.backlog.stated_order:

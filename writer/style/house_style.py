@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Slot
 from grammar.model import Number, Status
 from grammar.words.vocabulary import language_of, spelling
@@ -17,15 +17,15 @@ _LANGUAGE_SAMPLE = 20
 _LONGEST_BLANK = 12
 
 
-class Style:
+class HouseStyle:
     def __init__(self, backlog: Compilation) -> None:
         self._backlog, self._stories = backlog, backlog.stories.all
 
-    def sample(self, form: str, role: str) -> Entry | None:
+    def sample(self, form: str, role: str) -> ResolvedStory | None:
         """A story of this form that has a field or a tag for this role."""
         return self._samples.get((form, role))
 
-    def sample_with_criteria(self, form: str) -> Entry | None:
+    def sample_with_criteria(self, form: str) -> ResolvedStory | None:
         return self._samples.get((form, "listed criteria"))
 
     def any_field(self, form: str) -> Slot | None:
@@ -51,7 +51,7 @@ class Style:
     def tick(self, status: Status | None) -> str:
         return self._statuses.tick(status or Status.TODO)
 
-    def rule_between(self, story: Entry) -> str | None:
+    def rule_between(self, story: ResolvedStory) -> str | None:
         """The `---` between stories that are headings: as in this section, or else in the file."""
         if story.form != "heading":
             return None
@@ -68,8 +68,8 @@ class Style:
         return Statuses(self._backlog, self._language)
 
     @cached_property
-    def _samples(self) -> dict[tuple[str, str], Entry]:
-        samples: dict[tuple[str, str], Entry] = {}
+    def _samples(self) -> dict[tuple[str, str], ResolvedStory]:
+        samples: dict[tuple[str, str], ResolvedStory] = {}
         for story in (story for story in self._stories if story.form != "table"):
             for role, slot in story.slots.items():
                 if slot.kind != "cell" and slot.text:
@@ -101,7 +101,7 @@ class Style:
         return any(isinstance(s.points, float) and "," in s.slots["points"].text for s in self._stories)
 
 
-def _labels(story: Entry) -> list[str]:
+def _labels(story: ResolvedStory) -> list[str]:
     """The words around a story that tell the file's language."""
     labels = [story.status_label, *(section.headline.title for section in story.section.lineage())]
     if story.columns:
@@ -110,6 +110,6 @@ def _labels(story: Entry) -> list[str]:
     return labels + [re.sub(r"\d|:.*", "", story.section.source.text(outer)) for outer in outers]
 
 
-def _rule_between(first: Entry, second: Entry) -> str | None:
+def _rule_between(first: ResolvedStory, second: ResolvedStory) -> str | None:
     between = first.section.source.lines[first.end : second.span.line - 1]
     return next((line for line in between if _RULE.fullmatch(line)), None)

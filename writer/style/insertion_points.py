@@ -5,42 +5,44 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry, status_under
-from compiler.resolve.epics import Group
+from compiler.forms.candidate import ResolvedStory, status_under
+from compiler.resolve.resolved import ResolvedEpic
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
 from grammar.model import Status
 
 
-class Site(NamedTuple):
-    """With `is_new`, there is no table or list at the site yet. `level` is that of a story's heading there."""
+class InsertionPoint(NamedTuple):
+    """With `is_new`, there is no table or list at the point yet. `level` is that of a story's heading there."""
 
     file: str
     after: int
-    template: Entry | None
+    template: ResolvedStory | None
     columns: Columns | None = None
     section: Section | None = None
     is_new: bool = False
     level: int = 0
 
     @classmethod
-    def fresh(cls, file: str, after: int, template: Entry | None, section: Section | None, level: int) -> "Site":
+    def fresh(
+        cls, file: str, after: int, template: ResolvedStory | None, section: Section | None, level: int
+    ) -> "InsertionPoint":
         return cls(file, after, template, template.columns if template else None, section, True, level)
 
 
-class Sites:
+class InsertionPoints:
     def __init__(self, backlog: Compilation) -> None:
         self._backlog = backlog
         self.at_end = cache(self._at_end)
 
-    def after(self, entry: Entry) -> Site:
+    def after(self, entry: ResolvedStory) -> InsertionPoint:
         template = entry
         if "strike" in entry.slots or not entry.title:
             siblings = reversed(entry.section.stories)
             template = next(
                 (s for s in siblings if s.batch is entry.batch and "strike" not in s.slots and s.title), entry
             )
-        return Site(entry.span.file, entry.end, template, entry.columns, entry.section)
+        return InsertionPoint(entry.span.file, entry.end, template, entry.columns, entry.section)
 
     def other_column(self, section: Section, status: Status | None) -> Section | None:
         """On a board, the column for this status, if that is not the one that `section` is in."""
@@ -51,7 +53,7 @@ class Sites:
             (other for other in column.parent.children if other.role == "status" and other.status is status), None
         )
 
-    def into(self, section: Section, template: Entry | None) -> Site:
+    def into(self, section: Section, template: ResolvedStory | None) -> InsertionPoint:
         """After the section's last story, or in its empty table, or else in a new table or list."""
         if section.stories:
             return self.after(section.stories[-1])
@@ -59,25 +61,27 @@ class Sites:
         tables = self._backlog.documents[file].columns
         for block in section.blocks:
             if block.table and _awaits_stories(columns := tables[block.table]):
-                return Site(file, block.end, template if template and template.columns else None, columns, section)
+                return InsertionPoint(
+                    file, block.end, template if template and template.columns else None, columns, section
+                )
         if opener and opener.table:
-            return Site(file, opener.end, template, tables[opener.table], section)
+            return InsertionPoint(file, opener.end, template, tables[opener.table], section)
         level = opener.level + 1 if opener and opener.kind == "heading" else 0
-        return Site.fresh(file, end_of_own_text(section), template, section, level)
+        return InsertionPoint.fresh(file, end_of_own_text(section), template, section, level)
 
-    def neighbour(self, group: Group | None) -> Entry | None:
+    def neighbour(self, group: ResolvedEpic | None) -> ResolvedStory | None:
         """The story whose style a story of this epic copies: its own last, or else the nearest above."""
         return self._last_at_or_above.get(group) or next(reversed(self._backlog.stories.all), None)
 
     @cached_property
-    def _last_at_or_above(self) -> dict[Group | None, Entry | None]:
-        nearest: dict[Group | None, Entry | None] = {}
+    def _last_at_or_above(self) -> dict[ResolvedEpic | None, ResolvedStory | None]:
+        nearest: dict[ResolvedEpic | None, ResolvedStory | None] = {}
         last = None
         for group in self._backlog.epics.all:
             nearest[group] = last = group.stories[-1] if group.stories else last
         return nearest
 
-    def _at_end(self, group: Group | None, status: Status | None, priority: str | None) -> Site:
+    def _at_end(self, group: ResolvedEpic | None, status: Status | None, priority: str | None) -> InsertionPoint:
         """After the epic's last story, among those whose headings fit the status and the priority."""
         stories = group.stories if group else [s for s in self._backlog.stories.all if not s.epic]
         if not stories and group and group.home:
@@ -99,14 +103,14 @@ class Sites:
             bool(ranked and priority and level(ranked.priority or "") == level(priority)),
         )
 
-    def _in_empty_backlog(self) -> Site:
+    def _in_empty_backlog(self) -> InsertionPoint:
         document = next(iter(self._backlog.documents.values()))
-        sites = (self.into(section, None) for section in document.root.walk() if section.role != "aside")
-        fallback = Site(document.source.name, len(document.source.lines), None, is_new=True)
-        return next((site for site in sites if not site.is_new), fallback)
+        points = (self.into(section, None) for section in document.root.walk() if section.role != "aside")
+        fallback = InsertionPoint(document.source.name, len(document.source.lines), None, is_new=True)
+        return next((point for point in points if not point.is_new), fallback)
 
 
-def in_commonest_form(stories: list[Entry]) -> list[Entry]:
+def in_commonest_form(stories: list[ResolvedStory]) -> list[ResolvedStory]:
     """In a mixed file, the odd story out is a poor model for a new one."""
     forms = Counter(story.form for story in reversed(stories))
     commonest = max(forms, key=forms.__getitem__, default=None)

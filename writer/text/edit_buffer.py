@@ -50,7 +50,7 @@ def splice(text: str, edits: Iterable[Edit]) -> str:
     return "".join(parts) + text[position:]
 
 
-class Sheet:
+class EditBuffer:
     def __init__(self, backlog: Compilation) -> None:
         self._sources = {name: document.source for name, document in backlog.documents.items()}
         self._edits: dict[Place, list[Edit]] = defaultdict(list)

@@ -2,7 +2,7 @@
 
 import re
 
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 
 _NUMBER = re.compile(r"^([\s>]*)(\d{1,8})(?=[.)] )")
 
@@ -17,17 +17,17 @@ def blanked(prefix: str) -> str:
     return re.sub(r"[^>\t]", " ", prefix)
 
 
-def child_indent(entry: Entry) -> str:
+def child_indent(entry: ResolvedStory) -> str:
     return blanked(first_line(entry)[: entry.span.start]) if entry.form == "checklist" else ""
 
 
-def child_bullet(entry: Entry) -> str:
+def child_bullet(entry: ResolvedStory) -> str:
     """The item's own bullet serves its children too."""
     own = re.search(r"[-*+] ", line_prefix(first_line(entry)))
     return child_indent(entry) + (own[0] if own else "- ")
 
 
-def first_line(entry: Entry) -> str:
+def first_line(entry: ResolvedStory) -> str:
     return entry.section.source.spaced[entry.span.line - 1]
 
 
@@ -43,7 +43,7 @@ def unticked(prefix: str) -> str:
     return re.sub(r"\[.\]", "[ ]", prefix)
 
 
-def underline(entry: Entry) -> str | None:
+def underline(entry: ResolvedStory) -> str | None:
     """The `===` or `---` that makes the story's line a heading."""
     if entry.form != "heading" or entry.end == entry.span.line or first_line(entry).startswith("#"):
         return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from compiler.compilation import Compilation
-from compiler.next_work import Planner
+from compiler.next_work import Schedule
 from grammar.model import Status, Story
 
 _ALWAYS_SHOWN = (Status.TODO, Status.WIP, Status.DONE)
@@ -19,9 +19,9 @@ class Board:
 
 def board_of(backlog: Compilation) -> Board:
     """Cards are in build order."""
-    model, planner = backlog.model, Planner(backlog)
-    buildable = planner.ready(backlog.stories.all)
-    ready = {entry for entry in buildable if entry.status is not Status.WIP and not planner.unmet(entry)}
+    model, schedule = backlog.model, Schedule(backlog)
+    buildable = schedule.ready(backlog.stories.all)
+    ready = {entry for entry in buildable if entry.status is not Status.WIP and not schedule.unmet(entry)}
     place = {epic: number for number, epic in enumerate(model.build_order)}
     cards = [_card(story, entry in ready) for story, entry in zip(model.stories, backlog.stories.all, strict=True)]
     used = {card["status"] for card in cards}

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
 from compiler.next_work import is_open
-from compiler.resolve.epics import Group
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.model import Status
 
 MOST_ROWS = 60
@@ -19,7 +18,7 @@ _LANE_WIDTH, _WIDEST_LANES, _STUB, _DOT = 12, 120, 14, 22
 # Arrows arrive above a row's middle and leave below it, so that the two never share a line.
 _APART = 4
 
-Node = Entry | Group
+Node = ResolvedStory | ResolvedEpic
 Need = tuple[Node, Node]
 
 
@@ -59,7 +58,11 @@ def epic_graph(backlog: Compilation) -> Graph:
 def story_graph(backlog: Compilation) -> Graph:
     """Only the stories that need another, or are needed."""
     pairs = ((link.owner, link.target) for link in backlog.links)
-    needs = [(waiter, needed) for waiter, needed in pairs if isinstance(waiter, Entry) and isinstance(needed, Entry)]
+    needs = [
+        (waiter, needed)
+        for waiter, needed in pairs
+        if isinstance(waiter, ResolvedStory) and isinstance(needed, ResolvedStory)
+    ]
     linked = {story for need in needs for story in need}
     order = dict.fromkeys([*(story for epic in backlog.build_order for story in epic.stories), *backlog.stories.all])
     return _laid_out([story for story in order if story in linked], needs)
@@ -117,8 +120,8 @@ def _middle(row: int) -> int:
     return row * ROW_HEIGHT + ROW_HEIGHT // 2
 
 
-def _epic_of(node: Node) -> Group | None:
-    return node.epic if isinstance(node, Entry) else node
+def _epic_of(node: Node) -> ResolvedEpic | None:
+    return node.epic if isinstance(node, ResolvedStory) else node
 
 
 def _name(node: Node) -> str:
@@ -126,7 +129,7 @@ def _name(node: Node) -> str:
 
 
 def _status(node: Node) -> Status:
-    if isinstance(node, Entry):
+    if isinstance(node, ResolvedStory):
         return node.status or Status.TODO
     statuses = {story.status for story in node.stories}
     if any(map(is_open, node.stories)):

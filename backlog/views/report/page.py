@@ -17,7 +17,7 @@ from backlog.views.report.graph import epic_graph, story_graph
 from backlog.views.report.sprint import SprintView
 from compiler.compilation import Compilation
 from compiler.lint import lint
-from compiler.next_work import Planner
+from compiler.next_work import Schedule
 from grammar.model import Number
 from runner.backlog_history import History
 from runner.sprint.session.sprint import Sprint
@@ -42,7 +42,7 @@ def render_page(project: str, backlog: Compilation, history: History, sprint: Sp
         files=model.files,
         total=Progress.of(None, "Total", model.stories),
         epics=progress_by_epic(model),
-        plan=Planner(backlog).plan(),
+        plan=Schedule(backlog).next_work(),
         epic_graph=epic_graph(backlog),
         story_graph=story_graph(backlog),
         burnup=burnup_of(history),

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
-from compiler.forms.candidate import Entry
+from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
 from grammar.execution.reports import Observation, RefineReport
 from grammar.ids import id_key
@@ -61,7 +61,7 @@ def _stories_after(rewrite: Rewrite, own: Sequence[Story], others: set[str]) -> 
     return tuple(story for story in touched if id_key(story.name) in names or story.epic in epics)
 
 
-def _names(stories: Iterable[Story | Entry]) -> set[str]:
+def _names(stories: Iterable[Story | ResolvedStory]) -> set[str]:
     return {id_key(story.name) for story in stories}
 
 

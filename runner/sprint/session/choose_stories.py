@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
-from compiler.next_work import Planner, is_open
-from compiler.to_model import emit_story
+from compiler.lookup import epic_named, story_named
+from compiler.next_work import Schedule, is_open
+from compiler.resolve.resolved import ResolvedStory
+from compiler.to_model import story_model
 from grammar.errors import RefusedError
 from grammar.model import Story
-from writer.apply.draft import Draft
 
 # Every prompt up to PLAN holds the sprint's stories, so a huge epic, or a backlog without epics, is taken in parts.
 MOST_STORIES = 50
@@ -27,19 +27,19 @@ class Choice:
         return bool(self.stories) or self.points is not None
 
 
-def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[Entry]:
+def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[ResolvedStory]:
     """`taken` maps each story that is spoken for to the sprint that holds it."""
-    planner, finder = Planner(backlog, frozenset(taken)), Draft(backlog)
+    schedule = Schedule(backlog, frozenset(taken))
     if choice.stories and choice.stories != ("next",):
-        wanted = [entry for name in choice.stories if (entry := finder.story(name).origin)]
-        ready = planner.ready(list(dict.fromkeys(wanted)))
+        wanted = [story_named(backlog, name) for name in choice.stories]
+        ready = schedule.ready(list(dict.fromkeys(wanted)))
         if missing := [entry for entry in wanted if entry not in ready]:
-            raise _nothing_ready(planner, missing, taken)
+            raise _nothing_ready(schedule, missing, taken)
     else:
-        epic = choice.epic or planner.plan().epic
-        candidates = planner.stories_of(finder.epic(epic).origin if epic else None)
-        if not (ready := planner.ready(candidates)):
-            raise _nothing_ready(planner, candidates if choice.epic else backlog.stories.all, taken)
+        epic = choice.epic or schedule.next_work().epic
+        candidates = schedule.stories_of(epic_named(backlog, epic) if epic else None)
+        if not (ready := schedule.ready(candidates)):
+            raise _nothing_ready(schedule, candidates if choice.epic else backlog.stories.all, taken)
     if choice.stories == ("next",):
         ready = ready[:1]
     if choice.points is not None:
@@ -47,13 +47,13 @@ def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[
     return ready if choice.sets_size else ready[:MOST_STORIES]
 
 
-def snapshot_of(entry: Entry) -> Story:
+def snapshot_of(entry: ResolvedStory) -> Story:
     """A story as the journal keeps it."""
-    return emit_story(entry).model_copy(update={"spans": {}})
+    return story_model(entry).model_copy(update={"spans": {}})
 
 
-def _within(ready: list[Entry], points: float) -> list[Entry]:
-    chosen: list[Entry] = []
+def _within(ready: list[ResolvedStory], points: float) -> list[ResolvedStory]:
+    chosen: list[ResolvedStory] = []
     for entry in ready:
         if entry.points is None:
             problem = f"{entry.name} has no estimate, so --points cannot count it"
@@ -68,11 +68,11 @@ def _within(ready: list[Entry], points: float) -> list[Entry]:
     return chosen
 
 
-def _nothing_ready(planner: Planner, stories: list[Entry], taken: dict[str, str]) -> RefusedError:
+def _nothing_ready(schedule: Schedule, stories: list[ResolvedStory], taken: dict[str, str]) -> RefusedError:
     if not any(map(is_open, stories)):
         subject = f"{stories[0].name} is {stories[0].status}" if len(stories) == 1 else "no story is open"
         return RefusedError(f"there is nothing to build: {subject}", hint="see: backlogc status")
-    reasons = [f"{each.story} {each.reason}" for each in planner.blocked(stories, [])[:5]]
+    reasons = [f"{each.story} {each.reason}" for each in schedule.blocked(stories, [])[:5]]
     hint = "see: backlogc next"
     if holder := next((taken[story.name] for story in stories if story.name in taken), None):
         hint = f"finish it with `backlogc run {holder}`, or `backlogc sprint abandon {holder}`"

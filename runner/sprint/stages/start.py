@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from compiler.compilation import Compilation, compile_files
-from compiler.forms.candidate import Entry
 from compiler.lint import lint
 from compiler.next_work import is_open
+from compiler.resolve.resolved import ResolvedStory
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
@@ -138,7 +138,7 @@ def misleading_errors(diagnostics: list[Diagnostic]) -> list[RefusedError]:
     ]
 
 
-def _check_places(entries: list[Entry]) -> None:
+def _check_places(entries: list[ResolvedStory]) -> None:
     for entry in entries:
         if not entry.id or not entry.can_be_ticked:
             lack, command = ("place for a tick", "add-field status") if entry.id else ("id", "assign-ids")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Entry
-from compiler.next_work import Planner
+from compiler.next_work import Schedule
+from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
 from grammar.ids import id_key, is_id
 from grammar.model import Status
@@ -84,7 +84,7 @@ def _apply(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:
     return write(backlog, Patch(ops=tuple(ops)), Policy.REFINE).after
 
 
-def _find(name: str, title: str, backlog: Compilation, may_be_retitled: bool) -> Entry | None:
+def _find(name: str, title: str, backlog: Compilation, may_be_retitled: bool) -> ResolvedStory | None:
     """An id alone does not identify a story, since someone else's may have taken it."""
     namesakes = backlog.stories.by_key.get(id_key(name), [])
     if same := [entry for entry in namesakes if entry.title == title]:
@@ -125,7 +125,7 @@ def _new_epic(sprint: Sprint, backlog: Compilation) -> AddEpic:
     """Placed so that it is next in the build order."""
     order = [group.id for group in backlog.stated_order]
     own = backlog.epics.with_id(sprint.state.start.epic or "")
-    upcoming = Planner(backlog).plan().epic
+    upcoming = Schedule(backlog).next_work().epic
     after = own.id if own else None
     if upcoming in order[1:]:
         after = order[order.index(upcoming) - 1]
