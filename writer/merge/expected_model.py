@@ -48,6 +48,8 @@ def disagreement(trio: Trio, edited: tuple[bool, bool]) -> str | None:
         for name, value in versions[0].items()
         if not isinstance(value, frozenset) and clash(*(each[name] for each in versions))
     ]
+    if not base.description and clash(*([line.text for line in side.description] for side in (base, ours, theirs))):
+        fields.append("description")
     return f"both sides changed its {' and '.join(fields)}" if fields else None
 
 
