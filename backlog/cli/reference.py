@@ -12,7 +12,7 @@ from compiler.rules import RULES
 from grammar.errors import BacklogError, did_you_mean
 from grammar.execution.contract import Contract
 from grammar.execution.probes import Probe
-from grammar.execution.reports import Plan
+from grammar.execution.reports import TaskPlan
 from grammar.execution.traces import Trace
 from grammar.model import Backlog
 from grammar.patch import Patch
@@ -34,7 +34,7 @@ _MODELS: dict[Format, type[BaseModel]] = {
     Format.CONFIG: Settings,
     Format.MODEL: Backlog,
     Format.CONTRACT: Contract,
-    Format.PLAN: Plan,
+    Format.PLAN: TaskPlan,
     Format.PROBE: Probe,
     Format.TRACE: Trace,
 }

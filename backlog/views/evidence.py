@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from backlog.views.terminal import paint, remark, table
 from grammar.text.wording import count, shorten
-from runner.evidence.receipts import Finding, PlanReceipt, Result, TreeReceipt, Verification
+from runner.evidence.receipts import ChangeFinding, ContractReceipt, Result, TreeReceipt, Verification
 
 _COLOURS = {"pass": "green", "fail": "red", "needs_review": "yellow"}
 _MOST_PATHS = 40
@@ -39,7 +39,7 @@ def show_results(results: Iterable[Result], indent: str = "  ") -> str:
     return table(rows, indent)
 
 
-def show_findings(findings: Iterable[Finding], indent: str = "  ") -> str:
+def show_findings(findings: Iterable[ChangeFinding], indent: str = "  ") -> str:
     rows = [
         [_weight(each), each.kind, f"{each.path}:{each.line}" if each.line else each.path, each.waived or each.message]
         for each in findings
@@ -47,13 +47,13 @@ def show_findings(findings: Iterable[Finding], indent: str = "  ") -> str:
     return table(rows, indent)
 
 
-def _weight(finding: Finding) -> str:
+def _weight(finding: ChangeFinding) -> str:
     if finding.waived:
         return paint("waived", "dim")
     return paint("fail", "red") if finding.fails else paint("look", "yellow")
 
 
-def _plan(plan: PlanReceipt) -> str:
+def _plan(plan: ContractReceipt) -> str:
     contract = plan.contract
     rows = [[each.kind, each.path] for each in contract.deliverables]
     rows += [

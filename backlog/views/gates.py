@@ -13,7 +13,7 @@ from grammar.model import total_points
 from grammar.text.wording import count
 from runner.sprint.dispatch.lifecycle import call_of
 from runner.sprint.machine.events import Evidence
-from runner.sprint.machine.review_findings import Finding
+from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.machine.state import Blocker, Stage
 from runner.sprint.session.plan_checks import items_to_cover
 from runner.sprint.session.sprint import Sprint
@@ -131,7 +131,7 @@ def _evidence(evidence: Evidence) -> Iterable[str]:
         yield "To approve is to accept the criteria marked `review`, in your name."
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: SprintFinding) -> str:
     confidence = "both reviewers: high confidence" if finding.confidence == "high" else "one reviewer: actionable"
     severity = paint(finding.severity, _SEVERITY_COLOURS[finding.severity])
     head = f"  {finding.id}  {severity}  {finding.title}  {paint(f'({finding.place}; {confidence})', 'dim')}"

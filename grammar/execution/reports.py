@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from grammar.execution.contract import Contract
 from grammar.execution.field_types import Command, RepositoryPath
@@ -70,7 +70,9 @@ class Task(Written):
         return [*(each.path for each in self.contract.deliverables), *(self.contract.scope or ())]
 
 
-class Plan(Written):
+class TaskPlan(Written):
+    model_config = ConfigDict(title="Plan")
+
     version: Version = 1
     tasks: tuple[Task, ...] = Field(min_length=1)
     ran: tuple[Line, ...] = Field((), description="Commands that the planner ran, each with its outcome.")

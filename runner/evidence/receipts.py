@@ -11,7 +11,7 @@ ChangeKind = Literal["added", "modified", "deleted", "renamed", "mode", "type", 
 Where = Literal["committed", "staged", "unstaged", "untracked"]
 
 
-class PlanReceipt(Frozen):
+class ContractReceipt(Frozen):
     version: Literal[1] = 1
     seal: str
     file: str | None
@@ -27,7 +27,7 @@ class PathChange(Frozen):
     where: tuple[Where, ...] = ()
 
 
-class Finding(Frozen):
+class ChangeFinding(Frozen):
     """Something in the diff that a person should know of. It never quotes the line."""
 
     kind: str
@@ -45,7 +45,7 @@ class TreeReceipt(Frozen):
     head: str
     tree: str
     changes: tuple[PathChange, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[ChangeFinding, ...]
 
 
 class TestCounts(Frozen):
@@ -107,6 +107,6 @@ class Verification(Frozen):
     seal: str
     reasons: tuple[str, ...]
     receipts: str
-    plan: PlanReceipt
+    plan: ContractReceipt
     tree: TreeReceipt
     release: ReleaseReceipt

@@ -12,7 +12,7 @@ from grammar.execution.contract import Contract
 from grammar.settings import FILE_NAME
 from grammar.text.encoding import decode
 from grammar.text.wording import count
-from runner.evidence.receipts import Finding
+from runner.evidence.receipts import ChangeFinding
 from runner.evidence.secrets import secrets_in
 from runner.evidence.trees import SUBMODULE, Difference, File
 from runner.system.git import Git
@@ -64,17 +64,17 @@ class ChangedFile:
         """Of the added lines. Only the start of a very long one is searched."""
         return [number for number, line in self.added if pattern.search(line[:1000])]
 
-    def finding(self, kind: str, message: str, line: int | None = None, fails: bool = False) -> Finding:
-        return Finding(kind=kind, path=printable(self.path), line=line, message=message, fails=fails)
+    def finding(self, kind: str, message: str, line: int | None = None, fails: bool = False) -> ChangeFinding:
+        return ChangeFinding(kind=kind, path=printable(self.path), line=line, message=message, fails=fails)
 
 
 def review(
     git: Git, differences: list[Difference], contract: Contract, exempt: str | None
-) -> tuple[list[Finding], set[str]]:
+) -> tuple[list[ChangeFinding], set[str]]:
     """The findings, and the secrets' own text, so that it can be kept out of every receipt."""
     files = _read(git, differences)
     tests_now = {name for file in files for name in _tests_in(file.new)}
-    findings: list[Finding] = []
+    findings: list[ChangeFinding] = []
     secrets: set[str] = set()
     for file in files:
         findings += _secrets(file, secrets)
@@ -105,7 +105,7 @@ def _text(data: bytes) -> str:
         return "" if is_binary else data.decode(errors="replace")
 
 
-def _secrets(file: ChangedFile, values: set[str]) -> Iterator[Finding]:
+def _secrets(file: ChangedFile, values: set[str]) -> Iterator[ChangeFinding]:
     for number, line in file.added:
         if found := sorted(secrets_in(file.path, line), key=lambda secret: not secret.is_certain):
             values.update(secret.value for secret in found if secret.is_certain)
@@ -115,19 +115,19 @@ def _secrets(file: ChangedFile, values: set[str]) -> Iterator[Finding]:
             yield file.finding(kind, f"looks like a secret: {found[0].kind}", number, fails=found[0].is_certain)
 
 
-def _conflict_markers(file: ChangedFile) -> Iterator[Finding]:
+def _conflict_markers(file: ChangedFile) -> Iterator[ChangeFinding]:
     if lines := file.lines_with(_CONFLICT_MARKER):
         yield file.finding("conflict-marker", "a merge conflict was left in the file", lines[0], fails=True)
 
 
-def _out_of_scope(file: ChangedFile, contract: Contract) -> Iterator[Finding]:
+def _out_of_scope(file: ChangedFile, contract: Contract) -> Iterator[ChangeFinding]:
     for path in dict.fromkeys((file.path, file.old_path)):
         if contract.scope is not None and not matches(path, contract.scope):
             message = "changed, and is outside the scope"
-            yield Finding(kind="out-of-scope", path=printable(path), message=message, fails=True)
+            yield ChangeFinding(kind="out-of-scope", path=printable(path), message=message, fails=True)
 
 
-def _remarkable_lines(file: ChangedFile) -> Iterator[Finding]:
+def _remarkable_lines(file: ChangedFile) -> Iterator[ChangeFinding]:
     if file.path.lower().endswith((".md", ".rst", ".txt")):
         return
     for kind, pattern, message in (
@@ -139,7 +139,7 @@ def _remarkable_lines(file: ChangedFile) -> Iterator[Finding]:
             yield file.finding(kind, message + others, lines[0])
 
 
-def _remarkable_files(file: ChangedFile, contract: Contract) -> Iterator[Finding]:
+def _remarkable_files(file: ChangedFile, contract: Contract) -> Iterator[ChangeFinding]:
     regenerated = [each.path for each in contract.deliverables if each.kind == "generated"]
     is_edited = file.new and file.new != file.old
     was_generated = file.old and _GENERATED.search(file.old[:500])
@@ -151,7 +151,7 @@ def _remarkable_files(file: ChangedFile, contract: Contract) -> Iterator[Finding
         yield file.finding("settings", "the settings changed; those of the base were used")
 
 
-def _deleted_tests(file: ChangedFile, tests_now: set[str]) -> Iterator[Finding]:
+def _deleted_tests(file: ChangedFile, tests_now: set[str]) -> Iterator[ChangeFinding]:
     was_test_file = _TEST_FILE.search(file.old_path)
     if not was_test_file and not file.path.endswith(".rs"):  # Rust keeps its tests beside the code.
         return

@@ -13,8 +13,8 @@ from runner.evidence.deliverables import shortfall
 from runner.evidence.hollow import hollow_parts, unfilled_slot
 from runner.evidence.receipts import (
     Acceptance,
-    Finding,
-    PlanReceipt,
+    ChangeFinding,
+    ContractReceipt,
     ReleaseReceipt,
     Result,
     TreeReceipt,
@@ -109,7 +109,7 @@ def _verify(
         seal=seal,
         reasons=reasons,
         receipts=printable(str(folder)),
-        plan=PlanReceipt(seal=seal, file=terms.file and printable(terms.file), contract=terms.contract),
+        plan=ContractReceipt(seal=seal, file=terms.file and printable(terms.file), contract=terms.contract),
         tree=tree,
         release=ReleaseReceipt(seal=seal, at=now(), verdict=verdict, reasons=reasons, results=tuple(results)),
     )
@@ -164,7 +164,7 @@ def _try_at_base(results: list[Result], git: Git, terms: Terms, progress: Progre
                 results[place] = results[place].model_copy(update={"remarks": remarks})
 
 
-def _waived(finding: Finding, contract: Contract, accepted: dict[str, Acceptance]) -> Finding:
+def _waived(finding: ChangeFinding, contract: Contract, accepted: dict[str, Acceptance]) -> ChangeFinding:
     waivers = [waiver for waiver in contract.waivers if waiver.finding == finding.kind]
     reasons = [waiver.reason for waiver in waivers if matches(finding.path, [waiver.path])]
     if word := accepted.get(acceptances.of_finding(finding.kind, finding.path)):
@@ -172,7 +172,7 @@ def _waived(finding: Finding, contract: Contract, accepted: dict[str, Acceptance
     return finding.model_copy(update={"waived": reasons[0]}) if reasons else finding
 
 
-def _decide(results: list[Result], findings: tuple[Finding, ...]) -> tuple[Verdict, tuple[str, ...]]:
+def _decide(results: list[Result], findings: tuple[ChangeFinding, ...]) -> tuple[Verdict, tuple[str, ...]]:
     failures = _reasons(results, "fail")
     failures += [f"{each.path}: {each.message}" for each in findings if each.fails and not each.waived]
     if failures:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from compiler.compilation import compile_files
 from grammar.execution.contract import Contract
-from grammar.execution.reports import Plan
+from grammar.execution.reports import TaskPlan
 from grammar.patch import OPERATIONS, Patch, Policy
 from grammar.settings import Settings
 from grammar.yaml import loading as yaml_input
-from runner.evidence.receipts import Acceptance, PlanReceipt, ReleaseReceipt, TreeReceipt
+from runner.evidence.receipts import Acceptance, ContractReceipt, ReleaseReceipt, TreeReceipt
 from runner.sprint.session.journal import Journal
 from tests.conftest import ROOT
 from writer.write import write
@@ -39,13 +39,13 @@ def test_the_patch():
 
 def test_the_contract_the_plan_and_the_settings():
     assert [each.property for each in loaded(Contract, "contract.yaml").criteria] == [False, True, False]
-    assert [task.id for task in loaded(Plan, "plan.yaml").tasks] == ["T1", "T2"]
+    assert [task.id for task in loaded(TaskPlan, "plan.yaml").tasks] == ["T1", "T2"]
     settings = loaded(Settings, "settings.yaml")
     assert (settings.deadline, settings.budget.usd, settings.agent_for("second_review").kind) == (900, 20, "codex")
 
 
 def test_the_receipts():
-    kinds = {"plan": PlanReceipt, "tree": TreeReceipt, "release": ReleaseReceipt}
+    kinds = {"plan": ContractReceipt, "tree": TreeReceipt, "release": ReleaseReceipt}
     receipts = [kind.model_validate_json((FIRST / f"{name}.json").read_bytes()) for name, kind in kinds.items()]
     assert len({receipt.seal for receipt in receipts}) == 1
     assert receipts[2].results[-1].runs[0].exit_status == 0

@@ -2,7 +2,15 @@
 
 from pydantic import BaseModel
 
-from grammar.execution.reports import ExecuteReport, FixReport, Plan, Question, RefineReport, ReviewReport, ScopeReport
+from grammar.execution.reports import (
+    ExecuteReport,
+    FixReport,
+    Question,
+    RefineReport,
+    ReviewReport,
+    ScopeReport,
+    TaskPlan,
+)
 from runner.agents.failures import denial
 from runner.agents.procedures import breaches
 from runner.agents.protocol import Answer
@@ -23,7 +31,7 @@ from writer import disk
 REPORTS: dict[str, type[BaseModel]] = {
     "SCOPE": ScopeReport,
     "REFINE": RefineReport,
-    "PLAN": Plan,
+    "PLAN": TaskPlan,
     "EXECUTE": ExecuteReport,
     "FIX": FixReport,
     "REVIEW": ReviewReport,
@@ -94,7 +102,7 @@ def _accept(sprint: Sprint, dispatch: Dispatch, report: BaseModel) -> Accepted:
             return Accepted(dispatch=dispatch.id, document=report.document.strip() + "\n")
         case RefineReport():
             return Accepted(dispatch=dispatch.id, refinement=refinement_of(report, sprint))
-        case Plan():
+        case TaskPlan():
             if problems := list(plan_problems(report, state.stories, state.amendments, sprint.protected)):
                 raise BadReportError("; ".join(problems[:20]))
             return Accepted(dispatch=dispatch.id, plan=report)

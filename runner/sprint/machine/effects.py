@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from grammar.execution.reports import Plan, Question
+from grammar.execution.reports import Question, TaskPlan
 from runner.sprint.machine import events as on
 from runner.sprint.machine.state import Blocker, Cause, Dispatch, State
 
@@ -177,7 +177,7 @@ def _move_head(state: State, commit: str) -> None:
     state.head = commit
 
 
-def _replace_plan(state: State, plan: Plan) -> None:
+def _replace_plan(state: State, plan: TaskPlan) -> None:
     """A pass belongs to the contract that it examined."""
     unchanged = [task for task in state.planned_tasks if task in plan.tasks]
     kept = {task.id for task in (*unchanged, *state.added_tasks)}

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from grammar.execution.agent_settings import Budget
-from grammar.execution.reports import FixReport, Plan, Question, RefineReport, ReviewReport, Task, Usage
+from grammar.execution.reports import FixReport, Question, RefineReport, ReviewReport, Task, TaskPlan, Usage
 from grammar.model import Frozen, Story
-from runner.evidence.receipts import Finding, Result, Verdict
+from runner.evidence.receipts import ChangeFinding, Result, Verdict
 
 Gate = Literal["G1", "G2", "G3"]
 Lifecycle = Literal["completed", "failed", "abandoned"]
@@ -20,7 +20,7 @@ class Evidence(Frozen):
     seal: str
     reasons: tuple[str, ...]
     results: tuple[Result, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[ChangeFinding, ...]
     receipts: str
 
 
@@ -46,7 +46,7 @@ class Started(Frozen):
     stories: tuple[Story, ...]
     forked_from: str | None = None
     document: str | None = None
-    plan: Plan | None = None
+    plan: TaskPlan | None = None
 
 
 class Prepared(Frozen):
@@ -104,7 +104,7 @@ class Accepted(Frozen):
     blocker: Question | None = None
     document: str | None = None
     refinement: Refinement | None = None
-    plan: Plan | None = None
+    plan: TaskPlan | None = None
     fix: FixReport | None = None
     review: ReviewReport | None = None
     commit: str | None = None
@@ -216,7 +216,7 @@ class DocumentEdited(Frozen):
 
 class PlanEdited(Frozen):
     event: Literal["plan_edited"] = "plan_edited"
-    plan: Plan
+    plan: TaskPlan
 
 
 class Moved(Frozen):

@@ -10,7 +10,7 @@ _NEAR_LINES = 2
 _ALIKE = 0.6
 
 
-class Finding(ReviewFinding):
+class SprintFinding(ReviewFinding):
     """What both reviewers raise is `high` confidence, at the worse severity. What one raises is `actionable`."""
 
     id: str = ""
@@ -22,8 +22,8 @@ class Finding(ReviewFinding):
         return f"{self.file}:{self.line}" if self.line else self.file
 
 
-def merge_reviews(reviews: Sequence[ReviewReport], carried: Sequence[Finding] = ()) -> list[Finding]:
-    merged: list[Finding] = []
+def merge_reviews(reviews: Sequence[ReviewReport], carried: Sequence[SprintFinding] = ()) -> list[SprintFinding]:
+    merged: list[SprintFinding] = []
     for review in reviews:
         unmatched = list(range(len(merged)))
         for raised in review.findings:
@@ -32,13 +32,13 @@ def merge_reviews(reviews: Sequence[ReviewReport], carried: Sequence[Finding] = 
                 unmatched.remove(number := max(alike, key=lambda n: _likeness(merged[n], raised)))
                 merged[number] = _agreed(merged[number], raised)
             else:
-                merged.append(Finding(**dict(raised)))
+                merged.append(SprintFinding(**dict(raised)))
     merged += [old for old in carried if not _is_raised_again(old, merged)]
     merged.sort(key=lambda each: (SEVERITIES.index(each.severity), each.confidence != "high"))
     return [each.model_copy(update={"id": f"F{number}"}) for number, each in enumerate(merged, 1)]
 
 
-def _is_raised_again(old: Finding, findings: list[Finding]) -> bool:
+def _is_raised_again(old: SprintFinding, findings: list[SprintFinding]) -> bool:
     return any(_is_same(old, new) and new.severity == old.severity for new in findings)
 
 
@@ -54,8 +54,8 @@ def _likeness(one: ReviewFinding, other: ReviewFinding) -> float:
     return SequenceMatcher(None, one.title[:200].casefold(), other.title[:200].casefold()).ratio()
 
 
-def _agreed(first: Finding, second: ReviewFinding) -> Finding:
+def _agreed(first: SprintFinding, second: ReviewFinding) -> SprintFinding:
     """The other reviewer's words are kept, in case the two only seem to agree."""
     worse, other = sorted((first, second), key=lambda each: SEVERITIES.index(each.severity))
     also = f"{other.title}: {other.symptom}" if other.symptom != worse.symptom else None
-    return Finding(**dict(worse) | {"confidence": "high", "also": also})
+    return SprintFinding(**dict(worse) | {"confidence": "high", "also": also})

@@ -7,10 +7,10 @@ from typing import Literal
 
 from grammar.errors import RefusedError
 from grammar.execution.agent_settings import Budget
-from grammar.execution.reports import FixReport, Plan, Question, RefineReport, ReviewReport, Task
+from grammar.execution.reports import FixReport, Question, RefineReport, ReviewReport, Task, TaskPlan
 from grammar.model import Story
 from runner.sprint.machine import events
-from runner.sprint.machine.review_findings import Finding, merge_reviews
+from runner.sprint.machine.review_findings import SprintFinding, merge_reviews
 from runner.sprint.machine.spending import Spent
 
 Cause = Literal["question", "attempts", "budget", "stray"]
@@ -104,7 +104,7 @@ class State:
 
     document: str | None = None
     refinement: events.Refinement | None = None
-    plan: Plan | None = None
+    plan: TaskPlan | None = None
     added_tasks: list[Task] = field(default_factory=list)
     done: dict[str, events.Accepted] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
@@ -113,8 +113,8 @@ class State:
 
     seal: events.Sealed | None = None
     reviews: dict[str, ReviewReport] = field(default_factory=dict)
-    carried: list[Finding] = field(default_factory=list)  # Critical findings of earlier reviews of the same code.
-    to_fix: list[Finding] | None = None  # Sent back at Gate 3, and not a task yet.
+    carried: list[SprintFinding] = field(default_factory=list)  # Critical findings of earlier reviews of the same code.
+    to_fix: list[SprintFinding] | None = None  # Sent back at Gate 3, and not a task yet.
     gate: events.GateOpened | None = None  # The last that was opened.
     decisions: list[events.Decision] = field(default_factory=list)
     built: events.Built | None = None
@@ -162,7 +162,7 @@ class State:
         return self.seal is not None and self.seal.evidence.verdict == "fail"
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[SprintFinding]:
         return merge_reviews([self.reviews[role] for role in REVIEWERS if role in self.reviews], self.carried)
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from grammar.execution.contract import Contract
-from grammar.execution.reports import Plan, Task
+from grammar.execution.reports import Task, TaskPlan
 from grammar.model import Story
 from grammar.text.wording import shorten
 from grammar.yaml.dumping import yaml_text
@@ -21,7 +21,7 @@ def items_to_cover(stories: Sequence[Story], amendments: Mapping[str, str]) -> d
 
 
 def plan_problems(
-    plan: Plan, stories: Sequence[Story], amendments: Mapping[str, str], protected: Sequence[str]
+    plan: TaskPlan, stories: Sequence[Story], amendments: Mapping[str, str], protected: Sequence[str]
 ) -> Iterator[str]:
     items, by_name = items_to_cover(stories, amendments), {story.name: story for story in stories}
     for number, task in enumerate(plan.tasks):
@@ -86,5 +86,5 @@ def combined_contract(tasks: Sequence[Task], checks: Sequence[str], base_has: Se
     )
 
 
-def plan_text(plan: Plan) -> str:
+def plan_text(plan: TaskPlan) -> str:
     return yaml_text({"version": plan.version} | plan.model_dump(mode="json", exclude_defaults=True, by_alias=True))

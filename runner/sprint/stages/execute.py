@@ -8,7 +8,7 @@ from grammar.execution.reports import Task
 from runner.evidence.receipts import Verification
 from runner.sprint.dispatch.enqueue import queue
 from runner.sprint.machine import events
-from runner.sprint.machine.review_findings import Finding
+from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.session.git_objects import make_commit, tree_with_files
 from runner.sprint.session.plan_checks import combined_contract, plan_text
 from runner.sprint.session.sprint import Sprint
@@ -66,7 +66,7 @@ def _repair_task(sprint: Sprint, verification: Verification) -> Task:
     return _added_task(sprint, "repair", "Make the whole branch pass its checks", instructions)
 
 
-def _fix_task(sprint: Sprint, findings: list[Finding]) -> Task:
+def _fix_task(sprint: Sprint, findings: list[SprintFinding]) -> Task:
     listed = [
         f"{each.id} ({each.severity}), {each.file}: {each.title}. {each.symptom} To reproduce: {each.reproduction}"
         for each in findings

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Literal
 
 from grammar.errors import BacklogError, RefusedError
-from grammar.execution.reports import Plan
+from grammar.execution.reports import TaskPlan
 from grammar.text.encoding import decode
 from grammar.yaml import loading as yaml_input
 from runner.sprint.machine import events
@@ -58,11 +58,11 @@ def _edited_document(sprint: Sprint) -> str | None:
     return document if document.strip() and document != sprint.state.document else None
 
 
-def _edited_plan(sprint: Sprint) -> Plan | None:
+def _edited_plan(sprint: Sprint) -> TaskPlan | None:
     state, file = sprint.state, sprint.plan_file
     if not (state.plan and file.exists()) or (data := disk.read(file)) == plan_text(state.plan).encode():
         return None
-    if (plan := yaml_input.load(Plan, data, str(file)).value) == state.plan:
+    if (plan := yaml_input.load(TaskPlan, data, str(file)).value) == state.plan:
         return None
     if problem := next(plan_problems(plan, state.stories, state.amendments, sprint.protected), None):
         raise BacklogError(problem, file=str(file), hint="correct the plan, or delete the file to drop your edits")

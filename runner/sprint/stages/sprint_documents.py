@@ -7,7 +7,7 @@ from runner.evidence.receipts import Result
 from runner.prompts import fenced
 from runner.sprint.machine import events
 from runner.sprint.machine.costs import cost_of
-from runner.sprint.machine.review_findings import Finding
+from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.machine.state import State
 from runner.sprint.session.sprint import Sprint
 
@@ -71,7 +71,7 @@ def _claim(result: Result) -> str:
     return _text("; ".join((result.subject, *result.remarks)))
 
 
-def _finding(finding: Finding, approval: events.Approved) -> str:
+def _finding(finding: SprintFinding, approval: events.Approved) -> str:
     unwaived = "scheduled" if approval.shape else "left open"
     fate = "waived" if finding.id in approval.waived else unwaived
     what = _text(f"{finding.title} ({finding.file}). {finding.symptom}")

@@ -13,7 +13,7 @@ from compiler.resolve.resolved import ResolvedStory
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
-from grammar.execution.reports import Plan
+from grammar.execution.reports import TaskPlan
 from grammar.model import Story
 from grammar.text.encoding import decode
 from grammar.yaml import loading as yaml_input
@@ -65,7 +65,7 @@ def plan_start(git: Git, request: Request) -> Started:
     backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
     if errors := misleading_errors(lint(backlog)):
         raise errors[0]
-    plan = yaml_input.load(Plan, disk.read(request.plan), str(request.plan)).value if request.plan else None
+    plan = yaml_input.load(TaskPlan, disk.read(request.plan), str(request.plan)).value if request.plan else None
     choice = request.choice
     if plan and choice == Choice():
         choice = replace(choice, stories=tuple(name for task in plan.tasks for name in task.stories))

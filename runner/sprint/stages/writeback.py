@@ -11,7 +11,7 @@ from grammar.errors import RefusedError
 from grammar.ids import id_key, is_id
 from grammar.model import Status
 from grammar.patch import AddEpic, AddStory, AnyOperation, Patch, Policy, SetStatus
-from runner.sprint.machine.review_findings import Finding
+from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.machine.state import State
 from runner.sprint.session.sprint import Sprint
 from writer.apply.fit_to_columns import fitted
@@ -34,7 +34,9 @@ class Writeback:
     remarks: tuple[str, ...]
 
 
-def write_back(sprint: Sprint, target: Compilation, schedule: Sequence[Finding] = (), words: str = "") -> Writeback:
+def write_back(
+    sprint: Sprint, target: Compilation, schedule: Sequence[SprintFinding] = (), words: str = ""
+) -> Writeback:
     """Refinement, then ticks, then the findings (or the person's `words`) as a new epic."""
     remarks: list[str] = []
     backlog = _refined(sprint, target, remarks)
@@ -112,7 +114,7 @@ def _retargeted(op: AnyOperation, base: Compilation, target: Compilation, origin
     return op.model_copy(update=update)
 
 
-def _scheduled(sprint: Sprint, backlog: Compilation, findings: Sequence[Finding], words: str) -> Compilation:
+def _scheduled(sprint: Sprint, backlog: Compilation, findings: Sequence[SprintFinding], words: str) -> Compilation:
     """A file may have no place for points, priorities or epics. The findings go in all the same."""
     epic = _new_epic(sprint, backlog)
     try:
@@ -144,7 +146,9 @@ def _lettered(epic: str, backlog: Compilation) -> str | None:
     return next((epic + letter for letter in "bcdefgh" if not backlog.epics.with_id(epic + letter)), None)
 
 
-def _stories(backlog: Compilation, findings: Sequence[Finding], words: str, epic: str | None) -> Iterator[AddStory]:
+def _stories(
+    backlog: Compilation, findings: Sequence[SprintFinding], words: str, epic: str | None
+) -> Iterator[AddStory]:
     used = {backlog.lexicon.priority(story.priority): story.priority for story in backlog.stories.all if story.priority}
     has_points = any(story.points is not None for story in backlog.stories.all)
     for each in findings:

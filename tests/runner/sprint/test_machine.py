@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from grammar.errors import RefusedError
-from grammar.execution.reports import Plan, Question, RefineReport, ReviewReport
+from grammar.execution.reports import Question, RefineReport, ReviewReport, TaskPlan
 from grammar.model import Story
 from runner.sprint.machine import events as on
 from runner.sprint.machine import transitions as machine
@@ -14,7 +14,7 @@ from tests.runner.sprint.conftest import QUESTION
 
 STORY = Story(id="S-1", title="One", file="backlog.md", line=1)
 START = on.Started(name="s", base="c0", target="main", settings_file="s", backlog_files=(), epic=None, stories=(STORY,))
-PLAN = Plan.model_validate(
+PLAN = TaskPlan.model_validate(
     {"tasks": [{"id": "T1", "title": "Do", "stories": "S-1", "instructions": "Do", "contract": {}}]}
 )
 FINDING = {"severity": "Critical", "title": "Bad", "file": "a.py", "symptom": "Breaks", "reproduction": "Run it"}
