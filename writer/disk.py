@@ -1,6 +1,7 @@
 """The one module that reads and saves a user's files. A saved file is whole: old or new."""
 
 import errno
+import fcntl
 import os
 import stat
 import tempfile
@@ -10,7 +11,6 @@ from pathlib import Path
 
 from grammar import limits
 from grammar.errors import BacklogError, RefusedError
-from writer.posix import keep_owner, lock_folder
 
 _ADVICE = {
     errno.ENOSPC: "free some disk space, then run the command again",
@@ -37,6 +37,20 @@ def locked(paths: Iterable[Path]) -> Iterator[None]:
             if folder.is_dir():
                 locks.enter_context(lock_folder(folder))
         yield
+
+
+@contextmanager
+def lock_folder(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Lock the folder itself, which leaves no lock file and survives the replacing of a file in it.
+
+    Without `wait`, raises `BlockingIOError` if another process holds the lock.
+    """
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def save(new: Mapping[Path, bytes], expected: Mapping[Path, bytes] | None = None) -> None:
@@ -74,7 +88,8 @@ def _stage(path: Path, data: bytes, staged: dict[Path, Path]) -> None:
         file.flush()
         os.fsync(descriptor)
     if old:
-        keep_owner(temporary, old)
+        with suppress(OSError):
+            os.chown(temporary, old.st_uid, old.st_gid)
     temporary.chmod(stat.S_IMODE(old.st_mode) if old else 0o666 & ~_umask())
 
 

@@ -11,9 +11,9 @@ from runner.evidence import search
 from runner.evidence.receipts import Run
 from runner.evidence.test_output import audited_nothing, count_tests
 from runner.system.git import Git, plain_environment
+from runner.system.posix import in_shell
 from runner.system.processes import TOO_MUCH_OUTPUT, Exit, run_process, tail
 from runner.text import to_system
-from writer.posix import in_shell
 
 Progress = Callable[[str], None]
 _NOBODY = {f"GIT_{role}_{part}": "backlogc" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from writer import posix
+from runner.system import posix
 
 Processes = set[psutil.Process]
 # Each signal, and the seconds that it is given to work. First ask, so that programs can clean up.

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Literal
 
 from grammar import limits
+from runner.system import posix
 from runner.system.process_trees import end_tree, own_children
 from runner.text import to_system
-from writer import posix
 
 CutOff = Literal["deadline", "output"]
 TOO_MUCH_OUTPUT = f"was ended after {limits.COMMAND_OUTPUT_BYTES // limits.MEGABYTE} MB of output"

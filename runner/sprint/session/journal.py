@@ -17,7 +17,7 @@ from runner.sprint.machine.events import Event, Started
 from runner.sprint.machine.state import State
 from runner.system.store import now
 from writer import disk
-from writer.posix import lock_folder
+from writer.disk import lock_folder
 
 FORMAT = 1
 # The hash is of the record's JSON without this last key.

@@ -8,7 +8,7 @@ from grammar.errors import RefusedError
 from runner.system.git import Git
 from runner.system.store import store_folder
 from runner.text import printable
-from writer.posix import lock_folder
+from writer.disk import lock_folder
 
 
 @contextmanager

@@ -1,36 +1,15 @@
-"""Every call, signal and program that only POSIX systems have."""
+"""Shells, sessions and signals, which only POSIX systems have."""
 
-import fcntl
 import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 KILL = signal.SIGKILL
-
-
-@contextmanager
-def lock_folder(folder: Path, wait: bool = True) -> Iterator[None]:
-    """Lock the folder itself, which leaves no lock file and survives the replacing of a file in it.
-
-    Without `wait`, raises `BlockingIOError` if another process holds the lock.
-    """
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        yield
-    finally:
-        os.close(descriptor)
-
-
-def keep_owner(path: Path, like: os.stat_result) -> None:
-    with suppress(OSError):
-        os.chown(path, like.st_uid, like.st_gid)
 
 
 def in_shell(command: str) -> list[str]:
