@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 from backlog.project import Project, configured_paths, find_settings, shown, usual_files
-from backlog.views.diagnostics import show_diagnostic, show_tally
+from backlog.views.diagnostics import show_counts, show_diagnostic
 from backlog.views.terminal import uncoloured
 from compiler.lint import lint
 from grammar.errors import BacklogError
@@ -30,7 +30,7 @@ def advice_after_edit(path: Path) -> str | None:
     lines = [
         f"After this edit, `backlogc lint {shlex.quote(shown(path))}` says:\n",
         *(show_diagnostic(each, backlog.documents[each.file].source.lines) for each in diagnostics[:_MOST_SHOWN]),
-        show_tally(diagnostics, len(backlog.stories.all)),
+        show_counts(diagnostics, len(backlog.stories.all)),
         "Mend what your edit caused, and tell the user of the rest.",
     ]
     return uncoloured("\n".join(lines))

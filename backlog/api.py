@@ -13,7 +13,7 @@ from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.model import Backlog
 from grammar.patch import Patch, Policy
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 
 __all__ = [
     "Backlog",
@@ -64,7 +64,7 @@ def _patched(patch: PathLike | Mapping[str, object], path: PathLike | None, poli
     if policy not in list(Policy):
         raise BacklogError(f"unknown policy `{policy}`", hint="use one of: " + ", ".join(Policy))
     if isinstance(patch, Mapping):
-        loaded = yaml_input.load(Patch, json.dumps(dict(patch), default=str).encode(), "patch")
+        loaded = loading.load(Patch, json.dumps(dict(patch), default=str).encode(), "patch")
     else:
         loaded = load_patch(Path(patch))
     return Change.of(change(Project.find(path), patching(loaded, Policy(policy)), save), save)

@@ -11,7 +11,7 @@ from backlog.project import shown
 from compiler.compilation import Compilation
 from compiler.words.lexicon import MARK
 from grammar.diagnostics import Diagnostic
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from grammar.yaml.field_types import Version
 from grammar.yaml.loading import Written
 from writer import disk
@@ -65,7 +65,7 @@ def update(path: Path, backlog: Compilation, files: Sequence[str], diagnostics: 
 
 
 def _load(path: Path) -> tuple[Fault, ...]:
-    return yaml_input.load(Baseline, disk.read(path, shown(path)), shown(path)).value.faults
+    return loading.load(Baseline, disk.read(path, shown(path)), shown(path)).value.faults
 
 
 def _relative(file: str, baseline: Path) -> str:

@@ -10,7 +10,7 @@ from compiler.compilation import Compilation
 from grammar import limits
 from grammar.model import Frozen
 from grammar.patch import Patch, Policy
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from grammar.yaml.loading import Loaded
 from writer import disk
 from writer.apply.operations import Outcome
@@ -46,8 +46,8 @@ def change(project: Project, rewriter: Rewriter, save: bool) -> Rewrite:
 
 def load_patch(path: Path) -> Loaded[Patch]:
     if str(path) == "-":
-        return yaml_input.load(Patch, sys.stdin.buffer.read(limits.YAML_BYTES + 1), "<stdin>")
-    return yaml_input.load(Patch, disk.read(path, shown(path)), shown(path))
+        return loading.load(Patch, sys.stdin.buffer.read(limits.YAML_BYTES + 1), "<stdin>")
+    return loading.load(Patch, disk.read(path, shown(path)), shown(path))
 
 
 def patching(patch: Loaded[Patch], policy: Policy) -> Rewriter:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from compiler.compilation import Compilation, compile_files
 from grammar.errors import BacklogError, did_you_mean
 from grammar.settings import DEFAULTS, FILE_NAME, Settings
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from writer import disk
 
 _USUAL_NAMES = (
@@ -71,7 +71,7 @@ def find_settings(start: Path) -> tuple[Path, Settings]:
 
 
 def read_settings(data: bytes, name: str) -> Settings:
-    loaded = yaml_input.load(Settings, data, name)
+    loaded = loading.load(Settings, data, name)
     if loaded.value.rules:
         from compiler.rules import RULES
 

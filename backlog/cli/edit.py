@@ -14,7 +14,7 @@ from backlog.project import Project
 from backlog.views.change import report_change
 from grammar.errors import BacklogError
 from grammar.patch import FIELDS, Patch, Policy
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from grammar.yaml.field_types import SETTABLE
 from writer.write import write
 
@@ -221,7 +221,7 @@ def edit(
     try:
         patch = Patch.of(ops)
     except ValidationError as error:
-        _, message, hint = yaml_input.explain(error)
+        _, message, hint = loading.explain(error)
         raise BacklogError(message, hint=hint.partition(";")[0]) from None
     rewrite = change(Project.find(file), lambda backlog: write(backlog, patch, Policy.OPERATOR), save=not dry_run)
     if not quiet:

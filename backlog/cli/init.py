@@ -12,7 +12,7 @@ import typer
 from backlog.cli.edit import edit
 from backlog.cli.options import File, Json
 from backlog.project import Project, configured_paths, find_settings, shown, usual_files
-from backlog.views.diagnostics import show_tally
+from backlog.views.diagnostics import show_counts
 from backlog.views.terminal import can_ask, say, say_json
 from compiler.compilation import Compilation
 from compiler.lint import lint
@@ -129,7 +129,7 @@ def _understood(backlog: Compilation) -> str:
     lines = [f"{', '.join(model.files)}: {size}, {epics}, {points}."]
     if statuses := Counter(story.status or "without a status" for story in model.stories):
         lines.append("Statuses: " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()) + ".")
-    lines.append("Lint: " + show_tally(lint(backlog), len(model.stories)))
+    lines.append("Lint: " + show_counts(lint(backlog), len(model.stories)))
     return "\n".join([*lines, "If that is not right, `backlogc explain` shows how each line was read."])
 
 

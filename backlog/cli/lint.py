@@ -9,7 +9,7 @@ import typer
 
 from backlog.cli.options import Json
 from backlog.project import Project, find_settings, shown, upwards
-from backlog.views.diagnostics import show_diagnostic, show_tally
+from backlog.views.diagnostics import show_counts, show_diagnostic
 from backlog.views.terminal import remark, say, say_json
 from compiler.compilation import Compilation, compile_files
 from compiler.lint import lint as run_rules
@@ -83,7 +83,7 @@ def lint(
         say_json({"diagnostics": diagnostics} | changes | (_text_of(backlogs[0], named[0]) if prints_text else {}))
     elif diff:
         _show_diffs(rewrites)
-        remark(_tally(diagnostics, backlogs))
+        remark(_counts(diagnostics, backlogs))
     elif prints_text:
         sys.stdout.buffer.write(backlogs[0].files[named[0]])
         remark(_as_text(diagnostics, backlogs))
@@ -170,7 +170,7 @@ def _report(diagnostics: list[Diagnostic], backlogs: list[Compilation], output: 
     elif output is Format.GITHUB:
         from backlog.views.github import annotation
 
-        say("\n".join([*map(annotation, diagnostics), _tally(diagnostics, backlogs)]))
+        say("\n".join([*map(annotation, diagnostics), _counts(diagnostics, backlogs)]))
     else:
         say(_as_text(diagnostics, backlogs))
 
@@ -178,9 +178,9 @@ def _report(diagnostics: list[Diagnostic], backlogs: list[Compilation], output: 
 def _as_text(diagnostics: list[Diagnostic], backlogs: list[Compilation]) -> str:
     lines = {name: document.source.lines for backlog in backlogs for name, document in backlog.documents.items()}
     return "\n".join(
-        [*(show_diagnostic(each, lines[each.file]) for each in diagnostics), _tally(diagnostics, backlogs)]
+        [*(show_diagnostic(each, lines[each.file]) for each in diagnostics), _counts(diagnostics, backlogs)]
     )
 
 
-def _tally(diagnostics: list[Diagnostic], backlogs: list[Compilation]) -> str:
-    return show_tally(diagnostics, sum(len(backlog.stories.all) for backlog in backlogs))
+def _counts(diagnostics: list[Diagnostic], backlogs: list[Compilation]) -> str:
+    return show_counts(diagnostics, sum(len(backlog.stories.all) for backlog in backlogs))

@@ -10,7 +10,7 @@ from backlog.project import find_settings, shown
 from backlog.views.evidence import show_step
 from backlog.views.terminal import paint, remark, say, say_json, table
 from grammar.execution.probes import Probe
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from runner.agents.probing import run_probe
 from runner.system.git import Git
 from writer import disk
@@ -25,7 +25,7 @@ def probe(
 
     Example: `backlogc probe probes/audit.yaml`
     """
-    wanted = yaml_input.load(Probe, disk.read(file, shown(file)), shown(file)).value
+    wanted = loading.load(Probe, disk.read(file, shown(file)), shown(file)).value
     _, settings = find_settings(Path.cwd())
     result = run_probe(wanted, settings, Git.at(Path.cwd()), show_step)
     is_accepted = result.verdict == "accepted"

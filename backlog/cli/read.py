@@ -9,7 +9,7 @@ import typer
 from backlog.cli.completion import StoryName, epic_ids
 from backlog.cli.options import BacklogFile, File, Json
 from backlog.project import Project, shown
-from backlog.views.progress import Progress, progress_by_epic, show_plan, show_status, show_stories, show_story
+from backlog.views.progress import Progress, progress_by_epic, show_next_work, show_status, show_stories, show_story
 from backlog.views.terminal import paint, remark, say, say_json, table
 from compiler.lookup import epic_named, story_named
 from compiler.next_work import Schedule
@@ -49,7 +49,7 @@ def next_(file: File = None, as_json: Json = False) -> None:
     if as_json:
         say_json(plan)
     else:
-        say(show_plan(plan, backlog))
+        say(show_next_work(plan, backlog))
 
 
 def list_(

@@ -14,7 +14,7 @@ from backlog.project import Project
 from backlog.views.commands import next_commands
 from backlog.views.gates import gate_page, show_stop
 from backlog.views.live import watching
-from backlog.views.progress import show_plan
+from backlog.views.progress import show_next_work
 from backlog.views.sprints import describe, sprint_facts
 from backlog.views.terminal import can_ask, paint, remark, say, say_json, uncoloured
 from compiler.next_work import Schedule
@@ -158,5 +158,5 @@ def _close(sprint: Sprint, as_json: bool) -> None:
         say("\n" + paint("What to type:", "bold") + "".join(f"\n  {command}" for command in commands))
     else:
         backlog = sprint.backlog_at(sprint.target_tip())
-        say("\n" + show_plan(Schedule(backlog).next_work(), backlog))
+        say("\n" + show_next_work(Schedule(backlog).next_work(), backlog))
     raise typer.Exit(0 if sprint.state.is_over else 3)

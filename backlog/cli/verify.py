@@ -14,7 +14,7 @@ from backlog.views.terminal import remark, say, say_json
 from grammar.errors import BacklogError, RefusedError, did_you_mean
 from grammar.execution.contract import FINDINGS, Contract
 from grammar.settings import FILE_NAME, Settings
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from runner.evidence import acceptances
 from runner.evidence import verify as evidence
 from runner.evidence.seal import snapshot
@@ -66,7 +66,7 @@ def verify(
 
 
 def _terms(git: Git, path: Path, base: str | None) -> evidence.Terms:
-    loaded = yaml_input.load(Contract, disk.read(path, shown(path)), shown(path))
+    loaded = loading.load(Contract, disk.read(path, shown(path)), shown(path))
     revision = base if base is not None else loaded.value.base
     if not revision:
         raise BacklogError("no base was given", file=loaded.file, hint="add --base REV, or `base:` to the contract")

@@ -26,7 +26,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _GH = "gh issue list --state all --limit 1000 --json number,title,body,state,stateReason,milestone"
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """`line` is where the row starts; the items of a JSON list have none."""
 
     line: int | None
@@ -39,8 +39,8 @@ class Sheet:
 
     name: str
     header: list[str]
-    rows: list[Row]
-    preamble: tuple[Row, ...] = ()
+    rows: list[SheetRow]
+    preamble: tuple[SheetRow, ...] = ()
 
 
 def read_sheet(data: bytes, name: str, roles: Roles) -> Sheet:
@@ -81,14 +81,14 @@ def _find_header(text: str, name: str, roles: Roles, delimiters: str) -> tuple[s
     return max(scores, key=scores.__getitem__)
 
 
-def _rows(text: str, name: str, delimiter: str, strict: bool) -> Iterator[Row]:
+def _rows(text: str, name: str, delimiter: str, strict: bool) -> Iterator[SheetRow]:
     """Those that are not empty."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                yield Row(line, [unguarded(cell.strip()) for cell in cells])
+                yield SheetRow(line, [unguarded(cell.strip()) for cell in cells])
             line = reader.line_num + 1
     except csv.Error:
         hint = 'close the quote at the end of its cell; a quote within a cell is written ""'
@@ -107,7 +107,7 @@ def _from_json(text: str, name: str) -> Sheet:
         raise BacklogError("expected a list of issues, each with a `title`", file=name, hint=_GH)
     records = [_flat(item) for item in items]
     header = list(dict.fromkeys(key for record in records for key in record))
-    return Sheet(name, header, [Row(None, [record.get(key, "") for key in header]) for record in records])
+    return Sheet(name, header, [SheetRow(None, [record.get(key, "") for key in header]) for record in records])
 
 
 def _flat(item: dict[str, Any]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from backlog.exchange.columns import Roles
 from backlog.exchange.records import COLUMNS
-from backlog.exchange.sheet import Row, Sheet
+from backlog.exchange.sheet import Sheet, SheetRow
 from compiler.words.lexicon import Lexicon
 from grammar.ids import is_id
 from grammar.model import Number, Status
@@ -49,7 +49,7 @@ class Ticket:
 class _Record:
     """A row's cells by role. Jira repeats a column for each value."""
 
-    def __init__(self, row: Row, header: list[str], roles: list[str | None]) -> None:
+    def __init__(self, row: SheetRow, header: list[str], roles: list[str | None]) -> None:
         self.line = row.line
         self.values: dict[str, list[str]] = defaultdict(list)
         self.others: dict[str, str] = {}

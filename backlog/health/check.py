@@ -5,7 +5,7 @@ from typing import Literal
 
 from grammar.errors import BacklogError
 
-Status = Literal["ok", "note", "fault"]
+Grade = Literal["ok", "note", "fault"]
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,10 @@ class Check:
     """Only a fault needs mending. `mend` is what to type, or to change where no command can."""
 
     name: str
-    status: Status
+    status: Grade
     message: str
     mend: str | None = None
 
     @classmethod
-    def of(cls, name: str, error: BacklogError, status: Status = "fault") -> "Check":
+    def of(cls, name: str, error: BacklogError, status: Grade = "fault") -> "Check":
         return cls(name, status, str(error), error.hint or None)

@@ -30,9 +30,9 @@ class Totals(Frozen):
             stories=len(stories),
             points=tidy_number(sum(story.points or 0 for story in stories)),
             done_points=tidy_number(sum(story.points or 0 for story in stories if story.status is Status.DONE)),
-            build_order=tuple(group.id for group in backlog.build_order),
+            build_order=tuple(epic.id for epic in backlog.build_order),
             epics={
-                group.id: tidy_number(sum(story.points or 0 for story in group.stories)) for group in backlog.epics.all
+                epic.id: tidy_number(sum(story.points or 0 for story in epic.stories)) for epic in backlog.epics.all
             },
         )
 

@@ -35,7 +35,7 @@ def _excerpt(line: str, start: int, end: int) -> tuple[str, str, str]:
     return lead, line[start : min(end, last)], line[end:last] + ("…" if len(line) > last else "")
 
 
-def show_tally(diagnostics: Sequence[Diagnostic], stories: int) -> str:
+def show_counts(diagnostics: Sequence[Diagnostic], stories: int) -> str:
     if not diagnostics:
         return paint(f"No problems in {count(stories, 'story', 'stories')}.", "green")
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)

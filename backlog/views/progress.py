@@ -1,4 +1,4 @@
-"""Progress by epic, the plan, and single stories."""
+"""Progress by epic, the next work, and single stories."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -80,24 +80,24 @@ def _row(progress: Progress) -> list[str]:
     ]
 
 
-def show_plan(plan: NextWork, backlog: Compilation) -> str:
-    if not (plan.stories or plan.blocked):
+def show_next_work(work: NextWork, backlog: Compilation) -> str:
+    if not (work.stories or work.blocked):
         return "Nothing is left to build." if backlog.stories.all else "The backlog has no stories."
-    lines = _ready(plan, backlog) if plan.stories else []
-    if plan.blocked:
-        lines.append(paint("Not ready:" if plan.stories else "Nothing is ready:", "bold"))
-        lines += [f"  {waiting.story} {waiting.reason}" for waiting in plan.blocked[:_MOST_BLOCKED]]
-    if len(plan.blocked) > _MOST_BLOCKED:
-        lines.append(f"  and {len(plan.blocked) - _MOST_BLOCKED} more; --json lists all")
+    lines = _ready(work, backlog) if work.stories else []
+    if work.blocked:
+        lines.append(paint("Not ready:" if work.stories else "Nothing is ready:", "bold"))
+        lines += [f"  {waiting.story} {waiting.reason}" for waiting in work.blocked[:_MOST_BLOCKED]]
+    if len(work.blocked) > _MOST_BLOCKED:
+        lines.append(f"  and {len(work.blocked) - _MOST_BLOCKED} more; --json lists all")
     return "\n".join(lines)
 
 
-def _ready(plan: NextWork, backlog: Compilation) -> list[str]:
-    group = backlog.epics.with_id(plan.epic) if plan.epic else None
-    by_name = {story.name: story for story in reversed(group.stories if group else backlog.stories.all)}
-    name = dict.fromkeys((group.id, group.title)) if group else {}
-    size = count(len(plan.stories), "story", "stories") + (f", {count(plan.points, 'pt')}" if plan.points else "")
-    stories = [story_model(by_name[each]) for each in plan.stories]
+def _ready(work: NextWork, backlog: Compilation) -> list[str]:
+    epic = backlog.epics.with_id(work.epic) if work.epic else None
+    by_name = {story.name: story for story in reversed(epic.stories if epic else backlog.stories.all)}
+    name = dict.fromkeys((epic.id, epic.title)) if epic else {}
+    size = count(len(work.stories), "story", "stories") + (f", {count(work.points, 'pt')}" if work.points else "")
+    stories = [story_model(by_name[each]) for each in work.stories]
     head = f"Next: {' '.join(name)} ({size})" if name else f"Next: {size}"
     return [paint(head, "bold"), show_stories(stories, "  ", with_epic=False)]
 

@@ -10,7 +10,7 @@ from typer.main import get_command
 from backlog.cli import COMMANDS, build_app
 from grammar.execution.contract import Contract
 from grammar.settings import Settings
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -40,7 +40,7 @@ def test_a_shell_example_exits_as_it_says(script, tmp_path):
 def test_yaml_examples_are_valid(model, info):
     assert blocks(info)
     for block in blocks(info):
-        yaml_input.load(model, block.values[0].encode(), block.id)
+        loading.load(model, block.values[0].encode(), block.id)
 
 
 def test_the_readme_shows_real_output(backlogc, writeback):

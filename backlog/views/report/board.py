@@ -21,9 +21,9 @@ def board_of(backlog: Compilation) -> Board:
     """Cards are in build order."""
     model, schedule = backlog.model, Schedule(backlog)
     buildable = schedule.ready(backlog.stories.all)
-    ready = {entry for entry in buildable if entry.status is not Status.WIP and not schedule.unmet(entry)}
+    ready = {story for story in buildable if story.status is not Status.WIP and not schedule.unmet(story)}
     place = {epic: number for number, epic in enumerate(model.build_order)}
-    cards = [_card(story, entry in ready) for story, entry in zip(model.stories, backlog.stories.all, strict=True)]
+    cards = [_card(public, story in ready) for public, story in zip(model.stories, backlog.stories.all, strict=True)]
     used = {card["status"] for card in cards}
     priorities = dict.fromkeys(story.priority for story in model.stories if story.priority)
     return Board(

@@ -23,7 +23,7 @@ Need = tuple[Node, Node]
 
 
 @dataclass(frozen=True)
-class Row:
+class Dot:
     name: str
     title: str
     status: Status
@@ -41,7 +41,7 @@ class Arrow:
 
 @dataclass(frozen=True)
 class Graph:
-    rows: list[Row]
+    dots: list[Dot]
     arrows: list[Arrow]
     left_out: int
     width: int
@@ -85,8 +85,8 @@ def _laid_out(nodes: Sequence[Node], needs: Iterable[Need]) -> Graph:
         for needed, waiters in needed_by.items()
         for waiter in waiters
     ]
-    rows = [Row(_name(node), node.title, _status(node), needs_of[node], _middle(row)) for node, row in row_of.items()]
-    return Graph(rows, arrows, len(nodes) - len(rows), edge + _DOT, len(rows) * ROW_HEIGHT)
+    dots = [Dot(_name(node), node.title, _status(node), needs_of[node], _middle(row)) for node, row in row_of.items()]
+    return Graph(dots, arrows, len(nodes) - len(dots), edge + _DOT, len(dots) * ROW_HEIGHT)
 
 
 def _window(nodes: Sequence[Node]) -> Sequence[Node]:

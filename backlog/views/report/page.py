@@ -42,7 +42,7 @@ def render_page(project: str, backlog: Compilation, history: History, sprint: Sp
         files=model.files,
         total=Progress.of(None, "Total", model.stories),
         epics=progress_by_epic(model),
-        plan=Schedule(backlog).next_work(),
+        next_work=Schedule(backlog).next_work(),
         epic_graph=epic_graph(backlog),
         story_graph=story_graph(backlog),
         burnup=burnup_of(history),

@@ -16,20 +16,20 @@ def compiled(**epics):
 
 def test_epics_are_in_build_order_and_need_what_their_stories_need():
     graph = epic_graph(compiled(E1=[("S-1", "S-2", "todo")], E2=[("S-2", "", "done")]))
-    assert [(row.name, row.status, row.needs) for row in graph.rows] == [("E2", "done", []), ("E1", "todo", ["E2"])]
+    assert [(dot.name, dot.status, dot.needs) for dot in graph.dots] == [("E2", "done", []), ("E1", "todo", ["E2"])]
     assert [arrow.kind for arrow in graph.arrows] == ["met"]
 
 
 def test_a_cycle_shows_as_an_arrow_against_the_order():
     graph = story_graph(compiled(E1=[("S-1", "S-2", "todo"), ("S-2", "S-1", "todo"), ("S-3", "", "todo")]))
-    assert [row.name for row in graph.rows] == ["S-1", "S-2"]
+    assert [dot.name for dot in graph.dots] == ["S-1", "S-2"]
     assert sorted(arrow.kind for arrow in graph.arrows) == ["backward", "open"]
 
 
 def test_a_large_graph_starts_at_the_open_work():
     chain = [(f"S-{n}", f"S-{n - 1}" * (n > 1), "done" if n <= 100 else "todo") for n in range(1, 201)]
     graph = story_graph(compiled(E1=chain))
-    assert (graph.rows[0].name, len(graph.rows), graph.left_out) == ("S-101", MOST_ROWS, 200 - MOST_ROWS)
+    assert (graph.dots[0].name, len(graph.dots), graph.left_out) == ("S-101", MOST_ROWS, 200 - MOST_ROWS)
 
 
 def test_a_line_that_looks_like_a_header_stays_a_line():
