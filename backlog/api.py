@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from backlog.changes import Change, change, load_patch, patching
+from backlog.operations.editing import Change, change, load_patch, patching
 from backlog.project import Project
 from compiler.lint import lint as run_rules
 from compiler.next_work import NextWork, Schedule

@@ -4,7 +4,7 @@ import typer
 
 from backlog.cli.options import BacklogFile, Json
 from backlog.health.check import Check
-from backlog.health.examination import examine
+from backlog.operations.examining import examine
 from backlog.views.terminal import paint, say, say_json, table
 from grammar.text.wording import count
 

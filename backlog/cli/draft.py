@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from backlog.changes import Change, load_patch
 from backlog.cli.options import BacklogFile, Json
+from backlog.operations.editing import Change, load_patch
 from backlog.project import Project, configured_paths, find_settings, shown, usual_files
 from backlog.views.change import print_diff
 from backlog.views.terminal import can_ask, paint, remark, say_json

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from backlog.changes import change
 from backlog.cli.completion import StoryName, epic_ids, story_ids
 from backlog.cli.options import BacklogFile, DryRun, Json
+from backlog.operations.editing import change
 from backlog.project import Project
 from backlog.views.change import report_change
 from grammar.errors import BacklogError

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from backlog.changes import Change, change
 from backlog.cli.options import BacklogFile, File, Json
 from backlog.exchange.columns import CHOOSABLE, Roles
 from backlog.exchange.importing import Imported, import_tickets
@@ -15,6 +14,7 @@ from backlog.exchange.mermaid import as_mermaid
 from backlog.exchange.records import as_csv, as_records
 from backlog.exchange.sheet import read_sheet
 from backlog.exchange.tickets import Tickets
+from backlog.operations.editing import Change, change
 from backlog.project import Project, shown
 from backlog.views.change import report_change
 from backlog.views.terminal import paint, remark, say, say_json

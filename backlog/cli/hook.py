@@ -26,7 +26,7 @@ def after_edit() -> None:
         return  # A stage may not edit the backlog at all, so advice on mending it would mislead.
     path = _edited_file(sys.stdin.buffer.read())
     if path.suffix.lower() in _TEXT_SUFFIXES:
-        from backlog.advice import advice_after_edit
+        from backlog.operations.advising import advice_after_edit
 
         if advice := advice_after_edit(path):
             say_json({"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": advice}})

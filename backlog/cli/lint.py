@@ -117,7 +117,7 @@ def _compile_saved(files: list[Path], fix: bool, diff: bool) -> tuple[list[Compi
     projects = {tuple(project.files): project for project in found}.values()
     if not (fix or diff):
         return [project.compile() for project in projects], []
-    from backlog.changes import change
+    from backlog.operations.editing import change
 
     rewrites = [change(project, _fixed, save=not diff) for project in projects]
     return [rewrite.before if diff else rewrite.after for rewrite in rewrites], rewrites
@@ -137,7 +137,7 @@ def _faults(backlog: Compilation, named: list[str], update_baseline: bool, use_b
     path = next((path for above in upwards(folder) if (path := above / BASELINE).exists()), None)
     if not (update_baseline or (path and use_baseline)):
         return diagnostics
-    from backlog import baseline
+    from backlog.operations import baseline
 
     path = path or find_settings(folder)[0] / BASELINE
     if update_baseline:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from backlog.changes import Change, change, load_patch, patching
 from backlog.cli.options import BacklogFile, File, Json
+from backlog.operations.editing import Change, change, load_patch, patching
 from backlog.project import Project
 from backlog.views.change import print_diff, report_change
 from backlog.views.terminal import remark, say_json

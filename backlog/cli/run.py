@@ -9,7 +9,7 @@ import typer
 
 from backlog.cli.asking import ask
 from backlog.cli.options import BacklogFile, Json
-from backlog.health.examination import refuse_if_faulty
+from backlog.operations.examining import refuse_if_faulty
 from backlog.project import Project
 from backlog.views.commands import next_commands
 from backlog.views.gates import gate_page, show_stop

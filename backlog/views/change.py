@@ -2,7 +2,7 @@
 
 import sys
 
-from backlog.changes import Change
+from backlog.operations.editing import Change
 from backlog.views.terminal import coloured_diff, paint, remark, say, say_json
 from compiler.rules.dependency_cycle import dependency_cycle
 from grammar.ids import ANY_ID, id_key
