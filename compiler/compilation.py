@@ -98,7 +98,8 @@ class Compilation:
 def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) -> Compilation:
     """Compile the files of one backlog, given by name and content."""
     settings = settings or DEFAULTS
-    parsed = [(source, read_blocks(source)) for source in map(Source, files, files.values())]
+    sources = [Source(name, data, settings.encoding) for name, data in files.items()]
+    parsed = [(source, read_blocks(source)) for source in sources]
     lexicon = Lexicon(settings)
     for _, blocks in parsed:
         learn_legend(blocks, lexicon)

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from grammar.execution.agent_settings import ROLES, AgentSettings, Budget
 from grammar.execution.field_types import Command, RepositoryPath, Seconds
 from grammar.words.vocabulary import names_of
-from grammar.yaml.field_types import SETTABLE, Line, OneOrMore, Version, one_of
+from grammar.yaml.field_types import SETTABLE, Codec, Line, OneOrMore, Version, one_of
 from grammar.yaml.loading import MisspeltError, Written
 from grammar.yaml.nodes import snake_case
 
@@ -32,6 +32,7 @@ class Settings(Written):
 
     version: Version = 1
     backlog: OneOrMore[Line] = Field((), description="The backlog's files or globs, relative to this file.")
+    encoding: Codec | None = Field(None, description="The encoding of the backlog's files, where the guess is wrong.")
     words: dict[str, dict[str, OneOrMore[Line]]] = Field({}, description="More words, such as status: {done: [live]}.")
     columns: dict[str, Annotated[str, one_of(*COLUMN_ROLES)]] = Field({}, description="What a column or field holds.")
     headings: dict[str, Annotated[str, one_of(*HEADING_ROLES)]] = Field({}, description="What a heading stands for.")

@@ -15,6 +15,7 @@ from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.reports import DraftedStory, DraftReport, Question
 from grammar.patch import AddEpic, AddStory, AnyOperation, Patch
+from grammar.text.encoding import Encoding
 from runner.agents import agent_of
 from runner.agents.calling import collect, launch, leave_prompt
 from runner.agents.failures import problem_of
@@ -160,7 +161,8 @@ def drafted(backlog: Compilation, patch: Patch) -> Rewrite:
     rewrite = write(start, patch)
     if start is backlog:
         return rewrite
-    files = {name: data.replace(_SEED_ROW.encode(), b"") for name, data in rewrite.after.files.items()}
+    seed_row = Encoding.named(backlog.settings.encoding).encode(_SEED_ROW)
+    files = {name: data.replace(seed_row, b"") for name, data in rewrite.after.files.items()}
     return Rewrite(backlog, compile_files(files, backlog.settings), rewrite.outcomes)
 
 
@@ -182,4 +184,5 @@ def _seeded(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:
     first = next((op for op in ops if isinstance(op, AddEpic)), AddEpic(title="First steps"))
     title = inline(first.title, Caution.STRUCTURE)
     text = _SEED.format(id=first.id or "E1", title=title, cell=cell(title))
-    return compile_files({next(iter(backlog.files)): text.encode()}, backlog.settings)
+    data = Encoding.named(backlog.settings.encoding).encode(text)
+    return compile_files({next(iter(backlog.files)): data}, backlog.settings)

@@ -19,13 +19,13 @@ class Source:
     All three have the same lengths, so a span means the same in each.
     """
 
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes, codec: str | None = None) -> None:
         if len(data) > limits.FILE_BYTES:
             problem = f"larger than {limits.FILE_BYTES // limits.MEGABYTE} MB"
             raise BacklogError(problem, file=name, hint="split it, and list the parts in backlogc.yaml")
         self.name = name
         self.data = data
-        text, self.encoding = decode(data, name)
+        text, self.encoding = decode(data, name, codec)
         self.lines, self.ends = _split_lines(text)
         self._refuse_long_lines()
         has_odd_spaces = any(space in text for space in _ODD_SPACES)

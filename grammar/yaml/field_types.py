@@ -7,20 +7,22 @@ from pydantic import AfterValidator, BeforeValidator
 
 from grammar.ids import is_id
 from grammar.model import Number, Status, tidy_number
-from grammar.text.encoding import decode
+from grammar.text.encoding import GUESSED, decode, is_codec
 from grammar.words.vocabulary import Vocabulary
 from grammar.yaml.loading import MisspeltError
 from grammar.yaml.nodes import snake_case
 
 # Control characters, a byte-order mark, and half a character, which cannot be stored.
 UNFIT = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
-_UNDECODED = re.compile("[\udc80-\udcff]+")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_RAW_BYTES = re.compile("[ -~\udc80-\udcff]+")
 SETTABLE = [status.value for status in Status if status is not Status.UNKNOWN]
 
 
 def _printable(text: str) -> str:
     """Without control characters. Bytes of an argument that the locale could not decode are read as a file's are."""
-    text = _UNDECODED.sub(lambda run: decode(run[0].encode(errors="surrogateescape"), "an argument")[0], text)
+    if _UNDECODED.search(text):
+        text = _RAW_BYTES.sub(lambda run: decode(run[0].encode(errors="surrogateescape"), "an argument")[0], text)
     return UNFIT.sub("", text)
 
 
@@ -59,6 +61,12 @@ def _status(value: object) -> object:
     raise MisspeltError(f"unknown status `{value}`", word, SETTABLE)
 
 
+def _codec(name: str) -> str:
+    if not is_codec(name):
+        raise MisspeltError(f"unknown encoding `{name}`", name, ("utf-8", *GUESSED))
+    return name
+
+
 def _version(value: object) -> object:
     if str(value) != "1":
         raise ValueError(f"this backlogc reads format version 1, not {value}; upgrade backlogc")
@@ -84,5 +92,6 @@ Text = Annotated[str, AfterValidator(_lines)]
 NewId = Annotated[Line, AfterValidator(_identifier)]
 Points = Annotated[Number | None, BeforeValidator(_points)]
 NewStatus = Annotated[Status, BeforeValidator(_status)]
+Codec = Annotated[Line, AfterValidator(_codec)]
 Version = Annotated[Literal[1], BeforeValidator(_version)]
 OneOrMore = Annotated[tuple[T, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
