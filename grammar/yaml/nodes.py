@@ -7,14 +7,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from grammar import limits
 from grammar.errors import BacklogError
 
 KeyPath = tuple[str | int, ...]
-_NULLS = ("", "~", "null", "Null", "NULL")
+_NULL_TAG, _TEXT_TAG = "tag:yaml.org,2002:null", "tag:yaml.org,2002:str"
 
 
 def snake_case(word: object) -> str:
@@ -26,8 +26,11 @@ def parse(text: str, file: str) -> object:
     if text.lstrip().startswith("{"):
         with suppress(ValueError):  # What is not JSON may still be YAML, which also reports the line.
             return json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_without_repeats)
-    root = _compose(text, file)
-    return None if root is None else _plain(root, file, iter(range(limits.YAML_VALUES)))
+    if (root := _compose(text, file)) is None:
+        return None
+    _check(root, file, iter(range(limits.YAML_VALUES)))
+    with _faults_reported(text, file):
+        return _text_constructor().construct_document(root)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -36,12 +39,32 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return mapping
 
 
+def _text_constructor() -> Any:
+    """Knowing no tag but null, it builds every other node as text, a list or a mapping."""
+    from ruamel.yaml.constructor import SafeConstructor
+
+    constructor = SafeConstructor()
+    constructor.yaml_constructors = {_NULL_TAG: SafeConstructor.construct_yaml_null}
+    return constructor
+
+
 def _compose(text: str, file: str) -> Any:
     from ruamel.yaml import YAML
+
+    with _faults_reported(text, file):
+        documents = [node for node in YAML(typ="safe").compose_all(text) if node.value != ""]
+    if len(documents) > 1:
+        line = documents[1].start_mark.line + 1
+        raise BacklogError("a second YAML document starts here", file=file, line=line, hint="remove the `---` above")
+    return documents[0] if documents else None
+
+
+@contextmanager
+def _faults_reported(text: str, file: str) -> Iterator[None]:
     from ruamel.yaml.error import YAMLError
 
     try:
-        documents = [node for node in YAML(typ="safe").compose_all(text) if node.value != ""]
+        yield
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None) or getattr(error, "context_mark", None)
         line = min(mark.line + 1, len(text.splitlines())) if mark else None
@@ -50,28 +73,26 @@ def _compose(text: str, file: str) -> Any:
         if line and re.match(r" *\t", text.splitlines()[line - 1]):
             problem, hint = "this line is indented with a tab", "indent with spaces"
         raise BacklogError(f"not valid YAML: {problem}", file=file, line=line, hint=hint) from None
-    if len(documents) > 1:
-        line = documents[1].start_mark.line + 1
-        raise BacklogError("a second YAML document starts here", file=file, line=line, hint="remove the `---` above")
-    return documents[0] if documents else None
 
 
-def _plain(node: Any, file: str, allowance: Iterator[int]) -> object:
+def _check(node: Any, file: str, allowance: Iterator[int]) -> None:
+    """What ruamel.yaml lets through: aliases that multiply without end, and a repeated key beside a merge."""
     if next(allowance, None) is None:
         problem = f"more than {limits.YAML_VALUES:,} values once aliases are expanded"
         raise BacklogError(problem, file=file, line=node.start_mark.line + 1, hint="use fewer aliases")
-    if node.id == "scalar":
-        return None if not node.style and node.value in _NULLS else node.value
     if node.id == "sequence":
-        return [_plain(item, file, allowance) for item in node.value]
-    mapping: dict[str, object] = {}
-    for key, value in node.value:
-        if key.id != "scalar" or key.value in mapping:
-            problem = f"the key `{key.value}` is given twice" if key.id == "scalar" else "a key must be plain text"
-            raise BacklogError(problem, file=file, line=key.start_mark.line + 1, hint="correct or remove it")
-        mapping[key.value] = _plain(value, file, allowance)
-    merged = mapping.pop("<<", None)
-    return merged | mapping if isinstance(merged, dict) else mapping
+        for item in node.value:
+            _check(item, file, allowance)
+    elif node.id == "mapping":
+        seen = set()
+        for key, value in node.value:
+            if key.id != "scalar" or key.value in seen:
+                problem = f"the key `{key.value}` is given twice" if key.id == "scalar" else "a key must be plain text"
+                raise BacklogError(problem, file=file, line=key.start_mark.line + 1, hint="correct or remove it")
+            seen.add(key.value)
+            if key.tag == _NULL_TAG:  # A column or a heading may be called `Null`.
+                key.tag = _TEXT_TAG
+            _check(value, file, allowance)
 
 
 def line_of(text: str, file: str, path: KeyPath) -> int:

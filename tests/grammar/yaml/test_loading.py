@@ -7,6 +7,7 @@ from grammar.patch import Patch
 from grammar.settings import Settings
 from grammar.yaml.dumping import patch_text
 from grammar.yaml.loading import load
+from grammar.yaml.nodes import parse
 
 PATCH = "reason: Café\nops:\n  - op: set_points\n    story: 1.10\n    points: 2.5\n"
 CONFIG = "backlog: café.md\nwords:\n  status: {done: [live]}\n"
@@ -48,6 +49,8 @@ def test_an_id_that_looks_like_a_number_stays_text(text):
         (Patch, PATCH.replace("    points: 2.5\n", ""), 3, "`points` is missing"),
         (Patch, PATCH.replace("1.10", "#14"), 4, "in quotes if it starts with #"),
         (Patch, PATCH + "    points: 3\n", 6, "given twice"),
+        (Patch, PATCH + "    <<: {story: A-1}\n    points: 3\n", 7, "given twice"),
+        (Patch, PATCH + "    <<: [points]\n", 6, "expected a mapping for merging"),
         (Patch, PATCH + "  - {op: set_status, story: A-1, status: dnoe}\n", 6, "did you mean `done`?"),
         (Patch, PATCH + "  - {op: add_story, title: [\n", 6, "not valid YAML"),
         (Patch, PATCH.replace("  - op", "\t- op"), 3, "indented with a tab"),
@@ -68,6 +71,23 @@ def test_a_fault_is_reported_at_its_line(model, text, line, says):
         load(model, text.encode(), "f.yaml")
     assert (caught.value.file, caught.value.line) == ("f.yaml", line)
     assert says in f"{caught.value.message} {caught.value.hint}"
+
+
+def test_a_merge_is_made_as_yaml_says():
+    text = "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\none: {<<: *a, x: 3}\nboth: {x: 3, <<: [*a, *b]}\n"
+    found = parse(text, "f")
+    assert (found["one"], found["both"]) == ({"x": "3", "y": "1"}, {"x": "3", "y": "1", "z": "2"})
+
+
+def test_a_plain_value_is_text_or_null():
+    found = parse("Null: [1.10, 010, off, 2026-01-02, =, 'null', null, ~]\nempty:\n", "f")
+    assert found == {"Null": ["1.10", "010", "off", "2026-01-02", "=", "null", None, None], "empty": None}
+
+
+def test_merges_cannot_multiply_without_end():
+    levels = [f"a{n}: &a{n} {{<<: [{', '.join([f'*a{n - 1}'] * 9)}]}}" for n in range(1, 12)]
+    with pytest.raises(BacklogError, match="once aliases are expanded"):
+        parse("\n".join(["a0: &a0 {x: y}", *levels]), "f")
 
 
 def test_aliases_cannot_multiply_without_end():

@@ -73,6 +73,21 @@ def test_a_deliverable_is_judged_by_its_final_state(check, deliverable, fault, r
     assert check(mend, deliverables=[deliverable]).verdict == "pass"
 
 
+def test_a_promise_that_is_merged_in_from_a_list_holds(repo, backlogc):
+    contract = """
+    deliverables:
+      - &changed {path: a.txt, kind: must-change}
+      - {<<: [*changed], path: b.txt}
+    criteria: [{says: A is new, run: grep -q new a.txt}]
+    """
+    base = repo.commit({"a.txt": "old\n", "b.txt": "old\n", "contract.yaml": contract})
+    repo.write({"a.txt": "new\n"})
+    failed = backlogc("verify", "contract.yaml", "--base", base, "--json", status=1)
+    assert json.loads(failed.stdout)["reasons"] == ["b.txt: is untouched since the base"]
+    repo.write({"b.txt": "new\n"})
+    backlogc("verify", "contract.yaml", "--base", base, status=0)
+
+
 def test_deleting_what_never_existed_shows_nothing(check):
     assert "did not exist" in check(deliverables=[{"path": "never.py", "kind": "must-delete"}]).reasons[0]
 
