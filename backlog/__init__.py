@@ -6,20 +6,13 @@ The names in `__all__` and the `backlogc` command are the public interface. All 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from grammar.errors import BacklogError, RefusedError
+
 if TYPE_CHECKING:
-    from backlog.api import (
-        Backlog,
-        BacklogError,
-        Change,
-        Diagnostic,
-        Plan,
-        RefusedError,
-        apply,
-        lint,
-        load,
-        plan,
-        preview,
-    )
+    from backlog.api import Plan, apply, lint, load, plan, preview
+    from backlog.operations.editing import Change
+    from grammar.diagnostics import Diagnostic
+    from grammar.model import Backlog
 
 __all__ = [
     "Backlog",

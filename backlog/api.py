@@ -5,29 +5,16 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from backlog.operations.editing import Change, change, load_patch, patching
-from backlog.project import Project
-from compiler.lint import lint as run_rules
-from compiler.next_work import NextWork, Schedule
+from backlog.operations import editing, linting, progress
+from backlog.operations.editing import Change
+from backlog.shell import here, read_input
+from compiler.next_work import NextWork
+from grammar import limits
 from grammar.diagnostics import Diagnostic
-from grammar.errors import BacklogError, RefusedError
+from grammar.errors import BacklogError
 from grammar.model import Backlog
 from grammar.patch import Patch, Policy
 from grammar.yaml import loading
-
-__all__ = [
-    "Backlog",
-    "BacklogError",
-    "Change",
-    "Diagnostic",
-    "Plan",
-    "RefusedError",
-    "apply",
-    "lint",
-    "load",
-    "plan",
-    "preview",
-]
 
 Plan = NextWork
 PathLike = str | os.PathLike[str]
@@ -35,17 +22,18 @@ PathLike = str | os.PathLike[str]
 
 def load(path: PathLike | None = None) -> Backlog:
     """The compiled model, whatever lint would say of it."""
-    return Project.find(path).compile().model
+    return here(path).compile().model
 
 
 def lint(path: PathLike | None = None) -> list[Diagnostic]:
     """Where the backlog disagrees with itself, in the order of the file."""
-    return run_rules(Project.find(path).compile())
+    (linted,) = linting.lint(here(path), use=linting.BaselineUse.IGNORE)
+    return linted.diagnostics
 
 
 def plan(path: PathLike | None = None) -> Plan:
     """The work that is ready, or what blocks each story."""
-    return Schedule(Project.find(path).compile()).next_work()
+    return progress.outlook(here(path)).next_work
 
 
 def preview(
@@ -63,8 +51,9 @@ def apply(patch: PathLike | Mapping[str, object], path: PathLike | None = None, 
 def _patched(patch: PathLike | Mapping[str, object], path: PathLike | None, policy: str, save: bool) -> Change:
     if policy not in list(Policy):
         raise BacklogError(f"unknown policy `{policy}`", hint="use one of: " + ", ".join(Policy))
+    project = here(path)
     if isinstance(patch, Mapping):
-        loaded = loading.load(Patch, json.dumps(dict(patch), default=str).encode(), "patch")
+        data, name = json.dumps(dict(patch), default=str).encode(), "patch"
     else:
-        loaded = load_patch(Path(patch))
-    return Change.of(change(Project.find(path), patching(loaded, Policy(policy)), save), save)
+        data, name = read_input(project, Path(patch), limits.YAML_BYTES)
+    return Change.of(editing.apply_patch(project, loading.load(Patch, data, name), Policy(policy), save), save)

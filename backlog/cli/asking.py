@@ -4,14 +4,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from backlog.operations.deciding import record_answer, record_decision
 from backlog.views.terminal import remark
 from grammar.errors import RefusedError
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Blocker
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.who_may_act import person
-from runner.sprint.stages.gates import Answer, decide
-from runner.text import printable
+from runner.sprint.stages.gates import Answer
 
 _ANSWERS: dict[str, Answer] = {"approve": "approve", "reject": "reject"}
 _ANSWERS_AT_G3: dict[str, Answer] = {**_ANSWERS, "replan": "writeback", "fix": "fix", "park": "park", "fork": "fork"}
@@ -35,7 +34,7 @@ def _ask_gate(sprint: Sprint, gate: events.Gate) -> bool:
         if typed in answers:
             words = _typed("Your words, kept verbatim (Enter for none): ")
             with _showing_refusal():
-                decide(sprint, gate, answers[typed], person(sprint.git), words)
+                record_decision(sprint, gate, answers[typed], words)
                 return True
     return False
 
@@ -49,7 +48,7 @@ def _ask_blockers(sprint: Sprint) -> bool:
 def _ask_blocker(sprint: Sprint, blocker: Blocker) -> bool:
     while answer := _typed(f"\n{blocker.id}: your answer; or Enter to decide later: ").strip():
         with _showing_refusal():
-            sprint.record(events.Resolved(blocker=blocker.id, by=person(sprint.git), answer=blocker.spelt_out(answer)))
+            record_answer(sprint, blocker.id, answer)
             return True
     return False
 
@@ -66,4 +65,4 @@ def _showing_refusal() -> Iterator[None]:
 def _typed(prompt: str) -> str:
     sys.stdout.flush()
     print(prompt, end="", file=sys.stderr, flush=True)
-    return printable(input())
+    return input()

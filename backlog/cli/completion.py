@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.project import Project
+from backlog.shell import here
 from grammar.errors import BacklogError
 from grammar.ids import is_id
 from grammar.model import Backlog, Epic, Story
@@ -28,7 +28,7 @@ def _ids_of(items: Iterable[Story | Epic]) -> list[str]:
 
 def _backlog(context: typer.Context) -> Backlog | None:
     try:
-        return Project.find(context.params.get("file")).compile().model
+        return here(context.params.get("file")).compile().model
     except BacklogError:
         return None
 

@@ -13,9 +13,9 @@ from backlog.health.versions import is_older
 _ADD_CLONE = "claude plugin marketplace add PATH_OF_YOUR_CLONE"
 
 
-def check_plugin() -> Iterator[Check]:
+def check_plugin(folder: Path) -> Iterator[Check]:
     try:
-        found = installations()
+        found = installations(folder)
     except (OSError, ValueError, TypeError, KeyError, AttributeError):
         # The files are Claude Code's own, and a change in their form must not stop a sprint.
         yield Check("plugin", "note", "Claude Code's list of plugins could not be read", "claude plugin list")

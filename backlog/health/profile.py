@@ -34,8 +34,8 @@ class Installation:
         return self.id.partition("@")[2]
 
 
-def installations() -> list[Installation]:
-    """Those that a session in the current folder would load."""
+def installations(session: Path) -> list[Installation]:
+    """Those that a session in this folder would load."""
     folder = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "plugins")
     marketplaces = _object_in(folder / "known_marketplaces.json")
     return [
@@ -43,7 +43,7 @@ def installations() -> list[Installation]:
         for plugin_id, records in _object_in(folder / "installed_plugins.json").get("plugins", {}).items()
         if plugin_id.startswith(f"{PLUGIN}@")
         for record in records
-        if Path.cwd().is_relative_to(record.get("projectPath") or Path.cwd())
+        if session.is_relative_to(record.get("projectPath") or session)
     ]
 
 

@@ -18,12 +18,12 @@ _OLDEST_GIT = "2.30"
 TESTED_VERSIONS = {"claude": "2.1.358", "codex": "0.177.3", "gptme": "0.35.1"}
 
 
-def check_git() -> Check:
+def check_git(folder: Path) -> Check:
     install = "apt install git, or brew install git"
     if not shutil.which("git"):
         return Check("git", "fault", "git is not installed, or not on the PATH", install)
     try:
-        version = version_of("git", Path.cwd())
+        version = version_of("git", folder)
     except BacklogError as error:
         return Check("git", "fault", error.message, install)
     if version and is_older(version, _OLDEST_GIT):

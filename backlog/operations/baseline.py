@@ -5,13 +5,15 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from backlog.project import shown
+from backlog.project import Project
 from compiler.compilation import Compilation
 from compiler.words.lexicon import MARK
 from grammar.diagnostics import Diagnostic
-from grammar.yaml import loading
+from grammar.model import Span
 from grammar.yaml.field_types import Version
 from grammar.yaml.loading import Written
 from writer import disk
@@ -32,59 +34,87 @@ class Fault(Written):
     about: str
 
 
-class Baseline(Written):
+class Accepted(Written):
     version: Version = 1
     faults: tuple[Fault, ...]
 
 
-def sift(
-    path: Path, backlog: Compilation, files: Sequence[str], diagnostics: Sequence[Diagnostic]
-) -> tuple[list[Diagnostic], int]:
-    """The diagnostics that are new, and how many accepted faults of these files are gone."""
-    checked = {_relative(file, path) for file in files}
-    accepted = Counter(fault for fault in _load(path) if fault.file in checked)
-    new = []
-    for diagnostic, fault in zip(diagnostics, _as_faults(diagnostics, backlog, path), strict=True):
-        if accepted[fault]:
-            accepted[fault] -= 1
-        else:
-            new.append(diagnostic)
-    return new, accepted.total()
+class Sifted(NamedTuple):
+    """How many faults the baseline in `file` accepts, and how many that it accepted are gone."""
+
+    file: str
+    new: list[Diagnostic]
+    accepted: int
+    mended: int
 
 
-def update(path: Path, backlog: Compilation, files: Sequence[str], diagnostics: Sequence[Diagnostic]) -> int:
-    """Accept the faults of these files, keep those of other files, and say how many were accepted."""
-    checked = {_relative(file, path) for file in files}
-    found = [fault for fault in _as_faults(diagnostics, backlog, path) if fault.rule not in _NEVER_ACCEPTED]
-    with disk.locked([path]):
-        others = [fault for fault in _load(path) if fault.file not in checked] if path.exists() else []
-        # Sorted and one to a line, so that the file diffs and merges well.
-        lines = sorted(f"\n  {json.dumps(fault.model_dump(), ensure_ascii=False)}" for fault in others + found)
-        disk.save({path: f'{{"version": 1, "faults": [{",".join(lines)}\n]}}\n'.encode(errors="backslashreplace")})
-    return len(found)
+@dataclass(frozen=True)
+class Baseline:
+    """What the file at `path` says of some files of one backlog."""
+
+    project: Project
+    path: Path
+    backlog: Compilation
+    files: Sequence[str]
+
+    def sift(self, diagnostics: Sequence[Diagnostic]) -> Sifted:
+        checked = set(map(self._relative, self.files))
+        accepted = Counter(fault for fault in self._stored() if fault.file in checked)
+        new = []
+        for diagnostic, fault in zip(diagnostics, self._as_faults(diagnostics), strict=True):
+            if accepted[fault]:
+                accepted[fault] -= 1
+            else:
+                new.append(diagnostic)
+        return Sifted(self.project.name_of(self.path), new, len(diagnostics) - len(new), accepted.total())
+
+    def accept(self, diagnostics: Sequence[Diagnostic]) -> None:
+        """The faults of other files are kept."""
+        checked = set(map(self._relative, self.files))
+        found = [fault for fault in self._as_faults(diagnostics) if fault.rule not in _NEVER_ACCEPTED]
+        with disk.locked([self.path]):
+            others = [fault for fault in self._stored() if fault.file not in checked] if self.path.exists() else []
+            # Sorted and one to a line, so that the file diffs and merges well.
+            lines = sorted(f"\n  {json.dumps(fault.model_dump(), ensure_ascii=False)}" for fault in others + found)
+            text = f'{{"version": 1, "faults": [{",".join(lines)}\n]}}\n'
+            self.project.save(self.path, text.encode(errors="backslashreplace"))
+
+    def _stored(self) -> tuple[Fault, ...]:
+        return self.project.load(Accepted, self.path).value.faults
+
+    def _relative(self, name: str) -> str:
+        return Path(os.path.relpath(self.project.path_of(name), self.path.parent)).as_posix()
+
+    def _as_faults(self, diagnostics: Sequence[Diagnostic]) -> Iterator[Fault]:
+        backlog = self.backlog
+        figures = {_start(figure.span): figure for figure in backlog.figures}
+        mentioned = dict(_mentioned_values(backlog))
+        names = {(story.span.file, story.span.line): story.name for story in backlog.stories.all}
+        for each in diagnostics:
+            place = each.file, each.line, each.column
+            line = "".join(backlog.documents[each.file].source.readable[each.line - 1 : each.line]).strip()
+            if each.stated is not None and (figure := figures.get(place)):
+                scope = ", ".join(filter(None, (figure.reading.scope, figure.reading.part)))
+                about = f"{figure.reading.measure} of {scope}, in {_PLACES.get(line[:1], 'the text')}"
+            elif each.rule in _ABOUT_A_LINE:
+                about = names.get((each.file, each.line)) or _opening_words(line, backlog)
+            else:
+                about = _without_places(mentioned[place] if each.rule == "mention-disagrees" else each.message, backlog)
+            yield Fault(file=self._relative(each.file), rule=each.rule, about=about)
 
 
-def _load(path: Path) -> tuple[Fault, ...]:
-    return loading.load(Baseline, disk.read(path, shown(path)), shown(path)).value.faults
+def _start(span: Span) -> tuple[str, int, int]:
+    return span.file, span.line, span.start + 1
 
 
-def _relative(file: str, baseline: Path) -> str:
-    return Path(os.path.relpath(file, baseline.parent)).as_posix()
-
-
-def _as_faults(diagnostics: Sequence[Diagnostic], backlog: Compilation, path: Path) -> Iterator[Fault]:
-    figures = {(figure.span.file, figure.span.line, figure.span.start + 1): figure for figure in backlog.figures}
-    names = {(story.span.file, story.span.line): story.name for story in backlog.stories.all}
-    for each in diagnostics:
-        line = "".join(backlog.documents[each.file].source.readable[each.line - 1 : each.line]).strip()
-        if each.stated is not None and (figure := figures.get((each.file, each.line, each.column))):
-            scope = ", ".join(filter(None, (figure.reading.scope, figure.reading.part)))
-            about = f"{figure.reading.measure} of {scope}, in {_PLACES.get(line[:1], 'the text')}"
-        elif each.rule in _ABOUT_A_LINE:
-            about = names.get((each.file, each.line)) or _opening_words(line, backlog)
-        else:
-            about = _without_places(each.message, backlog)
-        yield Fault(file=_relative(each.file, path), rule=each.rule, about=about)
+def _mentioned_values(backlog: Compilation) -> Iterator[tuple[tuple[str, int, int], str]]:
+    """Only the mention's side of a disagreement names it, since the story's side moves on as the story does."""
+    for story in backlog.stories.all:
+        for mention in story.mentions:
+            if slot := mention.slots.get("points"):
+                yield _start(slot.span), f"{story.name} has {mention.points} points"
+            if slot := mention.slots.get("status") or mention.slots.get("box"):
+                yield _start(slot.span), f"{story.name} is {mention.status}"
 
 
 def _opening_words(line: str, backlog: Compilation) -> str:
@@ -92,7 +122,6 @@ def _opening_words(line: str, backlog: Compilation) -> str:
     return " ".join([phrase.text for phrase in phrases if not phrase.name("status")][:_OPENING_WORDS])
 
 
-def _without_places(message: str, backlog: Compilation) -> str:
-    """Also without the other side of a disagreement, which moves on as the story does."""
+def _without_places(text: str, backlog: Compilation) -> str:
     places = "|".join(["line ", *(f"{re.escape(name)}:" for name in backlog.documents)])
-    return re.sub(rf"(?:{places})\d+", "another line", message.partition(" here, but ")[0])
+    return re.sub(rf"(?:{places})\d+", "another line", text)

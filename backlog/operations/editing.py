@@ -1,22 +1,21 @@
-"""Changing a project's backlog: read, rewrite and save under one lock."""
+"""Changing a backlog: read, rewrite and save under one lock."""
 
-import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
 
-from backlog.project import Project, shown
+from pydantic import ValidationError
+
+from backlog.project import Project
+from backlog.project.discovery import is_among
 from compiler.compilation import Compilation
-from grammar import limits
+from grammar.errors import BacklogError, RefusedError
 from grammar.model import Frozen
 from grammar.patch import Patch, Policy
 from grammar.yaml import loading
-from grammar.yaml.loading import Loaded
 from writer import disk
 from writer.apply.operations import Outcome
 from writer.write import Rewrite, write
-
-Rewriter = Callable[[Compilation], Rewrite]
 
 
 class Change(Frozen):
@@ -33,22 +32,45 @@ class Change(Frozen):
         return cls(changed=changed, saved=changed and saving, diff=rewrite.readable_diff, outcomes=rewrite.outcomes)
 
 
-def change(project: Project, rewriter: Rewriter, save: bool) -> Rewrite:
-    def by_path(files: dict[str, bytes]) -> dict[Path, bytes]:
-        return {project.files[name]: data for name, data in files.items()}
+def edit(project: Project, ops: list[dict[str, object]], save: bool) -> Rewrite:
+    """An everyday edit: one patch, under the operator policy."""
+    try:
+        patch = Patch.of(ops)
+    except ValidationError as error:
+        _, message, hint = loading.explain(error)
+        raise BacklogError(message, hint=hint.partition(";")[0]) from None
+    return change(project, lambda backlog: write(backlog, patch, Policy.OPERATOR), save)
 
-    with disk.locked(project.files.values()) if save else nullcontext():
-        rewrite = rewriter(project.compile())
-        if save and rewrite.changed_files:
-            disk.save(by_path(rewrite.changed_files), expected=by_path(rewrite.before.files))
+
+def apply_patch(
+    project: Project, patch: loading.Loaded[Patch], policy: Policy, save: bool, pinned: Path | None = None
+) -> Rewrite:
+    """`pinned` is where to keep the patch, pinned to this result."""
+    if pinned and is_among(project.path_of(pinned), project.files.values()):
+        raise RefusedError("--save would overwrite the backlog", hint="name a new file, such as --save pinned.yaml")
+
+    def locate(op: int) -> tuple[str, int]:
+        return patch.file, patch.line_of("ops", op)
+
+    rewrite = change(project, lambda backlog: write(backlog, patch.value, policy, locate), save)
+    if pinned:
+        from grammar.yaml.dumping import patch_text
+
+        project.save(pinned, patch_text(patch.value.model_copy(update={"pin": rewrite.pin})).encode())
     return rewrite
 
 
-def load_patch(path: Path) -> Loaded[Patch]:
-    if str(path) == "-":
-        return loading.load(Patch, sys.stdin.buffer.read(limits.YAML_BYTES + 1), "<stdin>")
-    return loading.load(Patch, disk.read(path, shown(path)), shown(path))
+def change(project: Project, rewriter: Callable[[Compilation], Rewrite], save: bool) -> Rewrite:
+    with disk.locked(project.files.values()) if save else nullcontext():
+        rewrite = rewriter(project.compile())
+        if save and rewrite.changed_files:
+            save_rewrite(project, rewrite)
+    return rewrite
 
 
-def patching(patch: Loaded[Patch], policy: Policy) -> Rewriter:
-    return lambda backlog: write(backlog, patch.value, policy, lambda op: (patch.file, patch.line_of("ops", op)))
+def save_rewrite(project: Project, rewrite: Rewrite) -> None:
+    """The caller holds the lock. A file that is yet to be created was read as empty."""
+    paths = {name: project.path_of(name) for name in rewrite.changed_files} | project.files
+    expected = {paths[name]: data for name, data in rewrite.before.files.items() if data or paths[name].exists()}
+    with project.naming_as_given(project.backlog):
+        disk.save({paths[name]: data for name, data in rewrite.changed_files.items()}, expected)

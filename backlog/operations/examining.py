@@ -1,4 +1,4 @@
-"""Every check, in order. One that needs what an earlier one found broken is left out."""
+"""Every check of `doctor`, in order. One that needs what an earlier one found broken is left out."""
 
 import os
 from collections.abc import Iterator
@@ -7,7 +7,8 @@ from pathlib import Path
 from backlog.health.check import Check
 from backlog.health.plugin import check_plugin
 from backlog.health.programs import check_git, check_tools
-from backlog.project import Project, find_settings, shown, usual_files
+from backlog.project import Project
+from backlog.project.discovery import usual_files
 from compiler.lint import lint
 from grammar.errors import BacklogError, RefusedError
 from grammar.settings import FILE_NAME, Settings
@@ -18,33 +19,32 @@ from runner.system.git import Git
 from runner.system.store import store_path
 
 
-def examine(backlog: Path | None = None) -> Iterator[Check]:
-    yield check_git()
+def examine(project: Project) -> Iterator[Check]:
+    yield check_git(project.folder)
     try:
-        root, settings = find_settings(backlog.absolute().parent if backlog else Path.cwd())
+        settings = project.settings
     except BacklogError as error:
         yield Check.of("config", error)
     else:
-        yield from _check_project(root, settings, backlog)
-    yield from check_plugin()
+        yield from _check_project(project, settings)
+    yield from check_plugin(project.folder)
 
 
-def refuse_if_faulty(backlog: Path | None) -> None:
-    faults = [check for check in examine(backlog) if check.status == "fault"]
+def refuse_if_faulty(project: Project) -> None:
+    faults = [check for check in examine(project) if check.status == "fault"]
     if faults:
         others = f" (`backlogc doctor` shows {count(len(faults) - 1, 'more fault')})" if faults[1:] else ""
         raise RefusedError(faults[0].message + others, hint=faults[0].mend or "")
 
 
-def _check_project(root: Path, settings: Settings, backlog: Path | None) -> Iterator[Check]:
-    files = [root / FILE_NAME] if (root / FILE_NAME).exists() else []
+def _check_project(project: Project, settings: Settings) -> Iterator[Check]:
+    files = [project.settings_file] if project.settings_file.exists() else []
     if files:
-        yield Check("config", "ok", shown(files[0]))
+        yield Check("config", "ok", project.name_of(files[0]))
     else:
         yield Check("config", "note", f"there is no {FILE_NAME}; only sprints need one", "backlogc init")
-    if backlog or settings.backlog or usual_files(Path.cwd()):
+    if project.backlog or settings.backlog or usual_files(project.folder):
         try:
-            project = Project.find(backlog)
             yield from _check_backlog(project)
             files += project.files.values()
         except BacklogError as error:
@@ -52,14 +52,14 @@ def _check_project(root: Path, settings: Settings, backlog: Path | None) -> Iter
     else:
         yield Check("backlog", "note", "no backlog was found here", "backlogc init")
     try:
-        git = Git.at(Path.cwd())
+        git = Git.at(project.folder)
     except BacklogError as error:
         yield Check.of("repository", error, "note")
+        yield from check_tools(settings, project.root)
     else:
-        yield from _check_repository(git, settings, files)
-        yield from _check_store(git)
-        root = git.top
-    yield from check_tools(settings, root)
+        yield from _check_repository(project, git, files)
+        yield from _check_store(project, git)
+        yield from check_tools(settings, git.top)
 
 
 def _check_backlog(project: Project) -> Iterator[Check]:
@@ -75,24 +75,26 @@ def _check_backlog(project: Project) -> Iterator[Check]:
         yield Check("backlog", "ok", summary)
 
 
-def _check_store(git: Git) -> Iterator[Check]:
+def _check_store(project: Project, git: Git) -> Iterator[Check]:
     store = store_path(git)
     if store.exists() and not (store.is_dir() and os.access(store, os.W_OK)):
-        problem = f"{shown(store)} is not a folder that can be written, and `verify` and `run` keep their records there"
-        yield Check("repository", "fault", problem, f"make {shown(store)} a writable folder")
+        name = project.name_of(store)
+        problem = f"{name} is not a folder that can be written, and `verify` and `run` keep their records there"
+        yield Check("repository", "fault", problem, f"make {name} a writable folder")
 
 
-def _check_repository(git: Git, settings: Settings, files: list[Path]) -> Iterator[Check]:
+def _check_repository(project: Project, git: Git, files: list[Path]) -> Iterator[Check]:
     """Work in progress is no fault, so what only has to wait for a commit is a note."""
     try:
         base, target = base_and_target(git)
-        for path in files:
-            committed_name(git, path)
+        with project.naming_as_given(project.backlog):
+            for path in files:
+                committed_name(git, path)
     except BacklogError as error:
         yield Check("repository", "note", f"no sprint can start yet: {error}", error.hint)
         return
     yield Check("repository", "ok", f"a sprint would start from {target}")
     try:
-        check_templates(git, base, settings)
+        check_templates(git, base, project.settings)
     except BacklogError as error:
         yield Check.of("prompts", error)

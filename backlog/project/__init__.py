@@ -1,73 +1,127 @@
-"""Finding a project's settings and the files of its backlog."""
+"""A project: its settings, the files of its backlog, and the names by which they are shown."""
 
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
+from backlog.project.discovery import is_among, matching, nearest, usual_files
 from compiler.compilation import Compilation, compile_files
 from grammar.errors import BacklogError, did_you_mean
 from grammar.settings import DEFAULTS, FILE_NAME, Settings
 from grammar.yaml import loading
 from writer import disk
 
-_USUAL_NAMES = (
-    r"(product[-_ ]?)?backlog",
-    r".*backlog.*",
-    r"(user[-_ ]?)?stories|epics",
-    r"todo|tasks",
-    r"roadmap|plan",
-)
-_USUAL_FOLDERS = (
-    ".",
-    "docs",
-    "doc",
-    "planning",
-    ".planning",
-    "plans",
-    "specs",
-    "docs/planning",
-    "docs/agile",
-    ".github",
-)
 
+@dataclass(frozen=True)
+class Project:
+    """A project as seen from `folder`, which is absolute: paths start from there, and names are shown from there.
 
-class Project(NamedTuple):
-    """`files` maps the name that messages and diffs show to the path of each file of the backlog."""
+    `backlog` is the file that was asked for, if any. `unsaved` is text that stands in for files. The root, the
+    settings and the files are found at first use, so an operation is stopped only by a fault in what it needs.
+    """
 
-    root: Path
-    settings: Settings
-    files: dict[str, Path]
+    folder: Path
+    backlog: Path | None = None
+    unsaved: Mapping[Path, bytes] = field(default_factory=dict)
 
-    @classmethod
-    def find(cls, backlog: str | os.PathLike[str] | None = None) -> "Project":
-        """A file that is one of several in the settings stands for all of them."""
-        named = None if backlog is None else Path(backlog)
-        root, settings = find_settings(named.absolute().parent if named else Path.cwd())
-        if named is None:
-            paths = configured_paths(root, settings, strict=True) or [_by_usual_name()]
-        else:
-            paths = configured_paths(root, settings)
-            paths = paths if len(paths) > 1 and named.resolve() in [path.resolve() for path in paths] else [named]
-        return cls(root, settings, {shown(path): path for path in paths})
+    def with_backlog(self, path: Path | None) -> "Project":
+        return replace(self, backlog=path)
+
+    @cached_property
+    def root(self) -> Path:
+        """The folder of the nearest settings; without any, where the search for them starts."""
+        start = self.path_of(self.backlog).parent if self.backlog else self.folder
+        return found.parent if (found := nearest(FILE_NAME, start)) else start
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / FILE_NAME
+
+    @cached_property
+    def settings(self) -> Settings:
+        path = self.settings_file
+        return read_settings(self.read(path), self.name_of(path)) if path.exists() else DEFAULTS
+
+    @cached_property
+    def configured_files(self) -> list[Path]:
+        paths = (path for pattern in self.settings.backlog for path in matching(pattern, self.root))
+        return list({path.resolve(): path for path in paths}.values())
+
+    @cached_property
+    def files(self) -> dict[str, Path]:
+        """The backlog's files by name. One that is among several in the settings stands for all of them."""
+        paths = self.configured_files
+        if not self.backlog:
+            self._refuse_idle_patterns()
+            paths = paths or [self._by_usual_name()]
+        elif len(paths) < 2 or not is_among(self.path_of(self.backlog), paths):
+            paths = [self.backlog]
+        return {self.name_of(self._unsaved_as(path) or path): self.path_of(path) for path in paths}
 
     def compile(self) -> Compilation:
-        return compile_files({name: disk.read(path, name) for name, path in self.files.items()}, self.settings)
+        return compile_files({name: self.read(path, name) for name, path in self.files.items()}, self.settings)
 
+    def path_of(self, name: str | Path) -> Path:
+        """The absolute path of a file, which need not exist."""
+        return self.folder / name
 
-def shown(path: Path) -> str:
-    """A path as short as it can be from the current folder."""
-    relative = os.path.relpath(path)
-    return (str(path) if path.is_absolute() and relative.startswith("../../../") else relative).replace(os.sep, "/")
+    def name_of(self, path: Path) -> str:
+        """A path as short as it can be."""
+        relative = os.path.relpath(self.path_of(path), self.folder)
+        return (str(path) if path.is_absolute() and relative.startswith("../../../") else relative).replace(os.sep, "/")
 
+    def read(self, path: Path, name: str | None = None) -> bytes:
+        if unsaved := self._unsaved_as(path):
+            return self.unsaved[unsaved]
+        return disk.read(self.path_of(path), name or self.name_of(path))
 
-def find_settings(start: Path) -> tuple[Path, Settings]:
-    """The nearest `backlogc.yaml` at or above `start`, within its repository, and its folder."""
-    for folder in upwards(start):
-        if (path := folder / FILE_NAME).exists():
-            return folder, read_settings(disk.read(path, shown(path)), shown(path))
-    return start, DEFAULTS
+    def load(self, model: type[loading.Model], path: Path) -> loading.Loaded[loading.Model]:
+        return loading.load(model, self.read(path), self.name_of(path))
+
+    def save(self, path: Path, data: bytes) -> None:
+        """For a file beside the backlog, such as a report."""
+        with self.naming_as_given(path):
+            disk.save({self.path_of(path): data})
+
+    def make_folder_for(self, path: Path) -> None:
+        with self.naming_as_given(*path.parents):
+            self.path_of(path).parent.mkdir(parents=True, exist_ok=True)
+
+    @contextmanager
+    def naming_as_given(self, *paths: Path | None) -> Iterator[None]:
+        """The layers below get absolute paths. An error about one of these names it as the person wrote it."""
+        given = {str(self.path_of(path)): str(path) for path in paths if path}
+        try:
+            yield
+        except BacklogError as error:
+            if error.file in given:
+                error.file, error.hint = given[error.file], error.hint.replace(error.file, given[error.file])
+            raise
+        except OSError as error:
+            if error.filename in given:
+                error.filename = given[error.filename]
+            raise
+
+    def _unsaved_as(self, path: Path) -> Path | None:
+        return next((each for each in self.unsaved if is_among(self.path_of(each), [self.path_of(path)])), None)
+
+    def _refuse_idle_patterns(self) -> None:
+        for pattern in self.settings.backlog:
+            if not matching(pattern, self.root):
+                name = self.name_of(self.settings_file)
+                raise BacklogError(f"no file matches `{pattern}`", file=name, hint="correct `backlog:`")
+
+    def _by_usual_name(self) -> Path:
+        found = usual_files(self.folder)
+        if not found:
+            raise BacklogError("no backlog was found here", hint="name its file, or start one with: backlogc init")
+        if len(found) > 1:
+            names = list(map(self.name_of, found))
+            raise BacklogError(f"which is the backlog: {' or '.join(names)}?", hint=f"backlogc init {names[0]}")
+        return found[0]
 
 
 def read_settings(data: bytes, name: str) -> Settings:
@@ -79,54 +133,3 @@ def read_settings(data: bytes, name: str) -> Settings:
             hint = did_you_mean(rule, RULES, "see them with: backlogc rules")
             raise BacklogError(f"there is no rule `{rule}`", file=name, line=loaded.line_of("rules", rule), hint=hint)
     return loaded.value
-
-
-def upwards(start: Path) -> Iterator[Path]:
-    for folder in (start := Path(os.path.normpath(start)), *start.parents):
-        yield folder
-        if (folder / ".git").exists():
-            return
-
-
-def configured_paths(root: Path, settings: Settings, strict: bool = False) -> list[Path]:
-    paths: list[Path] = []
-    for pattern in settings.backlog:
-        is_plain = (root / pattern).exists() or not re.search(r"[*?[]", pattern)
-        found = [root / pattern] if is_plain else _matches(pattern, root)
-        if strict and not found:
-            raise BacklogError(f"no file matches `{pattern}`", file=shown(root / FILE_NAME), hint="correct `backlog:`")
-        paths += found
-    return list({path.resolve(): path for path in paths}.values())
-
-
-def usual_files(start: Path) -> list[Path]:
-    """The files with the likeliest of the usual names, in the nearest folder that has any."""
-    in_repository = any((folder / ".git").exists() for folder in upwards(start))
-    for top in upwards(start) if in_repository else [start]:
-        files = [path for folder in _USUAL_FOLDERS for path in sorted((top / folder).glob("*.[mM][dD]"))]
-        for name in _USUAL_NAMES:
-            if found := [path for path in files if re.fullmatch(name, path.stem.lower()) and path.is_file()]:
-                return found
-    return []
-
-
-def _by_usual_name() -> Path:
-    found = usual_files(Path.cwd())
-    if not found:
-        raise BacklogError("no backlog was found here", hint="name its file, or start one with: backlogc init")
-    if len(found) > 1:
-        names = [shown(path) for path in found]
-        raise BacklogError(f"which is the backlog: {' or '.join(names)}?", hint=f"backlogc init {names[0]}")
-    return found[0]
-
-
-def _matches(pattern: str, root: Path) -> list[Path]:
-    anchor = Path(pattern).anchor
-    # pathlib takes `**` only as a whole folder name.
-    found = (root / anchor).glob(re.sub(r"\*\*+(?!/)|(?<=[^/])\*\*+", "*", pattern.removeprefix(anchor)))
-    return sorted(filter(Path.is_file, found), key=_natural)
-
-
-def _natural(path: Path) -> list[str]:
-    """Sorts `epic-2.md` before `epic-10.md`."""
-    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", str(path))]

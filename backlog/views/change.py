@@ -21,7 +21,7 @@ def print_diff(rewrite: Rewrite) -> None:
         say(coloured_diff(diff))
 
 
-def report_change(rewrite: Rewrite, saved: bool, as_json: bool, to_save: str) -> None:
+def report_change(rewrite: Rewrite, saved: bool, as_json: bool, to_save: str = "") -> None:
     """`to_save` says how to turn a preview into a save."""
     if as_json:
         say_json(Change.of(rewrite, saved))

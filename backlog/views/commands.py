@@ -1,11 +1,11 @@
 """What to type when a sprint has stopped."""
 
-from backlog.project import shown
+from backlog.project import Project
 from runner.sprint.machine.state import Stage, State
 from runner.sprint.session.sprint import Sprint
 
 
-def next_commands(sprint: Sprint) -> list[str]:
+def next_commands(sprint: Sprint, project: Project) -> list[str]:
     state, resume = sprint.state, f"backlogc run {sprint.name}"
     if state.waiting_for == "blocker":
         blockers = state.open_blockers.values()
@@ -17,7 +17,7 @@ def next_commands(sprint: Sprint) -> list[str]:
     if gate := state.open_gate:
         return [*(f"backlogc gate {gate.gate} {choice}" for choice in _choices(state, gate.gate)), resume]
     if state.stage is Stage.FINISHED:
-        return [f"backlogc run {sprint.name}b --from {sprint.name}"] if state.is_forked else _pull_request(sprint)
+        return [f"{resume}b --from {sprint.name}"] if state.is_forked else _pull_request(sprint, project)
     return [] if state.is_over else [resume]
 
 
@@ -28,8 +28,8 @@ def _choices(state: State, gate: str) -> list[str]:
     return ["replan --shape fix"] if state.is_red else [approve, "replan [--shape writeback|fix|park|fork]", reject]
 
 
-def _pull_request(sprint: Sprint) -> list[str]:
-    branch, body = sprint.workspace.branch, shown(sprint.folder / "pull-request.md")
+def _pull_request(sprint: Sprint, project: Project) -> list[str]:
+    branch, body = sprint.workspace.branch, project.name_of(sprint.folder / "pull-request.md")
     return [
         f"git push origin {branch}",
         f"gh pr create --head {branch} --title 'Sprint {sprint.name}' --body-file {body}",

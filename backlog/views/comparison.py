@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from backlog.operations.comparing import Comparison
 from backlog.views.terminal import paint, table
-from compiler.compilation import Compilation
 from compiler.markdown.escape import Caution, inline
-from grammar.model import Frozen, Number, Status, tidy_number
 from grammar.text.wording import shorten
 from writer.compare.change import Difference
 
@@ -16,28 +15,7 @@ _UNESCAPED_MARKUP = re.compile(r"(?<!\\)[\[\]*_~`|!#@]")
 _ZERO_WIDTH_SPACE = "&#8203;"
 
 
-class Totals(Frozen):
-    stories: int
-    points: Number
-    done_points: Number
-    build_order: tuple[str, ...]
-    epics: dict[str, Number]
-
-    @classmethod
-    def of(cls, backlog: Compilation) -> "Totals":
-        stories = backlog.stories.all
-        return cls(
-            stories=len(stories),
-            points=tidy_number(sum(story.points or 0 for story in stories)),
-            done_points=tidy_number(sum(story.points or 0 for story in stories if story.status is Status.DONE)),
-            build_order=tuple(epic.id for epic in backlog.build_order),
-            epics={
-                epic.id: tidy_number(sum(story.points or 0 for story in epic.stories)) for epic in backlog.epics.all
-            },
-        )
-
-
-def show_differences(differences: list[Difference], old: Totals, new: Totals) -> str:
+def show_comparison(comparison: Comparison) -> str:
     rows = [
         [
             paint(each.kind, _COLOURS.get(each.kind, "")),
@@ -45,17 +23,17 @@ def show_differences(differences: list[Difference], old: Totals, new: Totals) ->
             shorten(each.title, 50),
             shorten(each.detail, 80),
         ]
-        for each in differences
+        for each in comparison.changes
     ]
-    effects = table([[paint(name, "dim"), f"{before} → {after}"] for name, before, after in _effects(old, new)])
+    effects = table([[paint(name, "dim"), f"{before} → {after}"] for name, before, after in _effects(comparison)])
     return "\n\n".join(filter(None, (table(rows), effects))) or _NOTHING
 
 
-def differences_as_markdown(differences: list[Difference], old: Totals, new: Totals) -> str:
-    changes = [(each.kind, _id_of(each), each.title, each.detail) for each in differences]
+def comparison_as_markdown(comparison: Comparison) -> str:
+    changes = [(each.kind, _id_of(each), each.title, each.detail) for each in comparison.changes]
     tables = [
         _markdown(("Change", "Story", "Title", "Detail"), changes),
-        _markdown(("Effect", "Before", "After"), _effects(old, new)),
+        _markdown(("Effect", "Before", "After"), _effects(comparison)),
     ]
     return "### Changes to the plan\n\n" + ("\n\n".join(filter(None, tables)) or _NOTHING)
 
@@ -65,7 +43,8 @@ def _id_of(difference: Difference) -> str:
     return "" if difference.subject == difference.title else difference.subject
 
 
-def _effects(old: Totals, new: Totals) -> list[tuple[str, ...]]:
+def _effects(comparison: Comparison) -> list[tuple[str, ...]]:
+    old, new = comparison.old, comparison.new
     pairs: list[tuple[str, object, object]] = [
         ("stories", old.stories, new.stories),
         ("points", old.points, new.points),

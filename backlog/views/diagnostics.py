@@ -1,22 +1,26 @@
 """Diagnostics as a compiler prints them: place, source line, marker, and what to type."""
 
+import shlex
 from collections.abc import Sequence
 
-from backlog.views.terminal import paint, width
+from backlog.views.terminal import paint, uncoloured, width
+from compiler.compilation import Compilation
 from grammar.diagnostics import Diagnostic
 from grammar.text.wording import count
 
 _LEAD, _LONGEST = 30, 160
+_MOST_ADVISED = 10
 
 
-def show_diagnostic(diagnostic: Diagnostic, lines: Sequence[str]) -> str:
+def show_diagnostic(diagnostic: Diagnostic, backlog: Compilation) -> str:
     colour = "red" if diagnostic.severity == "error" else "yellow"
     place = paint(f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}", "bold")
     kind = paint(f"{diagnostic.severity}[{diagnostic.rule}]", colour, "bold")
     gutter = " " * (len(str(diagnostic.line)) + 2)
     parts = [f"{place}: {kind}: {diagnostic.message}"]
     if diagnostic.end_column > diagnostic.column:
-        lead, marked, rest = _excerpt(lines[diagnostic.line - 1], diagnostic.column - 1, diagnostic.end_column - 1)
+        line = backlog.documents[diagnostic.file].source.lines[diagnostic.line - 1]
+        lead, marked, rest = _excerpt(line, diagnostic.column - 1, diagnostic.end_column - 1)
         marker = " " * width(lead) + paint("^" * max(width(marked), 1), colour, "bold")
         parts.append(f"{paint(f' {diagnostic.line} |', 'blue')} {lead}{marked}{rest}".rstrip())
         parts.append(f"{paint(gutter + '|', 'blue')} {marker}")
@@ -45,3 +49,15 @@ def show_counts(diagnostics: Sequence[Diagnostic], stories: int) -> str:
     fixable = sum(diagnostic.fixable for diagnostic in diagnostics)
     advice = f" {fixable} can be fixed with --fix; --diff shows how." if fixable else ""
     return f"{' and '.join(found)}.{advice}"
+
+
+def show_advice(file: str, diagnostics: Sequence[Diagnostic], backlog: Compilation) -> str:
+    """For an agent that has just edited this file."""
+    worst = sorted(diagnostics, key=lambda each: each.severity != "error")[:_MOST_ADVISED]
+    lines = [
+        f"After this edit, `backlogc lint {shlex.quote(file)}` says:\n",
+        *(show_diagnostic(each, backlog) for each in worst),
+        show_counts(diagnostics, len(backlog.stories.all)),
+        "Mend what your edit caused, and tell the user of the rest.",
+    ]
+    return uncoloured("\n".join(lines))

@@ -1,9 +1,9 @@
 """What a person needs to see to decide a gate or a blocker."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
-from backlog.project import shown
+from backlog.operations.sprints import page_file
+from backlog.project import Project
 from backlog.views.evidence import show_findings, show_results
 from backlog.views.progress import show_stories
 from backlog.views.sprints import show_costs
@@ -23,26 +23,26 @@ _LEVELS = (None, "human", "searched", "sampled")
 _SEVERITY_COLOURS = {"Critical": "red", "Important": "yellow", "Minor": "dim"}
 
 
-def show_stop(sprint: Sprint) -> str:
+def show_stop(sprint: Sprint, project: Project) -> str:
     """Why the run stopped."""
     state = sprint.state
     if state.waiting_for == "blocker":
         return "\n\n".join(map(_blocker, state.open_blockers.values()))
     if state.waiting_for == "agent" and state.open_dispatch:
         call = call_of(sprint, state.open_dispatch)
-        places = table([["Prompt:", shown(call.prompt)], ["Worktree:", shown(call.worktree)]], "  ")
+        places = table([["Prompt:", project.name_of(call.prompt)], ["Worktree:", project.name_of(call.worktree)]], "  ")
         return _section(f"{call.stage} waits for you.", places)
     views = {"G1": _gate_1, "G2": _gate_2, "G3": _gate_3}
-    return "\n\n".join(filter(None, views[state.waiting_for](sprint))) if state.waiting_for else _outcome(sprint)
+    return (
+        "\n\n".join(filter(None, views[state.waiting_for](sprint, project))) if state.waiting_for else _outcome(sprint)
+    )
 
 
-def page_file(sprint: Sprint) -> Path:
-    return sprint.folder / "report.html"
-
-
-def gate_page(sprint: Sprint) -> str | None:
+def gate_page(sprint: Sprint, project: Project) -> str | None:
     """The path of the page for Gate 3, while that gate is open."""
-    return shown(page_file(sprint)) if sprint.state.waiting_for == "G3" and page_file(sprint).is_file() else None
+    return (
+        project.name_of(page_file(sprint)) if sprint.state.waiting_for == "G3" and page_file(sprint).is_file() else None
+    )
 
 
 def _section(title: str, body: str | Iterable[str]) -> str:
@@ -54,14 +54,14 @@ def _banner(text: str) -> str:
     return paint(f"== {text} ==", "cyan", "bold")
 
 
-def _gate_1(sprint: Sprint) -> Iterable[str]:
+def _gate_1(sprint: Sprint, project: Project) -> Iterable[str]:
     state = sprint.state
     assert state.refinement
     assert state.prepared
     report = state.refinement.report
     yield _banner(f"Gate 1 of sprint {sprint.name}: is this the right work?")
     document = "\n".join(f"  {line}".rstrip() for line in (state.document or "").splitlines())
-    yield _section(f"Sprint document ({shown(sprint.document_file)})", document)
+    yield _section(f"Sprint document ({project.name_of(sprint.document_file)})", document)
     before, after = state.start.stories, state.stories
     growth = f"{total_points(before)} → {total_points(after)} points, {len(before)} → {len(after)} stories"
     yield _section(f"After refinement: {growth}", f"{show_stories(after, '  ', with_epic=False)}\n  {report.summary}")
@@ -72,14 +72,14 @@ def _gate_1(sprint: Sprint) -> Iterable[str]:
     yield _section("Backlog diff", coloured_diff(state.refinement.diff) if state.refinement.diff else "  none")
 
 
-def _gate_2(sprint: Sprint) -> Iterable[str]:
+def _gate_2(sprint: Sprint, project: Project) -> Iterable[str]:
     state = sprint.state
     assert state.plan
     items = items_to_cover(state.stories, state.amendments)
     yield _banner(f"Gate 2 of sprint {sprint.name}: will these checks show that it is done?")
     yield from (_task(task, items) for task in state.plan.tasks)
     yield _section("Claimed by the planner, and not checked", state.plan.ran)
-    yield f"Approving lets the runner execute these commands. The whole plan: {shown(sprint.plan_file)}"
+    yield f"Approving lets the runner execute these commands. The whole plan: {project.name_of(sprint.plan_file)}"
 
 
 def _task(task: Task, items: dict[str, str]) -> str:
@@ -100,7 +100,7 @@ def _task(task: Task, items: dict[str, str]) -> str:
     return _section(f"{task.id}  {task.title} ({', '.join(task.stories)})", table(rows, "  "))
 
 
-def _gate_3(sprint: Sprint) -> Iterable[str]:
+def _gate_3(sprint: Sprint, project: Project) -> Iterable[str]:
     state = sprint.state
     assert state.seal
     assert state.gate
@@ -118,7 +118,7 @@ def _gate_3(sprint: Sprint) -> Iterable[str]:
     title = "Writeback on replan; approve leaves out the new epic" if state.gate.replan_diff else "Writeback"
     yield _section(title, coloured_diff(state.gate.replan_diff or state.gate.diff))
     yield f"The code: git diff {state.seal.base[:12]} {commit}"
-    if page := gate_page(sprint):
+    if page := gate_page(sprint, project):
         yield f"All of this and the code, on one page: {page}"
 
 

@@ -1,65 +1,21 @@
 """Progress by epic, the next work, and single stories."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from backlog.operations.progress import Outlook, Progress, Standing
 from backlog.views.terminal import STATUS_COLOURS, can_show, paint, table
 from compiler.compilation import Compilation
 from compiler.next_work import NextWork
 from compiler.to_model import story_model
-from grammar.model import SET_ASIDE, Backlog, Frozen, Number, Status, Story, total_points
+from grammar.model import Story
 from grammar.text.wording import count, shorten
 
 _BAR = 20
 _MOST_BLOCKED = 30
 
 
-class Progress(Frozen):
-    """Parked and dropped stories are counted in `statuses` only."""
-
-    id: str | None
-    title: str
-    stories: int
-    done: int
-    points: Number
-    done_points: Number
-    statuses: dict[str, int]
-
-    @classmethod
-    def of(cls, identifier: str | None, title: str, stories: Sequence[Story]) -> "Progress":
-        counted = [story for story in stories if story.status not in SET_ASIDE]
-        done = [story for story in counted if story.status is Status.DONE]
-        statuses = Counter(str(story.status or Status.TODO) for story in stories)
-        return cls(
-            id=identifier,
-            title=title,
-            stories=len(counted),
-            done=len(done),
-            points=total_points(counted),
-            done_points=total_points(done),
-            statuses=statuses,
-        )
-
-    @property
-    def share(self) -> float:
-        """By points, unless that would show work without an estimate as finished."""
-        by_points = self.points and (self.done_points < self.points or self.done == self.stories)
-        return self.done_points / self.points if by_points else self.done / (self.stories or 1)
-
-
-def progress_by_epic(model: Backlog) -> list[Progress]:
-    stories = defaultdict(list)
-    for story in model.stories:
-        stories[story.epic].append(story)
-    titles = {epic.id: epic.title for epic in model.epics}
-    rows = [Progress.of(epic, titles[epic], stories[epic]) for epic in model.build_order]
-    if rows and stories[None]:
-        rows.append(Progress.of(None, "(no epic)", stories[None]))
-    return rows
-
-
-def show_status(epics: list[Progress], total: Progress) -> str:
-    return table([_row(progress) for progress in (*epics, total)])
+def show_status(standing: Standing) -> str:
+    return table([_row(progress) for progress in (*standing.epics, standing.total)])
 
 
 def _row(progress: Progress) -> list[str]:
@@ -80,7 +36,8 @@ def _row(progress: Progress) -> list[str]:
     ]
 
 
-def show_next_work(work: NextWork, backlog: Compilation) -> str:
+def show_outlook(outlook: Outlook) -> str:
+    work, backlog = outlook
     if not (work.stories or work.blocked):
         return "Nothing is left to build." if backlog.stories.all else "The backlog has no stories."
     lines = _ready(work, backlog) if work.stories else []

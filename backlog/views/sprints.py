@@ -1,58 +1,22 @@
 """A sprint's state, log and cost."""
 
-from typing import Any
-
-from backlog.views.terminal import STATUS_COLOURS, paint, table
+from backlog.operations.sprints import sprint_facts
+from backlog.views.terminal import STATUS_COLOURS, paint, say, say_json, table
 from grammar.model import Story
 from grammar.text.wording import shorten
 from runner.sprint.machine import events
 from runner.sprint.machine.costs import cost_of, costs_by_stage
 from runner.sprint.machine.state import Dispatch, State
 from runner.sprint.session.sprint import Sprint
-from runner.text import printable
 
 VERDICT_COLOURS = {"accepted": "green", "rejected": "red"}
 
 
-def sprint_facts(sprint: Sprint) -> dict[str, Any]:
-    """What `--json` prints."""
-    state = sprint.state
-    blockers = state.open_blockers.values()
-    return {
-        "name": sprint.name,
-        "stage": state.stage,
-        "waiting_for": state.waiting_for,
-        "epic": state.start.epic,
-        "target": state.start.target,
-        "branch": sprint.workspace.branch,
-        "worktree": printable(str(sprint.workspace.path)) if sprint.workspace.exists else None,
-        "stories": [_story_facts(story, state) for story in state.stories],
-        "dispatches": [_dispatch_facts(dispatch) for dispatch in state.dispatches],
-        "blockers": [{"id": each.id, "work": each.work, **dict(each.question)} for each in blockers],
-        "findings": state.findings,
-    }
-
-
-def _story_facts(story: Story, state: State) -> dict[str, object]:
-    return {
-        "id": story.name,
-        "title": story.title,
-        "points": story.points,
-        "status": state.status_of(story),
-        "verified": state.is_verified(story),
-    }
-
-
-def _dispatch_facts(dispatch: Dispatch) -> dict[str, object]:
-    return {
-        "id": dispatch.id,
-        "stage": dispatch.queued.stage,
-        "work": dispatch.queued.work,
-        "agent": dispatch.queued.agent,
-        "lifecycle": dispatch.lifecycle,
-        "verdict": dispatch.verdict,
-        "reasons": dispatch.rejection.reasons if dispatch.rejection else (),
-    }
+def report_decision(sprint: Sprint, as_json: bool) -> None:
+    if as_json:
+        say_json(sprint_facts(sprint))
+    else:
+        say("Recorded." if sprint.state.is_over else f"Recorded. Go on with: backlogc run {sprint.name}")
 
 
 def show_sprint(sprint: Sprint) -> str:

@@ -4,12 +4,14 @@ import json
 import os
 import re
 import sys
-from collections.abc import Sequence
-from typing import TextIO
+from collections.abc import Callable, Sequence
+from typing import TextIO, TypeVar
 
 from pydantic_core import to_jsonable_python
 
 from grammar.text.width import display_width
+
+Value = TypeVar("Value")
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -46,6 +48,17 @@ def remark(text: str = "") -> None:
 
 def say_json(value: object) -> None:
     sys.stdout.write(json.dumps(to_jsonable_python(value), indent=2) + "\n")
+
+
+def answer(value: Value, show: Callable[[Value], str], as_json: bool) -> None:
+    if as_json:
+        say_json(value)
+    else:
+        say(show(value))
+
+
+def note(where: str, message: str) -> None:
+    remark(f"{paint('note:', 'yellow')} {where}: {message}")
 
 
 def has_colour(stream: TextIO) -> bool:

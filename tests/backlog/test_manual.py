@@ -7,7 +7,8 @@ import subprocess
 import pytest
 from typer.main import get_command
 
-from backlog.cli import COMMANDS, build_app
+from backlog.cli import build_app
+from backlog.cli.registry import load_commands
 from grammar.execution.contract import Contract
 from grammar.settings import Settings
 from grammar.yaml import loading
@@ -60,7 +61,7 @@ def test_every_command_has_an_example_in_its_help():
     for command in pending:
         pending += getattr(command, "commands", {}).values()
         assert command.hidden or "Example: `" in command.help, command.name
-    assert len(pending) > sum(map(len, COMMANDS.values()))
+    assert len(pending) > len(load_commands(None))
 
 
 def test_the_shell_completes_commands_options_and_ids(backlogc, monkeypatch, tmp_path):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import count
 
-from backlog.views.progress import Progress
+from backlog.operations.progress import Progress
 from grammar.model import Number
 from runner.backlog_history import History, Revision
 

@@ -10,17 +10,15 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from backlog.views.progress import Progress, progress_by_epic
+from backlog.operations.progress import Standing
+from backlog.operations.reporting import Report
 from backlog.views.report.board import board_of
 from backlog.views.report.burnup import burnup_of
 from backlog.views.report.graph import epic_graph, story_graph
 from backlog.views.report.sprint import SprintView
-from compiler.compilation import Compilation
 from compiler.lint import lint
 from compiler.next_work import Schedule
 from grammar.model import Number
-from runner.backlog_history import History
-from runner.sprint.session.sprint import Sprint
 
 _MOST_DIAGNOSTICS = 200
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
@@ -28,8 +26,9 @@ _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 _DECEIVING = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def render_page(project: str, backlog: Compilation, history: History, sprint: Sprint | None) -> bytes:
-    model, diagnostics = backlog.model, lint(backlog)
+def render_page(report: Report) -> bytes:
+    backlog = report.backlog
+    standing, diagnostics = Standing.of(backlog.model), lint(backlog)
     style, script = _asset("report.css"), _asset("board.js")
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
     template = _environment().get_template("page.html")
@@ -37,19 +36,19 @@ def render_page(project: str, backlog: Compilation, history: History, sprint: Sp
         policy=f"{policy}; base-uri 'none'; form-action 'none'",
         style=Markup(style),
         script=Markup(script),
-        project=project,
+        project=report.title,
         written=datetime.now(UTC),
-        files=model.files,
-        total=Progress.of(None, "Total", model.stories),
-        epics=progress_by_epic(model),
+        files=backlog.model.files,
+        total=standing.total,
+        epics=standing.epics,
         next_work=Schedule(backlog).next_work(),
         epic_graph=epic_graph(backlog),
         story_graph=story_graph(backlog),
-        burnup=burnup_of(history),
+        burnup=burnup_of(report.history),
         board=board_of(backlog),
         diagnostics=diagnostics,
         listed_diagnostics=sorted(diagnostics, key=lambda each: each.severity != "error")[:_MOST_DIAGNOSTICS],
-        sprint=SprintView(sprint) if sprint else None,
+        sprint=SprintView(report.sprint, report.project) if report.sprint else None,
     )
     return _DECEIVING.sub("\ufffd", page).encode()
 

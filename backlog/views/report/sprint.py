@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from backlog.project import Project
 from backlog.views.commands import next_commands
 from backlog.views.report.diffs import FileDiff, parse_diff
 from backlog.views.report.timeline import timeline_of
@@ -22,8 +23,8 @@ _GROUPS = ("fail", "needs_review", "human", "searched", "sampled", "claimed", "p
 
 
 class SprintView:
-    def __init__(self, sprint: Sprint) -> None:
-        self._sprint = sprint
+    def __init__(self, sprint: Sprint, project: Project) -> None:
+        self._sprint, self._project = sprint, project
         self.name, self.state, self.branch = sprint.name, sprint.state, sprint.workspace.branch
         self.records = f"{sprint.records}/"
         self.findings = self.state.findings
@@ -46,7 +47,7 @@ class SprintView:
     def commands(self) -> dict[str, str]:
         """What to type. At Gate 3 each is whole, ready to paste, and says what it does."""
         if not self.is_at_gate_3:
-            return dict.fromkeys(next_commands(self._sprint), "")
+            return dict.fromkeys(next_commands(self._sprint, self._project), "")
         gate, which = "backlogc gate G3", f"--sprint {self.name}"
         promote = "finish the branch" if self._sprint.settings.promote == "branch" else "merge"
         waivers = "".join(f" --waive {each.id}" for each in self.findings if each.severity == "Critical")

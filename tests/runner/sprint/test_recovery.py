@@ -18,7 +18,7 @@ from tests.conftest import BIN
 # Runs again for as long as the run is killed, and prints how often it was. Forking spares each run its imports.
 RESTARTS = """
 import os, signal, sys
-import backlog.cli.report, backlog.cli.run, jinja2.sandbox, rich.progress
+import backlog.cli.commands.report, backlog.cli.commands.run, jinja2.sandbox, rich.progress
 from runner.sprint.session.journal import Journal, Record
 Record.model_rebuild()
 kills = 0

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from backlog.project import Project
+from backlog.operations.reporting import Report
+from backlog.shell import here
 from backlog.views.report.page import render_page
 from runner.backlog_history import History
 
@@ -14,7 +15,8 @@ PHONE = {"viewport": {"width": 360, "height": 700}}
 
 
 def page_of(path):
-    Path("out.html").write_bytes(render_page("project", Project.find(path).compile(), History(), None))
+    project = here(path)
+    Path("out.html").write_bytes(render_page(Report(project, "project", project.compile(), History(), None)))
     return "out.html"
 
 

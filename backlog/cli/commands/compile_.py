@@ -1,0 +1,17 @@
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import File
+from backlog.cli.registry import Panel, command
+from backlog.shell import here
+from backlog.views.terminal import say_json
+
+
+@command(Panel.CHECK, 7)
+def compile_(file: File = None, as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True) -> None:
+    """Print the model as JSON, whatever lint would say.
+
+    Example: `backlogc compile docs/backlog.md | jq '.stories[].id'`
+    """
+    say_json(here(file).compile().model)

@@ -1,0 +1,42 @@
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import File, Json
+from backlog.cli.registry import Panel, command
+from backlog.exchange.mermaid import as_mermaid
+from backlog.exchange.records import as_csv, as_records
+from backlog.shell import here
+from backlog.views.terminal import note, say, say_json
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    JSON = "json"
+    MERMAID = "mermaid"
+
+
+@command(Panel.TEAM, 3)
+def export(
+    file: File = None,
+    output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to print.")] = Format.CSV,
+    bom: Annotated[bool, typer.Option("--bom", help="Start the CSV with the mark by which Excel knows UTF-8.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print the stories as CSV or JSON, or the plan as a Mermaid flowchart.
+
+    Example: `backlogc export docs/backlog.md --format csv > backlog.csv`
+    """
+    backlog = here(file).compile()
+    if as_json or output is Format.JSON:
+        say_json(as_records(backlog.model))
+    elif output is Format.MERMAID:
+        sys.stdout.buffer.write(as_mermaid(backlog).encode())
+    elif sys.stdout.isatty():
+        say(as_csv(backlog.model).replace("\r\n", "\n").rstrip("\n"))
+    else:
+        sys.stdout.buffer.write(as_csv(backlog.model).encode("utf-8-sig" if bom else "utf-8"))
+    for unread in backlog.unread:
+        note(f"{unread.span.file}:{unread.span.line}", f"not exported: {unread.reason}")

@@ -1,0 +1,34 @@
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import File, Json
+from backlog.cli.registry import Panel, command
+from backlog.operations.editing import Change
+from backlog.operations.formatting import format_backlog
+from backlog.shell import here
+from backlog.views.change import print_diff
+from backlog.views.terminal import remark, say_json
+
+
+@command(Panel.EDIT, 12)
+def fmt(
+    file: File = None,
+    check: Annotated[bool, typer.Option("--check", help="Save nothing, and exit 1 if the file would change.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="As --check, and show the change.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Format the backlog with mdformat. Refused if any story or text would be lost.
+
+    Example: `backlogc fmt docs/backlog.md --diff`
+    """
+    saving = not (check or diff)
+    rewrite = format_backlog(here(file), saving)
+    files = ", ".join(rewrite.changed_files)
+    if as_json:
+        say_json(Change.of(rewrite, saving))
+    else:
+        if diff:
+            print_diff(rewrite)
+        remark("Already formatted." if not files else f"Formatted {files}." if saving else f"Would format {files}.")
+    raise typer.Exit(bool(files) and not saving)

@@ -1,0 +1,19 @@
+from backlog.cli.options import File, Json
+from backlog.cli.registry import Panel, command
+from backlog.operations.progress import outlook
+from backlog.shell import here
+from backlog.views.progress import show_outlook
+from backlog.views.terminal import say, say_json
+
+
+@command(Panel.CHECK, 3)
+def next_(file: File = None, as_json: Json = False) -> None:
+    """Show the first epic with work that is ready, or what blocks each story.
+
+    Example: `backlogc next docs/backlog.md --json`
+    """
+    found = outlook(here(file))
+    if as_json:
+        say_json(found.next_work)
+    else:
+        say(show_outlook(found))

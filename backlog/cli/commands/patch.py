@@ -1,0 +1,49 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import BacklogFile, Json
+from backlog.cli.registry import Panel, command
+from backlog.operations.editing import apply_patch
+from backlog.shell import here, read_input
+from backlog.views.change import report_change
+from grammar import limits
+from grammar.patch import Patch, Policy
+from grammar.yaml import loading
+
+
+@command(Panel.EDIT, 11)
+def patch(
+    patch: Annotated[
+        Path, typer.Argument(help="A patch in YAML or JSON; `-` for standard input.", allow_dash=True, readable=False)
+    ],
+    file: BacklogFile = None,
+    write: Annotated[bool, typer.Option("--write", help="Save the result.")] = False,
+    policy: Annotated[Policy, typer.Option(case_sensitive=False, help="What the patch may do.")] = Policy.WRITEBACK,
+    pinned: Annotated[
+        Path | None, typer.Option("--save", metavar="PINNED", help="Save the patch, pinned to this preview.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Preview a patch as a diff, or apply it with --write.
+
+    A pinned patch either writes exactly what its preview showed, or is refused.
+
+    Example: `backlogc patch gate3.yaml -b docs/backlog.md --write`
+    """
+    project = here(file)
+    loaded = loading.load(Patch, *read_input(project, patch, limits.YAML_BYTES))
+    report_change(
+        apply_patch(project, loaded, policy, write, pinned), write, as_json, _how_to_save(pinned, file, policy)
+    )
+
+
+def _how_to_save(pinned: Path | None, file: Path | None, policy: Policy) -> str:
+    if not pinned:
+        return "Add --write to save."
+    command = ["backlogc", "patch", str(pinned)]
+    command += ["-b", str(file)] if file else []
+    command += ["--policy", policy] if policy is not Policy.WRITEBACK else []
+    return f"To save exactly this: {shlex.join(command)} --write"

@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import File, Json
+from backlog.cli.registry import Panel, command
+from backlog.operations.reporting import write_report
+from backlog.shell import here
+from backlog.views.report.page import render_page
+from backlog.views.terminal import remark, say, say_json
+
+
+@command(Panel.TEAM, 2, is_long_running=True)
+def report(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT.html", help="Where to save the page.", readable=False)
+    ],
+    file: File = None,
+    name: Annotated[
+        str | None, typer.Option("--sprint", metavar="NAME", help="The sprint to show; the latest if left out.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write one HTML page that needs no network: progress, dependencies, a board, burn-up, lint and a sprint.
+
+    Example: `backlogc report docs/backlog.md -o report.html`
+    """
+    project = here(file)
+    sprint = write_report(project, output, name, render_page, remark).sprint
+    if as_json:
+        say_json({"report": project.name_of(output), "sprint": sprint and sprint.name})
+    else:
+        say(f"Wrote {project.name_of(output)}")

@@ -1,0 +1,51 @@
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from pydantic import BaseModel
+
+from backlog.cli.registry import Panel, command
+from backlog.views.terminal import say_json
+from grammar.execution.contract import Contract
+from grammar.execution.probes import Probe
+from grammar.execution.reports import TaskPlan
+from grammar.execution.traces import Trace
+from grammar.model import Backlog
+from grammar.patch import Patch
+from grammar.settings import Settings
+
+
+class Format(StrEnum):
+    PATCH = "patch"
+    CONFIG = "config"
+    MODEL = "model"
+    CONTRACT = "contract"
+    PLAN = "plan"
+    PROBE = "probe"
+    TRACE = "trace"
+
+
+_MODELS: dict[Format, type[BaseModel]] = {
+    Format.PATCH: Patch,
+    Format.CONFIG: Settings,
+    Format.MODEL: Backlog,
+    Format.CONTRACT: Contract,
+    Format.PLAN: TaskPlan,
+    Format.PROBE: Probe,
+    Format.TRACE: Trace,
+}
+
+
+@command(Panel.SET_UP, 5)
+def schema(
+    kind: Annotated[Format | None, typer.Argument(help="All of them if left out.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+) -> None:
+    """Print the JSON Schema of a file format.
+
+    Example: `backlogc schema patch > patch.schema.json`
+    """
+    if kind:
+        say_json(_MODELS[kind].model_json_schema())
+    else:
+        say_json({name: model.model_json_schema() for name, model in _MODELS.items()})

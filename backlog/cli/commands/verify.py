@@ -1,0 +1,58 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import Json
+from backlog.cli.registry import Panel, command
+from backlog.operations.verifying import record_acceptance, verify_contract
+from backlog.shell import here
+from backlog.views.evidence import show_step, show_verification
+from backlog.views.terminal import answer, remark, say, say_json
+
+_EXIT_STATUS = {"pass": 0, "fail": 1, "needs_review": 3}
+
+
+@command(Panel.SPRINTS, 1, is_long_running=True)
+def verify(
+    contract: Annotated[Path, typer.Argument(help="The contract, in YAML or JSON.", readable=False)],
+    base: Annotated[str | None, typer.Option(metavar="REV", help="The revision that the work started from.")] = None,
+    accept: Annotated[
+        str | None, typer.Option(metavar="CRITERION", help="Record a person's acceptance, by number, id or text.")
+    ] = None,
+    waive: Annotated[
+        str | None, typer.Option(metavar="KIND:PATH", help="Record that a person waives a finding; --note says why.")
+    ] = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who accepts or waives.")] = None,
+    note: Annotated[str | None, typer.Option(help="What they said.")] = None,
+    attach: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A file to keep with it, such as a screenshot.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Decide from evidence whether a contract is kept. Exits 0 on pass, 1 on fail, 3 if a person must review.
+
+    Example: `backlogc verify contract.yaml --base main`
+    """
+    project = here()
+    if accept or waive:
+        seal, acceptance = record_acceptance(
+            project, contract, base, criterion=accept, finding=waive, by=by, note=note, attachment=attach
+        )
+        if as_json:
+            say_json({"seal": seal, "acceptance": acceptance})
+        else:
+            say(f"Recorded for seal {seal[:12]}: {acceptance.subject}, by {acceptance.by}.")
+            say("Any change voids it. Verify again for the verdict.")
+        return
+    result = verify_contract(project, contract, base, show_step)
+    answer(result, show_verification, as_json)
+    if not as_json:
+        remark(f"Receipts: {project.name_of(Path(result.receipts))}")
+    if result.verdict == "needs_review":
+        criteria = [each for each in result.release.results if each.kind == "criterion"]
+        number = next(number for number, each in enumerate(criteria, 1) if each.verdict == "needs_review")
+        again = shlex.join(["backlogc", "verify", str(contract), *(["--base", base] if base else [])])
+        remark(f"To accept: {again} --accept {number} --by NAME")
+    raise typer.Exit(_EXIT_STATUS[result.verdict])

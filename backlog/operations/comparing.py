@@ -1,0 +1,73 @@
+"""What changed between two versions of a backlog."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from backlog.project import Project
+from compiler.compilation import Compilation, compile_files
+from grammar.errors import BacklogError
+from grammar.model import Frozen, Number, Status, tidy_number
+from grammar.patch import Policy
+from runner.system.git import Git
+from writer.compare.change import Difference
+from writer.compare.versions import compare
+
+
+class Totals(Frozen):
+    stories: int
+    points: Number
+    done_points: Number
+    build_order: tuple[str, ...]
+    epics: dict[str, Number]
+
+    @classmethod
+    def of(cls, backlog: Compilation) -> "Totals":
+        stories = backlog.stories.all
+        return cls(
+            stories=len(stories),
+            points=tidy_number(sum(story.points or 0 for story in stories)),
+            done_points=tidy_number(sum(story.points or 0 for story in stories if story.status is Status.DONE)),
+            build_order=tuple(epic.id for epic in backlog.build_order),
+            epics={
+                epic.id: tidy_number(sum(story.points or 0 for story in epic.stories)) for epic in backlog.epics.all
+            },
+        )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    changes: list[Difference]
+    old: Totals
+    new: Totals
+    beyond_policy: list[Difference]
+
+
+def compare_versions(project: Project, old: str, new: str | None = None, policy: Policy | None = None) -> Comparison:
+    """A version is a file, a git revision, or `REV:PATH`. Without `new`, it is the backlog as it is now."""
+    files = (Path(side) for side in (new, old) if side and project.path_of(side).is_file())
+    project = project.with_backlog(project.backlog or next(files, None))
+    before, after = _version(project, old), _version(project, new) if new else project.compile()
+    changes = compare(before, after)
+    beyond = [each for each in changes if policy and not policy.allows(each.needs)]
+    return Comparison(changes, Totals.of(before), Totals.of(after), beyond)
+
+
+def _version(project: Project, name: str) -> Compilation:
+    if project.path_of(name).is_file():
+        return project.with_backlog(Path(name)).compile()
+    revision, _, path = name.partition(":")
+    unknown = BacklogError(f"`{name}` is neither a file nor a git revision", hint="see: git log --oneline")
+    if name.lower().endswith(".md") and not path:
+        raise unknown
+    git = Git.at(project.folder)
+    if not (commit := git.commit_named(revision)):
+        git.head()  # If there is no commit at all, that is the thing to say.
+        raise unknown
+    if path and not project.backlog:
+        project = project.with_backlog(git.path_of(path))
+    paths = [path] if path else list(filter(None, map(git.name_of, project.files.values())))
+    files = {each: data for each in paths if (data := git.file_at(commit, each)) is not None}
+    if (path and not files) or not paths:
+        hint = "give its path from the top of the repository"
+        raise BacklogError(f"{revision} has no file {path or project.backlog}", hint=hint)
+    return compile_files(files or {paths[0]: b""}, project.settings)

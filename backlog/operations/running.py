@@ -1,0 +1,125 @@
+"""Starting or resuming a sprint, and driving it from stop to stop."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from backlog.operations.examining import refuse_if_faulty
+from backlog.operations.reporting import Render, write_gate_page
+from backlog.project import Project
+from grammar.errors import RefusedError
+from grammar.execution.agent_settings import Budget
+from runner.sprint.conductor import conduct
+from runner.sprint.dispatch.lifecycle import PausedError
+from runner.sprint.machine import events
+from runner.sprint.machine.state import Stage
+from runner.sprint.session.choose_stories import MOST_STORIES, Choice
+from runner.sprint.session.find_sprint import sprint_names
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.who_may_act import conducting, person, refuse_inside_dispatch
+from runner.sprint.stages.required_programs import missing_tools
+from runner.sprint.stages.start import Request, plan_start
+from runner.system.git import Git
+from runner.system.store import make_folder
+
+_LEAST_WAIT = 5
+
+
+@dataclass(frozen=True)
+class Order:
+    """What a new sprint is to do. A sprint that exists has no use for it."""
+
+    choice: Choice
+    document: Path | None = None
+    plan: Path | None = None
+    fork_of: str | None = None
+
+
+@dataclass(frozen=True)
+class Attendant:
+    """Whoever follows a run. `watching` is open while it works, and `at_stop` says whether it can go on."""
+
+    tell: Callable[[str], None]
+    at_start: Callable[[Sprint], None]
+    watching: Callable[[Sprint], AbstractContextManager[None]]
+    render: Render
+    at_stop: Callable[[Sprint], bool]
+
+
+def run_sprint(project: Project, name: str, order: Order, grant: Budget, wait: bool, attendant: Attendant) -> Sprint:
+    """With `wait`, it sleeps until a used-up quota is renewed."""
+    refuse_inside_dispatch()
+    git = Git.at(project.folder)
+    known = sprint_names(git)
+    # Refuses before anything is created, even the lock's folder.
+    started = None if name in known else _planned(project, git, name, order, grant)
+    with conducting(git):
+        if started:
+            attendant.at_start(sprint := _start(git, started, known))
+            if len(started.stories) == MOST_STORIES and not (order.choice.sets_size or order.plan):
+                attendant.tell(
+                    f"A sprint takes at most {MOST_STORIES} stories, unless --points or --story asks for more."
+                )
+        else:
+            sprint = _resume(git, name, grant)
+            if order != Order(Choice()):
+                attendant.tell(f"Sprint {name} has its stories already, so it goes on with those.")
+        if (grant.usd or grant.tokens) and not sprint.state.is_over:
+            whole = Budget(usd=grant.usd or sprint.budget.usd, tokens=grant.tokens or sprint.budget.tokens)
+            sprint.record(events.Granted(by=person(git), budget=whole))
+        while True:
+            _conduct(sprint, wait, attendant)
+            if sprint.state.waiting_for == "G3":
+                write_gate_page(project, sprint, attendant.render, attendant.tell)
+            if not attendant.at_stop(sprint):
+                return sprint
+
+
+def _planned(project: Project, git: Git, name: str, order: Order, grant: Budget) -> events.Started:
+    files = list(project.files.values())
+    refuse_if_faulty(project)
+    document, plan = (path and project.path_of(path) for path in (order.document, order.plan))
+    request = Request(name, project.settings_file, files, order.choice, document, plan, order.fork_of, grant)
+    with project.naming_as_given(project.backlog, order.document, order.plan):
+        return plan_start(git, request)
+
+
+def _start(git: Git, started: events.Started, known: list[str]) -> Sprint:
+    """`known` are the sprints that there were when the stories were chosen."""
+    if set(sprint_names(git)) != set(known):
+        raise RefusedError("another backlogc started a sprint meanwhile", hint="run the command again")
+    sprint = Sprint(git, started.name)
+    make_folder(sprint.folder)
+    sprint.record(started)
+    return sprint
+
+
+def _resume(git: Git, name: str, grant: Budget) -> Sprint:
+    sprint = Sprint(git, name)
+    if sprint.state.stage is Stage.ABANDONED:
+        raise RefusedError(f"sprint {name} was abandoned", hint="start another under a new name")
+    if not sprint.state.is_over and (lack := next(missing_tools(sprint.settings, git.top, grant), None)):
+        raise lack
+    return sprint
+
+
+def _conduct(sprint: Sprint, wait: bool, attendant: Attendant) -> None:
+    while True:
+        try:
+            with attendant.watching(sprint):
+                return conduct(sprint)
+        except PausedError as pause:
+            if not wait or (seconds := _seconds_until(pause.until)) is None:
+                raise
+            attendant.tell(f"Waiting: {pause.message}")
+            time.sleep(max(seconds, _LEAST_WAIT))
+
+
+def _seconds_until(moment: str | None) -> float | None:
+    try:
+        return (datetime.fromisoformat(moment or "").astimezone(UTC) - datetime.now(UTC)).total_seconds()
+    except ValueError:
+        return None

@@ -1,0 +1,76 @@
+"""Looking at a repository's sprints."""
+
+from pathlib import Path
+from typing import Any
+
+from backlog.project import Project
+from grammar.model import Story
+from runner.sprint.machine.costs import cost_of, costs_by_stage
+from runner.sprint.machine.state import Dispatch, State
+from runner.sprint.session.find_sprint import find_sprint, sprint_names
+from runner.sprint.session.sprint import Sprint
+from runner.system.git import Git
+from runner.text import printable
+
+
+def sprint_named(project: Project, name: str | None) -> Sprint:
+    """Without a name, the latest that is not over."""
+    return find_sprint(Git.at(project.folder), name)
+
+
+def list_sprints(project: Project) -> list[dict[str, str | None]]:
+    git = Git.at(project.folder)
+    states = (Sprint(git, name).state for name in sprint_names(git))
+    return [
+        {"name": s.start.name, "stage": s.stage, "epic": s.start.epic, "waiting_for": s.waiting_for} for s in states
+    ]
+
+
+def page_file(sprint: Sprint) -> Path:
+    return sprint.folder / "report.html"
+
+
+def cost_facts(state: State) -> dict[str, object]:
+    dispatches = [{"id": each.id, **dict(cost_of([each], each.queued.stage))} for each in state.dispatches]
+    return {"stages": costs_by_stage(state.dispatches), "dispatches": dispatches, "total": cost_of(state.dispatches)}
+
+
+def sprint_facts(sprint: Sprint) -> dict[str, Any]:
+    """What `--json` prints."""
+    state = sprint.state
+    blockers = state.open_blockers.values()
+    return {
+        "name": sprint.name,
+        "stage": state.stage,
+        "waiting_for": state.waiting_for,
+        "epic": state.start.epic,
+        "target": state.start.target,
+        "branch": sprint.workspace.branch,
+        "worktree": printable(str(sprint.workspace.path)) if sprint.workspace.exists else None,
+        "stories": [_story_facts(story, state) for story in state.stories],
+        "dispatches": [_dispatch_facts(dispatch) for dispatch in state.dispatches],
+        "blockers": [{"id": each.id, "work": each.work, **dict(each.question)} for each in blockers],
+        "findings": state.findings,
+    }
+
+
+def _story_facts(story: Story, state: State) -> dict[str, object]:
+    return {
+        "id": story.name,
+        "title": story.title,
+        "points": story.points,
+        "status": state.status_of(story),
+        "verified": state.is_verified(story),
+    }
+
+
+def _dispatch_facts(dispatch: Dispatch) -> dict[str, object]:
+    return {
+        "id": dispatch.id,
+        "stage": dispatch.queued.stage,
+        "work": dispatch.queued.work,
+        "agent": dispatch.queued.agent,
+        "lifecycle": dispatch.lifecycle,
+        "verdict": dispatch.verdict,
+        "reasons": dispatch.rejection.reasons if dispatch.rejection else (),
+    }
