@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -87,3 +88,13 @@ def test_an_update_keeps_other_files_and_never_accepts_an_empty_one():
 def test_a_baseline_that_cannot_be_read_is_named(text):
     BASELINE.write_text(text)
     assert BASELINE.name in run("lint", status=2).err
+
+
+def test_a_mention_that_disagrees_is_named_by_its_own_side():
+    edit("## E2", "## Sprint 1\n\n| ID | Points | Status |\n|---|---|---|\n| S-1 | 5 | Done |\n\n## E2")
+    run("lint", "--update-baseline")
+    faults = json.loads(BASELINE.read_text())["faults"]
+    about = {fault["about"] for fault in faults if fault["rule"] == "mention-disagrees"}
+    assert about == {"S-1 has 5 points", "S-1 is done"}
+    edit("| Log in | 2 | To do |", "| Log in | 3 | In progress |")
+    assert "mention-disagrees" not in rules(status=1)
