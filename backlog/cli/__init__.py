@@ -1,4 +1,4 @@
-"""The `backlogc` command. Each subcommand is a module of `commands`, and only the one that runs is imported."""
+"""The `backlogc` command. The subcommands are in `commands`, and only the one that runs is loaded."""
 
 import gc
 import io

@@ -1,12 +1,14 @@
-"""How a command declares itself, and how it is found without importing any other."""
+"""How a command declares itself, and how it is found without importing what others need."""
 
 import pkgutil
 from collections.abc import Callable
 from enum import StrEnum
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
-from backlog.cli import commands
+# Modules whose commands need the same imports. They are searched in this order, so the quickest to import is first.
+_FAMILIES = ("edits", "decisions")
 
 
 class Panel(StrEnum):
@@ -29,13 +31,22 @@ class Command(NamedTuple):
 
 
 def command(panel: Panel, place: int, is_long_running: bool = False) -> Callable[[Callable[..., None]], Command]:
-    """`place` orders a panel's commands; those that share one go by name."""
+    """`place` orders a panel's commands; several may share one."""
     return lambda run: Command(run, panel, place, is_long_running)
 
 
 def load_commands(only: str | None) -> dict[str, Command]:
     """The command of this name; if there is none, all of them, in the order of `--help`."""
-    stems = {each.name.rstrip("_").replace("_", "-"): each.name for each in pkgutil.iter_modules(commands.__path__)}
-    wanted = {only: stems[only]} if only in stems else stems
-    loaded = {name: getattr(import_module(f"{commands.__name__}.{stem}"), stem) for name, stem in wanted.items()}
-    return dict(sorted(loaded.items(), key=lambda each: (list(Panel).index(each[1].panel), each[1].place)))
+    modules = [each.name for each in pkgutil.iter_modules([str(Path(__file__).with_name("commands"))])]
+    namesakes = [module for module in modules if _as_typed(module) == only]
+    found: dict[str, Command] = {}
+    for module in (*namesakes, *_FAMILIES, *modules):
+        members = vars(import_module(f"{__package__}.commands.{module}"))
+        found |= {_as_typed(name): each for name, each in members.items() if isinstance(each, Command)}
+        if only in found:
+            return {only: found[only]}
+    return dict(sorted(found.items(), key=lambda each: (list(Panel).index(each[1].panel), each[1].place)))
+
+
+def _as_typed(name: str) -> str:
+    return name.rstrip("_").replace("_", "-")

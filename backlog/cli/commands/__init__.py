@@ -1,4 +1,4 @@
-"""One module for each command, holding a function of the same name. It parses, calls an operation, and prints.
+"""The commands. Each is a function that parses, calls an operation, and prints. Its docstring is its help.
 
-`add_epic` is the command `add-epic`, and `set_` is `set`. The function's docstring is the command's help.
+`add_epic` is the command `add-epic`, and `set_` is `set`. One starts fastest in a module of its own name.
 """

@@ -1,6 +1,5 @@
 import sys
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,11 +14,7 @@ from grammar.text.wording import count, shorten
 from grammar.yaml.dumping import patch_text
 from writer.compare.change import patch_of
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    MARKDOWN = "markdown"
-    PATCH = "patch"
+Format = Literal["text", "markdown", "patch"]
 
 
 @command(Panel.TEAM, 1)
@@ -28,7 +23,7 @@ def diff(
     new: Annotated[str | None, typer.Argument(help="The same; the backlog as it is on disk if left out.")] = None,
     output: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="`markdown` for a pull request; `patch` to replay.")
-    ] = Format.TEXT,
+    ] = "text",
     policy: Annotated[
         Policy | None, typer.Option(case_sensitive=False, help="Exit 1 if more changed than this policy allows.")
     ] = None,
@@ -42,13 +37,13 @@ def diff(
     comparison = compare_versions(here(file), old, new, policy)
     if as_json:
         say_json(comparison)
-    elif output is Format.PATCH:
+    elif output == "patch":
         patch = patch_of(comparison.changes, f"From {old} to {new or 'the working tree'}")
         sys.stdout.buffer.write(patch_text(patch).encode())
         if unsaid := sum(not each.ops for each in comparison.changes):
             remark(f"The patch leaves out {count(unsaid, 'change')} that no operation can make.")
     else:
-        say(comparison_as_markdown(comparison) if output is Format.MARKDOWN else show_comparison(comparison))
+        say(comparison_as_markdown(comparison) if output == "markdown" else show_comparison(comparison))
     for each in comparison.beyond_policy:
         what = " ".join(filter(None, (each.subject, each.kind, each.detail and f"({shorten(each.detail, 60)})")))
         remark(f"{paint('refused:', 'red', 'bold')} {what}: {policy} does not allow this; {each.needs} does")

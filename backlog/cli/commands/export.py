@@ -1,6 +1,5 @@
 import sys
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,17 +10,13 @@ from backlog.exchange.records import as_csv, as_records
 from backlog.shell import here
 from backlog.views.terminal import note, say, say_json
 
-
-class Format(StrEnum):
-    CSV = "csv"
-    JSON = "json"
-    MERMAID = "mermaid"
+Format = Literal["csv", "json", "mermaid"]
 
 
 @command(Panel.TEAM, 3)
 def export(
     file: File = None,
-    output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to print.")] = Format.CSV,
+    output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to print.")] = "csv",
     bom: Annotated[bool, typer.Option("--bom", help="Start the CSV with the mark by which Excel knows UTF-8.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -30,9 +25,9 @@ def export(
     Example: `backlogc export docs/backlog.md --format csv > backlog.csv`
     """
     backlog = here(file).compile()
-    if as_json or output is Format.JSON:
+    if as_json or output == "json":
         say_json(as_records(backlog.model))
-    elif output is Format.MERMAID:
+    elif output == "mermaid":
         sys.stdout.buffer.write(as_mermaid(backlog).encode())
     elif sys.stdout.isatty():
         say(as_csv(backlog.model).replace("\r\n", "\n").rstrip("\n"))

@@ -1,9 +1,8 @@
 import sys
 from dataclasses import replace
-from enum import StrEnum
 from operator import add
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,12 +19,7 @@ from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError
 from grammar.text.wording import count
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    GITHUB = "github"
-    SARIF = "sarif"
+Format = Literal["text", "json", "github", "sarif"]
 
 
 @command(Panel.CHECK, 1)
@@ -37,7 +31,7 @@ def lint(
     diff: Annotated[bool, typer.Option("--diff", help="Show what --fix would change, and save nothing.")] = False,
     output: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="`github` annotates a pull request.")
-    ] = Format.TEXT,
+    ] = "text",
     stdin_filename: Annotated[
         Path | None, typer.Option(help="The file that standard input stands for.", readable=False)
     ] = None,
@@ -51,13 +45,13 @@ def lint(
 
     Example: `backlogc lint docs/backlog.md --fix`
     """
-    output, piped = Format.JSON if as_json else output, PIPED in (files or ())
+    output, piped = "json" if as_json else output, PIPED in (files or ())
     prints_text = piped and fix and not diff
     _refuse_if(piped and len(files or ()) > 1, "`-` cannot be given with other files", "lint them apart")
     _refuse_if(bool(stdin_filename) and not piped, "--stdin-filename needs `-`", "backlogc lint - --stdin-filename F")
     _refuse_if(update_baseline and (piped or diff), "a baseline is made of saved files", "leave out `-` and --diff")
     _refuse_if(
-        (diff or prints_text) and output in (Format.GITHUB, Format.SARIF),
+        (diff or prints_text) and output in ("github", "sarif"),
         f"--format {output} and the fixed text cannot share standard output",
         "use --json, which holds both",
     )
@@ -69,7 +63,7 @@ def lint(
     results = linting.lint(project, files or (), fixing, use)
     _remark_on_baselines(results, use)
     source = results[0].backlog.documents[project.name_of(edited)].source if prints_text else None
-    if output is Format.JSON:
+    if output == "json":
         fixes = {"diff": "".join(each.fixes.readable_diff for each in results if each.fixes)} if fixing else {}
         text = {"text": "".join(map(add, source.lines, source.ends))} if source else {}
         say_json({"diagnostics": _diagnostics(results)} | fixes | text)
@@ -100,7 +94,6 @@ def _remark_on_baselines(results: list[Linted], use: BaselineUse) -> None:
 
 
 def _show_diffs(results: list[Linted]) -> None:
-
     for fixes in (each.fixes for each in results if each.fixes):
         print_diff(fixes)
     remark(_counts(results))
@@ -109,11 +102,11 @@ def _show_diffs(results: list[Linted]) -> None:
 def _report(results: list[Linted], output: Format) -> None:
     for fixes in (each.fixes for each in results if each.fixes and each.fixes.outcomes):
         remark(f"Fixed {count(len(fixes.outcomes), 'problem')} in {', '.join(fixes.changed_files)}.")
-    if output is Format.SARIF:
+    if output == "sarif":
         from backlog.views.sarif import sarif_log
 
         say_json(sarif_log(_diagnostics(results)))
-    elif output is Format.GITHUB:
+    elif output == "github":
         from backlog.views.github import annotation
 
         say("\n".join([*map(annotation, _diagnostics(results)), _counts(results)]))

@@ -1,5 +1,4 @@
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from pydantic import BaseModel
@@ -14,25 +13,15 @@ from grammar.model import Backlog
 from grammar.patch import Patch
 from grammar.settings import Settings
 
-
-class Format(StrEnum):
-    PATCH = "patch"
-    CONFIG = "config"
-    MODEL = "model"
-    CONTRACT = "contract"
-    PLAN = "plan"
-    PROBE = "probe"
-    TRACE = "trace"
-
-
+Format = Literal["patch", "config", "model", "contract", "plan", "probe", "trace"]
 _MODELS: dict[Format, type[BaseModel]] = {
-    Format.PATCH: Patch,
-    Format.CONFIG: Settings,
-    Format.MODEL: Backlog,
-    Format.CONTRACT: Contract,
-    Format.PLAN: TaskPlan,
-    Format.PROBE: Probe,
-    Format.TRACE: Trace,
+    "patch": Patch,
+    "config": Settings,
+    "model": Backlog,
+    "contract": Contract,
+    "plan": TaskPlan,
+    "probe": Probe,
+    "trace": Trace,
 }
 
 
