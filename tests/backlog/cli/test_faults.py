@@ -94,3 +94,12 @@ def test_lint_never_loads_the_runner(writeback):
     )
     assert " compiler.lint" in done.stderr
     assert " runner" not in done.stderr
+
+
+@pytest.mark.parametrize(("name", "module"), [("lint", "lint"), ("next", "next_"), ("set", "edits")])
+def test_an_everyday_command_loads_no_other(name, module):
+    program = f"import sys, backlog.cli; backlog.cli.build_app({name!r}); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
+    assert [each for each in loaded if each.startswith(("backlog.cli.commands.", "runner"))] == [
+        f"backlog.cli.commands.{module}"
+    ]
