@@ -73,6 +73,9 @@ def main() -> None:
         _drop_output()
         cause = (error.strerror or str(error)).lower()
         _fail(BacklogError(cause, file=error.filename, hint="mend that, then run the command again"))
+    except UnicodeEncodeError as error:
+        problem = f"{error.encoding} cannot spell {error.object[error.start : error.end]!a}"
+        _fail(BacklogError(problem, hint="use UTF-8: set PYTHONUTF8=1, and check names and arguments"))
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
 

@@ -64,7 +64,7 @@ def _version(project: Project, name: str) -> Compilation:
         git.head()  # If there is no commit at all, that is the thing to say.
         raise unknown
     if path and not project.backlog:
-        project = project.with_backlog(git.path_of(path))
+        project = project.with_backlog(git.top / path)
     paths = [path] if path else list(filter(None, map(git.name_of, project.files.values())))
     files = {each: data for each in paths if (data := git.file_at(commit, each)) is not None}
     if (path and not files) or not paths:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from backlog.project import Project
 from grammar.errors import BacklogError, RefusedError
-from grammar.text.encoding import decode
+from grammar.text.encoding import decode, printable
 from runner.agents.reports import BadReportError, read_report, refuse_oversized
 from runner.sprint.dispatch.lifecycle import call_of
 from runner.sprint.dispatch.verdict import REPORTS
@@ -16,7 +16,6 @@ from runner.sprint.session.who_may_act import conducting, person, refuse_inside_
 from runner.sprint.stages.gates import Answer, decide
 from runner.system.git import Git
 from runner.system.process_trees import end_leftovers
-from runner.text import printable
 
 
 def decide_gate(

@@ -1,5 +1,6 @@
 """Having git merge a backlog by story and field."""
 
+import os
 import re
 import shlex
 import sys
@@ -13,7 +14,6 @@ from compiler.compilation import compile_files
 from grammar.errors import BacklogError
 from runner.system.git import Git
 from runner.system.store import make_folder
-from runner.text import to_system
 from writer import disk
 from writer.merge.three_way import Merged, merge
 
@@ -73,7 +73,7 @@ def _add_attributes(git: Git, wanted: list[str]) -> None:
     file = git.git_path("info/attributes")
     make_folder(file.parent)
     lines = disk.read(file).splitlines() if file.exists() else []
-    lines += [line for line in map(to_system, wanted) if line not in lines]
+    lines += [line for line in map(os.fsencode, wanted) if line not in lines]
     disk.save({file: b"\n".join(lines) + b"\n"})
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from backlog.project import Project
 from grammar.model import Story
+from grammar.text.encoding import printable
 from runner.sprint.machine.costs import cost_of, costs_by_stage
 from runner.sprint.machine.state import Dispatch, State
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.sprint import Sprint
 from runner.system.git import Git
-from runner.text import printable
 
 
 def sprint_named(project: Project, name: str | None) -> Sprint:

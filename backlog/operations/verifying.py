@@ -8,12 +8,12 @@ from backlog.project import Project, read_settings
 from grammar.errors import BacklogError, RefusedError, did_you_mean
 from grammar.execution.contract import FINDINGS, Contract
 from grammar.settings import FILE_NAME, Settings
+from grammar.text.encoding import printable
 from runner.evidence import acceptances
 from runner.evidence import verify as evidence
 from runner.evidence.receipts import Acceptance, Verification
 from runner.evidence.seal import snapshot
 from runner.system.git import Git
-from runner.text import printable
 from writer import disk
 
 

@@ -70,6 +70,11 @@ def decode(data: bytes, file: str, codec: str | None = None) -> tuple[str, Encod
     return text, encoding
 
 
+def printable(text: str) -> str:
+    """Without half characters, such as the stand-ins for undecodable bytes in a file's name. JSON cannot hold those."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def _guess(data: bytes) -> str | None:
     if b"\0" not in data and _is_utf_8(data):
         return "utf-8"

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from runner.agents import agent_of
 from runner.agents.protocol import Answer, Call
 from runner.system.git import plain_environment
-from runner.system.posix import noting_its_pid
-from runner.system.processes import Exit, run_process
+from runner.system.processes import Exit, noting_its_pid, run_process
 from runner.system.store import make_folder, save_json
 from writer import disk
 

@@ -20,12 +20,12 @@ from runner.agents.protocol import Call
 from runner.agents.skills import skills_told
 from runner.evidence import checks
 from runner.evidence.checkout import clean_checkout
+from runner.evidence.receipts import Printable
 from runner.evidence.seal import snapshot
 from runner.evidence.trees import changed_paths
 from runner.prompts import fenced
 from runner.system.git import Git
 from runner.system.store import fresh_folder, now, save_json, store_folder
-from runner.text import printable
 
 
 class ProbeResult(Frozen):
@@ -33,10 +33,10 @@ class ProbeResult(Frozen):
 
     lifecycle: Literal["completed", "failed"]
     verdict: Literal["accepted", "rejected"]
-    reasons: tuple[str, ...]
+    reasons: tuple[Printable, ...]
     trace: Trace | None
     usage: Usage
-    folder: str
+    folder: Printable
 
 
 def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[str], None]) -> ProbeResult:
@@ -55,7 +55,7 @@ def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[st
         before = snapshot(copy.git).tree
         progress(agent.kind or "command")
         ended = launch(call, "backlogc probe")
-        changed = [printable(path) for path in changed_paths(copy.git, before, snapshot(copy.git).tree)]
+        changed = changed_paths(copy.git, before, snapshot(copy.git).tree)
     answer = collect(call)
     if answer.excuse:
         raise BacklogError(str(answer.excuse), hint="then probe again")
@@ -67,7 +67,7 @@ def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[st
         reasons=reasons,
         trace=answer.trace,
         usage=answer.usage,
-        folder=printable(str(folder)),
+        folder=str(folder),
     )
     save_json(folder / "result.json", result)
     return result

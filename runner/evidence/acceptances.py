@@ -5,10 +5,10 @@ from pathlib import Path
 
 from grammar import limits
 from grammar.errors import BacklogError
+from grammar.text.encoding import printable
 from runner.evidence.receipts import Acceptance
 from runner.system.git import Git
 from runner.system.store import now, save_json, store_folder, store_path
-from runner.text import printable
 from writer import disk
 
 
@@ -17,12 +17,12 @@ def record(
 ) -> Acceptance:
     data = _attached(attachment) if attachment else b""
     folder, name = store_folder(git.main_top, "acceptances", seal), sha256(subject.encode()).hexdigest()[:16]
-    acceptance = Acceptance(subject=subject, by=printable(by), at=now(), note=note and printable(note))
+    kept = {}
     if attachment:
         copy = folder / f"{name}-{attachment.name}"
         disk.save({copy: data})
-        kept = {"attachment": printable(copy.name), "attachment_sha256": sha256(data).hexdigest()}
-        acceptance = acceptance.model_copy(update=kept)
+        kept = {"attachment": copy.name, "attachment_sha256": sha256(data).hexdigest()}
+    acceptance = Acceptance(subject=subject, by=by, at=now(), note=note, **kept)
     save_json(folder / f"{name}.json", acceptance)
     return acceptance
 

@@ -11,9 +11,7 @@ from runner.evidence import search
 from runner.evidence.receipts import Run
 from runner.evidence.test_output import audited_nothing, count_tests
 from runner.system.git import Git, plain_environment
-from runner.system.posix import in_shell
-from runner.system.processes import TOO_MUCH_OUTPUT, Exit, run_process, tail
-from runner.text import to_system
+from runner.system.processes import TOO_MUCH_OUTPUT, Exit, in_shell, run_process, tail
 
 Progress = Callable[[str], None]
 _NOBODY = {f"GIT_{role}_{part}": "backlogc" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
@@ -31,8 +29,8 @@ class Checkout:
         scratch = Path(tempfile.mkdtemp(dir=self._folder))
         report = scratch / "junit.xml"
         env = self._environment(report) | (search.observing(scratch) if observe else {})
-        if junit and self.git.name_of(self.git.path_of(junit).parent):
-            report = self.git.path_of(junit)
+        if junit and self.git.name_of((self.git.top / junit).parent):
+            report = self.git.top / junit
             report.unlink(missing_ok=True)  # A report that was shipped proves nothing.
         deadline = deadline or self._deadline
         ended = run_process(in_shell(command), self.git.top, env, deadline, scratch / "output")
@@ -56,13 +54,13 @@ class Checkout:
         """Undo changes to tracked files, and name them."""
         self.git.attempt("update-index", "-q", "--refresh")
         if changed := self.git.fields("diff-files", "-z", "--name-only", "--ignore-submodules"):
-            self.git("checkout-index", "--force", "-z", "--stdin", stdin=to_system("\0".join(changed)))
+            self.git("checkout-index", "--force", "-z", "--stdin", stdin=os.fsencode("\0".join(changed)))
         return changed
 
     def _junit_problem(self, junit: str | None) -> str | None:
         if not junit:
             return None
-        if not self.git.name_of(report := self.git.path_of(junit)):
+        if not self.git.name_of(report := self.git.top / junit):
             return f"is to write {junit}, which leads outside the repository"
         return None if report.is_file() else f"did not write {junit}"
 

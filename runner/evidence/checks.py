@@ -8,7 +8,6 @@ from runner.evidence.checkout import Checkout
 from runner.evidence.receipts import Acceptance, Result, Run, TestCounts
 from runner.evidence.trees import Tree
 from runner.system.globs import matches
-from runner.text import printable
 
 SAMPLED_NOT_SEARCHED = "sampled, not searched"
 NOTHING_NEW = "proves nothing new: it passes at the base too"
@@ -92,18 +91,18 @@ def _regenerated(wanted: Deliverable, command: str, tree: Tree, checkout: Checko
     """The files are deleted first, so that a generator which does nothing cannot pass."""
     shipped = tree.matching(wanted.path)
     for path in shipped:
-        checkout.git.path_of(path).unlink(missing_ok=True)
+        (checkout.git.top / path).unlink(missing_ok=True)
     run = checkout.run(command)
-    problems = [f"did not write {path}" for path in shipped if not checkout.git.path_of(path).exists()]
+    problems = [f"did not write {path}" for path in shipped if not (checkout.git.top / path).exists()]
     problems += [f"gives another {path} than the one shipped" for path in checkout.restore() if path in shipped]
     untracked = checkout.git.fields("ls-files", "-z", "--others", "--exclude-standard")
     problems += [f"also writes {path}, which is not shipped" for path in untracked if matches(path, [wanted.path])]
-    return run.with_problem(printable(problems[0])) if problems and not run.problem else run
+    return run.with_problem(problems[0]) if problems and not run.problem else run
 
 
 def _leaving_files_alone(run: Run, checkout: Checkout) -> Run:
     """A command that edits tracked files has tested something other than the candidate."""
     changed = checkout.restore()
     if changed and not run.problem:
-        return run.with_problem(f"changed {printable(changed[0])} as it ran, so its result is void")
+        return run.with_problem(f"changed {changed[0]} as it ran, so its result is void")
     return run

@@ -34,7 +34,7 @@ def _why_absent(path: str, base: Tree, tree: Tree) -> str:
         blob = base.files[old[0]].blob
         moved = next((new for new, file in tree.files.items() if file.blob == blob and new not in base.files), None)
         return f"was renamed away, to {moved}" if moved else "was deleted"
-    on_disk = tree.git.path_of(path)
+    on_disk = tree.git.top / path
     if on_disk.is_dir() and not any(on_disk.iterdir()):
         return "is an empty folder, which git does not ship"
     if on_disk.exists():

@@ -1,10 +1,15 @@
 """The three receipts: what was promised, what changed, and what the checks showed."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
 
 from grammar.execution.contract import Contract
 from grammar.model import Frozen
+from grammar.text.encoding import printable
 
+# For text that may quote a file's name, an argument or git, since those can hold any bytes.
+Printable = Annotated[str, AfterValidator(printable)]
 Verdict = Literal["pass", "fail", "needs_review"]
 Level = Literal["claimed", "sampled", "searched", "human"]
 ChangeKind = Literal["added", "modified", "deleted", "renamed", "mode", "type", "reverted"]
@@ -14,16 +19,16 @@ Where = Literal["committed", "staged", "unstaged", "untracked"]
 class ContractReceipt(Frozen):
     version: Literal[1] = 1
     seal: str
-    file: str | None
+    file: Printable | None
     contract: Contract
 
 
 class PathChange(Frozen):
     """`change` is from the base to the candidate; `where` says how far git knows of it."""
 
-    path: str
+    path: Printable
     change: ChangeKind
-    old_path: str | None = None
+    old_path: Printable | None = None
     where: tuple[Where, ...] = ()
 
 
@@ -31,9 +36,9 @@ class ChangeFinding(Frozen):
     """Something in the diff that a person should know of. It never quotes the line."""
 
     kind: str
-    path: str
+    path: Printable
     line: int | None = None
-    message: str
+    message: Printable
     fails: bool = False
     waived: str | None = None
 
@@ -65,7 +70,7 @@ class Run(Frozen):
     counterexample: str | None = None
 
     def with_problem(self, problem: str | None) -> "Run":
-        return self.model_copy(update={"problem": problem})
+        return self.model_copy(update={"problem": problem and printable(problem)})
 
 
 class Acceptance(Frozen):
@@ -73,10 +78,10 @@ class Acceptance(Frozen):
 
     version: Literal[1] = 1
     subject: str
-    by: str
+    by: Printable
     at: str
-    note: str | None = None
-    attachment: str | None = None
+    note: Printable | None = None
+    attachment: Printable | None = None
     attachment_sha256: str | None = None
 
 
@@ -86,7 +91,7 @@ class Result(Frozen):
     kind: Literal["contract", "setup", "deliverable", "criterion", "command"]
     subject: str
     verdict: Verdict
-    reason: str = ""
+    reason: Printable = ""
     level: Level | None = None
     remarks: tuple[str, ...] = ()
     runs: tuple[Run, ...] = ()
@@ -106,7 +111,7 @@ class Verification(Frozen):
     verdict: Verdict
     seal: str
     reasons: tuple[str, ...]
-    receipts: str
+    receipts: Printable
     plan: ContractReceipt
     tree: TreeReceipt
     release: ReleaseReceipt

@@ -17,7 +17,6 @@ from runner.evidence.secrets import secrets_in
 from runner.evidence.trees import SUBMODULE, Difference, File
 from runner.system.git import Git
 from runner.system.globs import matches
-from runner.text import printable
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)")
 _DEBUG = re.compile(
@@ -65,7 +64,7 @@ class ChangedFile:
         return [number for number, line in self.added if pattern.search(line[:1000])]
 
     def finding(self, kind: str, message: str, line: int | None = None, fails: bool = False) -> ChangeFinding:
-        return ChangeFinding(kind=kind, path=printable(self.path), line=line, message=message, fails=fails)
+        return ChangeFinding(kind=kind, path=self.path, line=line, message=message, fails=fails)
 
 
 def review(
@@ -124,7 +123,7 @@ def _out_of_scope(file: ChangedFile, contract: Contract) -> Iterator[ChangeFindi
     for path in dict.fromkeys((file.path, file.old_path)):
         if contract.scope is not None and not matches(path, contract.scope):
             message = "changed, and is outside the scope"
-            yield ChangeFinding(kind="out-of-scope", path=printable(path), message=message, fails=True)
+            yield ChangeFinding(kind="out-of-scope", path=path, message=message, fails=True)
 
 
 def _remarkable_lines(file: ChangedFile) -> Iterator[ChangeFinding]:
@@ -160,7 +159,7 @@ def _deleted_tests(file: ChangedFile, tests_now: set[str]) -> Iterator[ChangeFin
     if gone := sorted(tests - tests_now):
         yield file.finding("test-deleted", "tests were deleted: " + ", ".join([*gone[:5], "…"] if gone[5:] else gone))
     elif was_test_file and (is_deleted_unread or not _TEST_FILE.search(file.path)):
-        yield file.finding("test-deleted", f"the test file {printable(file.old_path)} is gone")
+        yield file.finding("test-deleted", f"the test file {file.old_path} is gone")
 
 
 def _tests_in(text: str | None) -> set[str]:

@@ -1,5 +1,6 @@
 """The files of a git tree, and the differences between two trees."""
 
+import os
 import posixpath
 from collections import defaultdict
 from functools import cached_property
@@ -9,7 +10,6 @@ from runner.evidence.receipts import ChangeKind, PathChange, Where
 from runner.evidence.seal import Candidate
 from runner.system.git import Git
 from runner.system.globs import is_glob, matches
-from runner.text import from_system, printable
 
 SYMLINK, SUBMODULE = "120000", "160000"
 _MOST_LINKS = 40
@@ -71,7 +71,7 @@ class Tree:
                 if here not in self.files or self.files[here].mode != SYMLINK:
                     reached.append(part)
                     continue
-                target, links = from_system(self.content(here)), links + 1
+                target, links = os.fsdecode(self.content(here)), links + 1
                 if target.startswith("/"):
                     raise BrokenLinkError("is a symlink that leaves the repository")
                 if links > _MOST_LINKS:
@@ -115,16 +115,16 @@ def path_changes(git: Git, base: str, candidate: Candidate, found: list[Differen
         where[path] += [name for name, is_set in flags.items() if is_set]
     changes = [
         PathChange(
-            path=printable(each.path),
+            path=each.path,
             change=_kind(each),
-            old_path=printable(each.old_path) if each.old_path != each.path else None,
+            old_path=each.old_path if each.old_path != each.path else None,
             where=tuple(where.get(each.path) or ["unstaged"]),
         )
         for each in found
     ]
     # A change that the files on disk undo again is still in a commit or the index.
     undone = where.keys() - {path for each in found for path in (each.path, each.old_path)}
-    changes += [PathChange(path=printable(path), change="reverted", where=tuple(where[path])) for path in undone]
+    changes += [PathChange(path=path, change="reverted", where=tuple(where[path])) for path in undone]
     return tuple(sorted(changes, key=lambda change: change.path))
 
 

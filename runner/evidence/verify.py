@@ -27,7 +27,6 @@ from runner.evidence.trees import Tree, differences, path_changes
 from runner.system.git import Git
 from runner.system.globs import matches
 from runner.system.store import fresh_folder, now, save_json, store_folder
-from runner.text import printable
 
 _KEPT = {"must-exist": "exists", "must-change": "changed", "must-delete": "deleted"}
 _CHANGED_MEANWHILE = "the candidate or the contract changed while the checks ran, so their results are void"
@@ -108,8 +107,8 @@ def _verify(
         verdict=verdict,
         seal=seal,
         reasons=reasons,
-        receipts=printable(str(folder)),
-        plan=ContractReceipt(seal=seal, file=terms.file and printable(terms.file), contract=terms.contract),
+        receipts=str(folder),
+        plan=ContractReceipt(seal=seal, file=terms.file, contract=terms.contract),
         tree=tree,
         release=ReleaseReceipt(seal=seal, at=now(), verdict=verdict, reasons=reasons, results=tuple(results)),
     )
@@ -127,7 +126,7 @@ def _results(
     generated = []
     for wanted in contract.deliverables:
         if problem := shortfall(wanted, base, tree):
-            yield Result(kind="deliverable", subject=wanted.path, verdict="fail", reason=printable(problem))
+            yield Result(kind="deliverable", subject=wanted.path, verdict="fail", reason=problem)
         elif wanted.kind == "generated":
             generated.append(wanted)
         else:

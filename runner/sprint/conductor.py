@@ -14,8 +14,7 @@ from runner.sprint.stages.execute import execute
 from runner.sprint.stages.gates import open_gate, outside_change, refuse_uncommitted
 from runner.sprint.stages.promote import clean_up, promote
 from runner.system.git import plain_environment
-from runner.system.posix import in_shell
-from runner.system.processes import run_process, tail
+from runner.system.processes import in_shell, run_process, tail
 
 
 def conduct(sprint: Sprint) -> None:

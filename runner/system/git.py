@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grammar.errors import BacklogError
-from runner.text import file_name, from_system, to_system
 
 _SETTINGS = {
     "color.ui": "false",
@@ -83,7 +82,7 @@ class Git:
         command = ["git", "-C", str(self.top), "--no-pager", "--literal-pathspecs", *settings, *args]
         environment = {**plain_environment(), **_VARIABLES, **(env or {})}
         try:
-            return subprocess.run(list(map(to_system, command)), input=stdin, capture_output=True, env=environment)
+            return subprocess.run(command, input=stdin, capture_output=True, env=environment)
         except FileNotFoundError:
             raise BacklogError("git is not installed, or not on the PATH", hint="install git") from None
 
@@ -94,16 +93,16 @@ class Git:
         return done.stdout
 
     def __call__(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
-        return from_system(self.raw(*args, stdin=stdin, env=env)).removesuffix("\n")
+        return os.fsdecode(self.raw(*args, stdin=stdin, env=env)).removesuffix("\n")
 
     def ask(self, *args: str) -> str | None:
         """The output of a call whose failure only means that there is no answer."""
         done = self.attempt(*args)
-        return None if done.returncode else from_system(done.stdout).removesuffix("\n")
+        return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
     def fields(self, *args: str) -> list[str]:
         """The output of a call that has `-z`."""
-        return from_system(self.raw(*args)).split("\0")[:-1]
+        return os.fsdecode(self.raw(*args)).split("\0")[:-1]
 
     def status(self, *options: str) -> list[Status]:
         lines = self.fields("status", "--porcelain", "-z", "--no-renames", *options)
@@ -146,23 +145,20 @@ class Git:
         options = ("-p", "-M", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/")
         return self.raw("diff-tree", *options, old, new).decode(errors="replace")
 
-    def path_of(self, name: str) -> Path:
-        return self.top / file_name(name)
-
     def name_of(self, path: Path) -> str | None:
         """`None` if the path leads outside this working tree."""
         path, top = path.resolve(), self.top.resolve()
-        return from_system(os.fsencode(path.relative_to(top).as_posix())) if path.is_relative_to(top) else None
+        return path.relative_to(top).as_posix() if path.is_relative_to(top) else None
 
     def git_path(self, name: str) -> Path:
         """Where git keeps this file of its own."""
-        return self.path_of(self("rev-parse", "--git-path", name))
+        return self.top / self("rev-parse", "--git-path", name)
 
     def checkout_of(self, ref: str) -> "Git | None":
         """The worktree that has this branch checked out."""
         for entry in self("worktree", "list", "--porcelain").split("\n\n"):
             first, *facts = entry.splitlines()
-            top = self.path_of(first.removeprefix("worktree "))
+            top = self.top / first.removeprefix("worktree ")
             if f"branch {ref}" in facts and top.is_dir():
                 return Git(top)
         return None
@@ -174,11 +170,11 @@ class Git:
     @cached_property
     def main_top(self) -> Path:
         """The top of the clone's first worktree, which is the same from every other."""
-        common = self.path_of(self("rev-parse", "--git-common-dir")).resolve()
+        common = (self.top / self("rev-parse", "--git-common-dir")).resolve()
         if common.name == ".git":
             return common.parent
         configured = self.ask("config", "--file", str(common / "config"), "core.worktree")
-        return (common / file_name(configured or "")).resolve()
+        return (common / (configured or "")).resolve()
 
 
 def _failure(top: Path, args: Iterable[str], cause: str) -> BacklogError:

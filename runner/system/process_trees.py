@@ -1,6 +1,8 @@
 """Finding all that a program has started, and ending it."""
 
+import os
 import signal
+import sys
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -8,12 +10,19 @@ from pathlib import Path
 
 import psutil
 
-from runner.system import posix
-
 Processes = set[psutil.Process]
 # Each signal, and the seconds that it is given to work. First ask, so that programs can clean up.
-_ESCALATION = [(signal.SIGINT, 1.0), (signal.SIGTERM, 1.0), *[(posix.KILL, 0.1)] * 20]
+_ESCALATION = [(signal.SIGINT, 1.0), (signal.SIGTERM, 1.0), *[(signal.SIGKILL, 0.1)] * 20]
 _CLOCK_SLACK = 2.0
+
+
+def adopt_orphans() -> None:
+    """On Linux, become the parent of any descendant whose parent ends, so that a daemon can still be found."""
+    if sys.platform == "linux":
+        import ctypes
+
+        set_child_subreaper = 36
+        ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
 
 
 def own_children() -> Processes:
@@ -69,8 +78,8 @@ def _living(processes: Processes) -> Processes:
 def _in_session(session: int) -> Processes:
     members = set()
     for pid in psutil.pids():
-        if posix.session_of(pid) == session:
-            with suppress(psutil.Error):
+        with suppress(OSError, psutil.Error):
+            if os.getsid(pid) == session:
                 members.add(psutil.Process(pid))
     return members
 

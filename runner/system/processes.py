@@ -12,13 +12,12 @@ from pathlib import Path
 from typing import Literal
 
 from grammar import limits
-from runner.system import posix
-from runner.system.process_trees import end_tree, own_children
-from runner.text import to_system
+from runner.system.process_trees import adopt_orphans, end_tree, own_children
 
 CutOff = Literal["deadline", "output"]
 TOO_MUCH_OUTPUT = f"was ended after {limits.COMMAND_OUTPUT_BYTES // limits.MEGABYTE} MB of output"
 _SECONDS_BETWEEN_LOOKS = 0.1
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,15 @@ class Exit:
     status: int
     seconds: float
     cut_off: CutOff | None = None
+
+
+def in_shell(command: str) -> list[str]:
+    return ["sh", "-c", command]
+
+
+def noting_its_pid(command: Sequence[str], pid_file: Path) -> list[str]:
+    """The process writes the file itself, so that there is no moment at which it runs unrecorded."""
+    return [*in_shell('echo $$ >"$0" && exec "$@"'), str(pid_file), *command]
 
 
 def run_process(
@@ -38,17 +46,20 @@ def run_process(
     stdin: Path | None = None,
 ) -> Exit:
     """Streams go to files, not pipes, so that nothing blocks and nothing is lost if backlogc is killed."""
-    posix.adopt_orphans()
+    adopt_orphans()
     bystanders, began = own_children(), time.monotonic()
     with ExitStack() as files, _ending_signals(_interrupt):
         source = files.enter_context(Path(stdin or os.devnull).open("rb"))
         out = files.enter_context(output.open("wb"))
         err = files.enter_context(errors.open("wb")) if errors else out
-        process = posix.start_session(list(map(to_system, command)), folder, env, source, out, err)
+        # It leads a session of its own, by which its descendants are known.
+        process = subprocess.Popen(
+            command, cwd=folder, env=env, stdin=source, stdout=out, stderr=err, start_new_session=True
+        )
         try:
             cut_off = _wait(process, began + deadline, {output, errors or output})
             # A program that has to be ended has not succeeded, whatever status it gives then.
-            status = -posix.KILL if process.returncode is None else process.returncode
+            status = -signal.SIGKILL if process.returncode is None else process.returncode
         finally:
             with _ending_signals(signal.SIG_IGN):
                 end_tree(process.pid, bystanders)
@@ -62,7 +73,7 @@ def tail(path: Path, size: int = limits.KEPT_OUTPUT_BYTES) -> str:
     return f"[{skipped:,} earlier bytes left out]\n{text}" if skipped else text
 
 
-def _wait(process: "subprocess.Popen[bytes]", until: float, logs: set[Path]) -> CutOff | None:
+def _wait(process: subprocess.Popen[bytes], until: float, logs: set[Path]) -> CutOff | None:
     # With a timeout, `wait` sleeps between polls. A thread learns of the end at once.
     waiter = threading.Thread(target=process.wait, daemon=True)
     waiter.start()
@@ -85,7 +96,7 @@ def _interrupt(number: int, frame: object) -> None:
 def _ending_signals(handler: Callable[[int, object], None] | signal.Handlers) -> Iterator[None]:
     """A signal that was ignored, as under nohup, stays so."""
     can_handle = threading.current_thread() is threading.main_thread()
-    wanted = [each for each in posix.ENDING_SIGNALS if can_handle and signal.getsignal(each) is not signal.SIG_IGN]
+    wanted = [each for each in _ENDING_SIGNALS if can_handle and signal.getsignal(each) is not signal.SIG_IGN]
     before = {number: signal.signal(number, handler) for number in wanted}
     try:
         yield

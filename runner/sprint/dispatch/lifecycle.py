@@ -16,7 +16,6 @@ from runner.sprint.session.sprint import Sprint
 from runner.system.git import NoRoomError
 from runner.system.process_trees import end_leftovers
 from runner.system.processes import Exit
-from runner.text import printable
 
 
 class PausedError(BacklogError):
@@ -107,7 +106,7 @@ def _end(
         dispatch=dispatch.id,
         lifecycle="abandoned" if abandoned else lifecycle,
         tree=tree,
-        problem=problem and printable(problem),
+        problem=problem,
         seconds=process.seconds if process else None,
         usage=answer.usage,
         own_commits=tuple(own),

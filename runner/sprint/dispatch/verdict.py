@@ -25,7 +25,6 @@ from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.verify_work import evidence_of, failing_output, verify_task
 from runner.system.globs import matches
-from runner.text import printable
 from writer import disk
 
 REPORTS: dict[str, type[BaseModel]] = {
@@ -58,7 +57,7 @@ def _verdict(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -
             return _judge_task(sprint, dispatch, ended, report)
         return _accept(sprint, dispatch, report)
     except BadReportError as problem:
-        return Rejected(dispatch=dispatch.id, reasons=(printable(str(problem)),), last_words=answer.last_words)
+        return Rejected(dispatch=dispatch.id, reasons=(str(problem),), last_words=answer.last_words)
 
 
 def _halt_for_strays(ended: Ended) -> Rejected:
@@ -123,7 +122,7 @@ def _judge_task(sprint: Sprint, dispatch: Dispatch, ended: Ended, report: Execut
         raise BadReportError(f"it changed {protected[0]}, which only backlogc may change")
     declared = [path for path in changed if matches(path, task.declared)]
     tree = tree_with_paths(git, dispatch.head, ended.tree, declared)
-    left_out = tuple(printable(path) for path in changed if not matches(path, [*task.declared, *sprint.litter]))
+    left_out = tuple(path for path in changed if not matches(path, [*task.declared, *sprint.litter]))
     omissions = []
     if left_out:
         disk.save({sprint.dispatch_folder(dispatch.id) / "left-out.diff": git.diff(tree, ended.tree).encode()})

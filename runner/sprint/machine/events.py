@@ -7,7 +7,7 @@ from pydantic import Field
 from grammar.execution.agent_settings import Budget
 from grammar.execution.reports import FixReport, Question, RefineReport, ReviewReport, Task, TaskPlan, Usage
 from grammar.model import Frozen, Story
-from runner.evidence.receipts import ChangeFinding, Result, Verdict
+from runner.evidence.receipts import ChangeFinding, Printable, Result, Verdict
 
 Gate = Literal["G1", "G2", "G3"]
 Lifecycle = Literal["completed", "failed", "abandoned"]
@@ -54,7 +54,7 @@ class Prepared(Frozen):
 
     event: Literal["prepared"] = "prepared"
     red_checks: dict[str, str] = Field(default_factory=dict)
-    litter: tuple[str, ...] = ()
+    litter: tuple[Printable, ...] = ()
 
 
 class Queued(Frozen):
@@ -89,11 +89,11 @@ class Ended(Frozen):
     dispatch: str
     lifecycle: Lifecycle
     tree: str
-    problem: str | None = None
+    problem: Printable | None = None
     seconds: float | None = None
     usage: Usage = Field(default_factory=Usage)
-    own_commits: tuple[str, ...] = ()
-    stray_commits: tuple[str, ...] = ()
+    own_commits: tuple[Printable, ...] = ()
+    stray_commits: tuple[Printable, ...] = ()
 
 
 class Accepted(Frozen):
@@ -110,7 +110,7 @@ class Accepted(Frozen):
     commit: str | None = None
     summary: str | None = None
     evidence: Evidence | None = None
-    left_out: tuple[str, ...] = ()
+    left_out: tuple[Printable, ...] = ()
 
 
 class Rejected(Frozen):
@@ -118,7 +118,7 @@ class Rejected(Frozen):
 
     event: Literal["rejected"] = "rejected"
     dispatch: str
-    reasons: tuple[str, ...]
+    reasons: tuple[Printable, ...]
     details: str = ""
     last_words: str = ""
     halt: Question | None = None
@@ -143,14 +143,14 @@ class Blocked(Frozen):
 class Resolved(Frozen):
     event: Literal["resolved"] = "resolved"
     blocker: str
-    by: str
-    answer: str
+    by: Printable
+    answer: Printable
     skip: bool = False
 
 
 class Granted(Frozen):
     event: Literal["granted"] = "granted"
-    by: str
+    by: Printable
     budget: Budget
 
 
@@ -184,8 +184,8 @@ class GateOpened(Frozen):
 
 class Decision(Frozen):
     gate: Gate
-    by: str
-    response: str = ""
+    by: Printable
+    response: Printable = ""
     shown: dict[str, str]
 
 
@@ -249,8 +249,8 @@ class Finished(Frozen):
 
 class Abandoned(Frozen):
     event: Literal["abandoned"] = "abandoned"
-    by: str
-    reason: str = ""
+    by: Printable
+    reason: Printable = ""
 
 
 Event = Annotated[

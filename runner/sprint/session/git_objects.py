@@ -1,12 +1,12 @@
 """Making trees and commits in git's database alone. No branch, index or file of a worktree changes."""
 
+import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from runner.evidence.trees import File, Tree
 from runner.system.git import Git
-from runner.text import to_system
 
 NOBODY = ("-c", "user.name=backlogc", "-c", "user.email=backlogc@localhost")
 _ORDINARY_MODE = "100644"
@@ -41,5 +41,5 @@ def _edited(git: Git, base: str, files: Mapping[str, File]) -> str:
     with tempfile.TemporaryDirectory(prefix="backlogc-") as folder:
         env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
         git("read-tree", base, env=env)
-        git("update-index", "--replace", "-z", "--index-info", stdin=to_system(entries), env=env)
+        git("update-index", "--replace", "-z", "--index-info", stdin=os.fsencode(entries), env=env)
         return git("write-tree", env=env)

@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 from grammar.errors import RefusedError
 from runner.system.git import Git
 from runner.system.store import store_folder
-from runner.text import printable
 from writer.disk import lock_folder
 
 
@@ -30,4 +29,4 @@ def refuse_inside_dispatch() -> None:
 
 
 def person(git: Git, named: str | None = None) -> str:
-    return printable(named or git.ask("config", "user.name") or os.environ.get("USER", "unnamed"))
+    return named or git.ask("config", "user.name") or os.environ.get("USER", "unnamed")

@@ -10,7 +10,6 @@ from runner.sprint.session.git_objects import NOBODY
 from runner.system.git import Git, complaint
 from runner.system.globs import matches
 from runner.system.store import store_path
-from runner.text import printable
 
 
 def branch_of(name: str) -> str:
@@ -62,7 +61,7 @@ class Workspace:
         return [change.path for change in changes if not matches(change.path, litter)]
 
     def litter(self) -> tuple[str, ...]:
-        return tuple(printable(change.path) for change in self.git.status("--untracked-files=normal"))
+        return tuple(change.path for change in self.git.status("--untracked-files=normal"))
 
     def reset(self, head: str, litter: Sequence[str], tree: str | None = None) -> None:
         """Put the branch at `head` and the files at `tree`, or at `head` too. Ignored files stay."""
@@ -80,7 +79,7 @@ class Workspace:
         search = ("log", "--format=%h %s", "--fixed-strings", f"--committer={committer} <", f"^{since}")
         elsewhere = self.git(*search, f"--exclude={self.branch}", "--branches", "--tags", "--remotes").splitlines()
         own = [line for line in self.git(*search, "HEAD").splitlines() if line not in elsewhere]
-        return list(map(printable, own)), list(map(printable, elsewhere))
+        return own, elsewhere
 
     def merged_tree(self, ours: str, theirs: str) -> tuple[str | None, list[str]]:
         """The merge of two commits, or the paths that conflict. It is built in a worktree of its own."""
