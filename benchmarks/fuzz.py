@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["compiler", "grammar", "writer"]):
     from compiler.next_work import Schedule
     from grammar.errors import BacklogError
     from grammar.patch import Patch, Policy
-    from grammar.yaml import loading as yaml_input
+    from grammar.yaml import loading
     from writer.fix import fix
     from writer.write import write
 
@@ -42,7 +42,7 @@ def backlog(data: bytes) -> None:
 
 def patch(data: bytes) -> None:
     with suppress(BacklogError):
-        loaded = yaml_input.load(Patch, data, "patch.yaml")
+        loaded = loading.load(Patch, data, "patch.yaml")
         write(compile_files({"backlog.md": EXAMPLE}), loaded.value, Policy.OPERATOR)
 
 

@@ -15,7 +15,7 @@ from timing import once, typical
 from grammar.execution.reports import Question, RefineReport, Usage
 from grammar.model import Story
 from runner.sprint.machine import events as on
-from runner.sprint.machine import transitions as machine
+from runner.sprint.machine import transitions
 from runner.sprint.machine.state import State
 from runner.sprint.session.journal import FORMAT, Journal, Record
 from runner.system.store import now, store_folder
@@ -64,8 +64,8 @@ def write(folder: Path, events: list[on.Event]) -> None:
 def fold(events: list[on.Event]) -> None:
     state = State(START)
     for event in events[1:]:
-        machine.check(state, event)
-        machine.advance(state, event)
+        transitions.check(state, event)
+        transitions.advance(state, event)
 
 
 def append(journal: Journal, events: list[on.Event]) -> None:

@@ -56,7 +56,7 @@ def read_history(git: Git, paths: Sequence[str], current: Compilation, tip: str 
             backlog = current if is_current else compile_files(files, current.settings)
         except BacklogError:
             continue
-        revisions.append(Revision(commit.id, commit.at, [story_model(entry) for entry in backlog.stories.all]))
+        revisions.append(Revision(commit.id, commit.at, [story_model(story) for story in backlog.stories.all]))
     if revisions and not is_current:
         revisions.append(Revision(None, max(datetime.now(UTC), revisions[-1].at), current.model.stories))
     return History(revisions, len(commits))

@@ -1,6 +1,5 @@
 """From a brief to a patch: an agent proposes, the writer renders, and lint checks."""
 
-import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,7 +19,7 @@ from runner.agents import agent_of
 from runner.agents.calling import collect, launch, leave_prompt
 from runner.agents.failures import problem_of
 from runner.agents.protocol import Answer, Call
-from runner.agents.reports import BadReportError, read_report, report_schema
+from runner.agents.reports import BadReportError, Citation, read_report, report_schema
 from runner.agents.skills import skills_told
 from runner.evidence.checkout import clean_checkout
 from runner.evidence.seal import snapshot
@@ -31,7 +30,6 @@ from writer.apply.fit_to_columns import fitted, with_source
 from writer.write import Rewrite, write
 
 _MOST_EPICS_NAMED = 200
-_SOURCE = re.compile(r"(?P<brief>.+):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?")
 # A first backlog starts as this, for the writer to copy. The seed row is taken out afterwards.
 _SEED_ROW = "| S-000 | Seed | 0 | Must | - | seed | To do |\n"
 _SEED = (
@@ -137,15 +135,10 @@ class Drafter:
             raise BadReportError(f"lint fails: {error.message}")
         return patch
 
-    def _is_in_a_brief(self, source: str) -> bool:
-        if not (cited := _SOURCE.fullmatch(source)):
-            return False
-        lines = len(self.briefs.get(cited["brief"], "").splitlines())
-        return 1 <= int(cited["first"]) <= int(cited["last"] or cited["first"]) <= lines
-
     def _sourced(self, op: DraftedStory, backlog: Compilation, titles: dict[str, str]) -> AddStory:
         """`titles` has what the earlier stories are called now, for those that wait for them."""
-        if not self._is_in_a_brief(op.source):
+        cited = Citation.of(op.source)
+        if not (cited and cited.is_within(len(self.briefs.get(cited.path, "").splitlines()))):
             raise BadReportError(f"the source `{op.source}` names no lines of {' or '.join(self.briefs)}")
         if op.status not in (None, "todo"):
             raise BadReportError(f'"{op.title}" is drafted as {op.status}, and a new story is still to do')

@@ -10,7 +10,7 @@ from grammar.errors import BacklogError
 from grammar.execution.agent_settings import ROLES, AgentSettings
 from grammar.settings import FILE_NAME, Settings
 from runner.agents import agent_of
-from runner.agents.installation import is_installed
+from runner.agents.installation import is_installed, program_of
 from runner.sprint.stages.required_programs import missing_tools
 
 # The first with `rev-parse --end-of-options`.
@@ -47,7 +47,7 @@ def check_tools(settings: Settings, top: Path) -> Iterator[Check]:
 def _check_agents(agents: list[AgentSettings], top: Path) -> Iterator[Check]:
     """Those that are installed: `missing_tools` names the others."""
     for agent in {(agent.kind, agent.command): agent for agent in agents}.values():
-        program = agent_of(agent).program(agent)
+        program = program_of(agent)
         if program is None:
             yield Check("agent", "ok", "manual: a person hands in each report")
         elif program and is_installed(program, top):

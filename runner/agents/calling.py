@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 
 from runner.agents import agent_of
+from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call
 from runner.system.git import plain_environment
 from runner.system.processes import Exit, noting_its_pid, run_process
@@ -49,4 +51,4 @@ def collect(call: Call) -> Answer:
     answer = agent_of(call.settings).answer(call)
     if answer.trace:
         save_json(call.trace, answer.trace)
-    return answer
+    return replace(answer, usage=priced(answer.usage, call.settings.prices))

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Kind, Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.claude_rules import bash_rules
-from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
 from runner.agents.streams import Event, events_in, json_object, last_of, last_words, of_type, part, parts, total
 
@@ -38,13 +36,11 @@ _OF_A_SESSION = (
 
 
 class ClaudeAgent:
+    program = "claude"
     install = "npm install --global @anthropic-ai/claude-code"
     keeps_trace = True
     loads_skills = True
     needs_prices = False
-
-    def program(self, settings: AgentSettings) -> str | None:
-        return settings.command[0] if settings.command else "claude"
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         """A skill or a command of the user or the project; `plugin:name` is one of an installed plugin."""
@@ -72,7 +68,7 @@ class ClaudeAgent:
         skills = [file for name in settings.skills for file in self.skill_files(name, call.worktree) if file.is_file()]
         readable = [f"Read(/{folder}/**)" for folder in (call.folder, *(file.parent for file in skills))]
         command = [
-            *(settings.command or ["claude"]),
+            *(settings.command or [self.program]),
             *("--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"),
             *("--permission-mode", "acceptEdits" if call.may_write else "dontAsk", "--permission-prompts", "none"),
             *("--tools", ",".join(tools), "--strict-mcp-config"),
@@ -91,7 +87,7 @@ class ClaudeAgent:
         said = last_of(_blocks(events, "assistant", "text"), "text").get("text")
         return Answer(
             report=report,
-            usage=priced(_usage(events, result), call.settings.prices),
+            usage=_usage(events, result),
             failure=None if report else _error(events, result) or failures.denial(trace),
             last_words=last_words(said, call.errors),
             trace=trace,

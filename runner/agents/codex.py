@@ -14,11 +14,9 @@ from datetime import datetime, timedelta
 from glob import escape
 from pathlib import Path
 
-from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Outcome, Step, Trace
 from runner.agents import failures
-from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
 from runner.agents.streams import Event, events_in, json_object, last_of, last_words, of_type, part, parts, total
 from runner.agents.strict_schema import strict
@@ -30,13 +28,11 @@ _RENEWAL = re.compile(r"try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP
 
 
 class CodexAgent:
+    program = "codex"
     install = "npm install --global @openai/codex"
     keeps_trace = True
     loads_skills = False
     needs_prices = True
-
-    def program(self, settings: AgentSettings) -> str | None:
-        return settings.command[0] if settings.command else "codex"
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         roots = (project / ".agents", project / ".codex", Path.home() / ".agents", _home())
@@ -48,7 +44,7 @@ class CodexAgent:
     def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
         schema = call.folder / "schema.json"
         command = [
-            *(call.settings.command or ["codex"]),
+            *(call.settings.command or [self.program]),
             *("exec", "--json", "--skip-git-repo-check", "--output-schema", str(schema)),
             *("--sandbox", "workspace-write" if call.may_write else "read-only", "--config", "approval_policy=never"),
             *(("--model", call.settings.model) if call.settings.model else ()),
@@ -68,7 +64,7 @@ class CodexAgent:
         trace = Trace(steps=(*steps, *_refused(session, steps)))
         return Answer(
             report=said.encode() if is_report else None,
-            usage=priced(_usage(ending, session), call.settings.prices),
+            usage=_usage(ending, session),
             failure=None if is_report else _error(ending, call.output) or failures.denial(trace),
             last_words=last_words(said, call.errors),
             trace=trace,

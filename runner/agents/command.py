@@ -3,22 +3,18 @@
 from pathlib import Path
 
 from grammar import limits
-from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
-from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
 from runner.agents.streams import LAST_WORDS, Event, json_object, part
 from runner.system.processes import tail
 
 
 class CommandAgent:
+    program: str | None = ""
     install = ""
     keeps_trace = False
     loads_skills = False
     needs_prices = False
-
-    def program(self, settings: AgentSettings) -> str | None:
-        return settings.command[0] if settings.command else ""
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         return [root / ".agents" / "skills" / name / "SKILL.md" for root in (project, Path.home())]
@@ -37,15 +33,14 @@ class CommandAgent:
         streams = [tail(path, LAST_WORDS).strip() for path in (call.output, call.errors) if path.exists()]
         return Answer(
             report=report,
-            usage=priced(_usage(extras), call.settings.prices),
+            usage=_usage(extras),
             failure=Failure("quota", "the agent's quota is used up", str(until)) if until else None,
             last_words="\n".join(streams).strip(),
         )
 
 
 class ManualAgent(CommandAgent):
-    def program(self, settings: AgentSettings) -> str | None:
-        return None
+    program = None
 
     def how_to_report(self, call: Call) -> str:
         return "Give the report as your answer, so that it can be handed in with `backlogc submit`"

@@ -4,11 +4,9 @@ import json
 import os
 from pathlib import Path
 
-from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Kind, Step, Trace
 from runner.agents import failures
-from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call, Failure, Invocation
 from runner.agents.streams import Event, events_in, last_of, last_words, of_type, part, total
 
@@ -18,13 +16,11 @@ _KINDS: dict[str, Kind] = {"shell": "command", "save": "edit", "append": "edit",
 
 
 class GptmeAgent:
+    program = "gptme"
     install = "pipx install gptme"
     keeps_trace = True
     loads_skills = False
     needs_prices = False
-
-    def program(self, settings: AgentSettings) -> str | None:
-        return settings.command[0] if settings.command else "gptme"
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
@@ -40,7 +36,7 @@ class GptmeAgent:
         if call.may_write or settings.granted:
             tools.append("shell")
         command = [
-            *(settings.command or ["gptme"]),
+            *(settings.command or [self.program]),
             *("--non-interactive", "--output-format", "json", "--name", _CONVERSATION),
             # A stream is broken off at the first tool call, before the provider has sent its usage.
             *("--no-stream", "--tools", ",".join([*tools, str(_TOOL_FILE)])),
@@ -61,7 +57,7 @@ class GptmeAgent:
         trace = Trace(steps=tuple(_steps(events)))
         return Answer(
             report=json.dumps(handed_in.get("report")).encode() if handed_in else None,
-            usage=priced(_usage([part(reply, "metadata") for reply in replies]), call.settings.prices),
+            usage=_usage([part(reply, "metadata") for reply in replies]),
             failure=None if handed_in else _error(call) or failures.denial(trace),
             last_words=last_words(replies[-1].get("content") if replies else None, call.errors),
             trace=trace,

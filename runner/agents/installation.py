@@ -12,8 +12,7 @@ from runner.agents.skills import missing_skills
 
 
 def agent_lacks(settings: AgentSettings, top: Path, committed: bool = True) -> Iterator[RefusedError]:
-    agent = agent_of(settings)
-    program = agent.program(settings)
+    agent, program = agent_of(settings), program_of(settings)
     if program == "":
         hint = "add `agent: claude` (or codex, gptme, manual), and commit it"
         yield RefusedError("no agent is set", file=FILE_NAME, hint=hint)
@@ -27,6 +26,12 @@ def agent_lacks(settings: AgentSettings, top: Path, committed: bool = True) -> I
             hint="use claude, codex or gptme, or keep only `unchanged` in the procedure",
         )
     yield from missing_skills(settings, top, committed)
+
+
+def program_of(settings: AgentSettings) -> str | None:
+    """The executable that must be installed: empty if none is set, and `None` if a person does the work."""
+    usual = agent_of(settings).program
+    return settings.command[0] if settings.command and usual is not None else usual
 
 
 def is_installed(program: str, top: Path) -> bool:

@@ -100,8 +100,9 @@ class Agent(Protocol):
     loads_skills: bool
     needs_prices: bool
 
-    def program(self, settings: AgentSettings) -> str | None:
-        """The executable that must be installed; `None` if a person does the work."""
+    @property
+    def program(self) -> str | None:
+        """The executable, unless the settings name another; `None` if a person does the work."""
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         """The places where a skill of this name may be. The first that exists is the one."""

@@ -1,8 +1,9 @@
 """The schema that an agent's report must fit, and reading one."""
 
 import json
+import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
@@ -10,7 +11,7 @@ from pydantic_core.core_schema import TaggedUnionSchema
 
 from grammar import limits
 from grammar.execution.reports import Question
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from grammar.yaml.field_types import UNFIT
 from runner.evidence.hollow import is_placeholder
 
@@ -20,6 +21,22 @@ _PROSE = {"document", "summary", "title", "instructions", "cause", "symptom", "r
 
 class BadReportError(Exception):
     """Says what the retry should do differently."""
+
+
+class Citation(NamedTuple):
+    """Lines of a file, as a report names them: `path:line` or `path:first-last`."""
+
+    path: str
+    first: int
+    last: int
+
+    @classmethod
+    def of(cls, text: str) -> "Citation | None":
+        found = re.fullmatch(r"(.+):(\d{1,9})(?:[-–](\d{1,9}))?", text)
+        return cls(found[1], int(found[2]), int(found[3] or found[2])) if found else None
+
+    def is_within(self, lines: int) -> bool:
+        return 1 <= self.first <= self.last <= lines
 
 
 class _PlainSchema(GenerateJsonSchema):
@@ -57,7 +74,7 @@ def read_report(model: type[Report], data: bytes | None) -> Report | Question:
     try:
         report = Question.model_validate(blocker) if blocker else model.model_validate(plain)
     except ValidationError as error:
-        path, message, hint = yaml_input.explain(error)
+        path, message, hint = loading.explain(error)
         place = ".".join(map(str, path)) or "its top"
         raise BadReportError(f"the report is invalid at {place}: {message} ({hint})") from None
     if key := next(_unfilled(blocker or plain), None):

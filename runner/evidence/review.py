@@ -13,7 +13,6 @@ from grammar.settings import FILE_NAME
 from grammar.text.encoding import decode
 from grammar.text.wording import count
 from runner.evidence.receipts import ChangeFinding
-from runner.evidence.secrets import secrets_in
 from runner.evidence.trees import SUBMODULE, Difference, File
 from runner.system.git import Git
 from runner.system.globs import matches
@@ -105,6 +104,8 @@ def _text(data: bytes) -> str:
 
 
 def _secrets(file: ChangedFile, values: set[str]) -> Iterator[ChangeFinding]:
+    from runner.evidence.secrets import secrets_in  # Slow to import.
+
     for number, line in file.added:
         if found := sorted(secrets_in(file.path, line), key=lambda secret: not secret.is_certain):
             values.update(secret.value for secret in found if secret.is_certain)

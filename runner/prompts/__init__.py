@@ -2,24 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, PrefixLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
 
 from grammar.errors import BacklogError
 from grammar.settings import Settings
 from runner.system.git import Git
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
 _BUILT_IN = Path(__file__).parent
 
 
 def render_prompt(git: Git | None, base: str, settings: Settings, name: str, brief: Mapping[str, object]) -> str:
-    from jinja2 import TemplateError
-
     try:
         return _templates(git, base, settings).get_template(f"{name}.md").render(brief).lstrip("\n")
     except TemplateError as error:
@@ -29,8 +25,6 @@ def render_prompt(git: Git | None, base: str, settings: Settings, name: str, bri
 def check_templates(git: Git, base: str, settings: Settings) -> None:
     if not settings.prompts:
         return
-    from jinja2 import TemplateError
-
     templates = _templates(git, base, settings)
     for path in _BUILT_IN.glob("*.md"):
         try:
@@ -51,26 +45,12 @@ def _fenced_json(value: object, indent: int | None = 2) -> str:
     return fenced(json.dumps(value, indent=indent, ensure_ascii=False), "json")
 
 
-def _templates(git: Git | None, base: str, settings: Settings) -> "Environment":
-    if not (git and settings.prompts):
-        return _built_in_templates()
+def _templates(git: Git | None, base: str, settings: Settings) -> SandboxedEnvironment:
+    """A project's own template replaces the built-in one, which it can still extend as `built-in/NAME.md`."""
 
     def own(name: str) -> str | None:
-        data = git.file_at(base, _own_file(settings, name))
+        data = git.file_at(base, _own_file(settings, name)) if git and settings.prompts else None
         return None if data is None else data.decode("utf-8-sig", "replace")
-
-    return _environment(own)
-
-
-@cache
-def _built_in_templates() -> "Environment":
-    return _environment(lambda name: None)
-
-
-def _environment(own: Callable[[str], str | None]) -> "Environment":
-    """A project's own template replaces the built-in one, which it can still extend as `built-in/NAME.md`."""
-    from jinja2 import ChoiceLoader, FileSystemLoader, FunctionLoader, PrefixLoader, StrictUndefined
-    from jinja2.sandbox import SandboxedEnvironment
 
     built_in = FileSystemLoader(_BUILT_IN)
     loader = ChoiceLoader([FunctionLoader(own), built_in, PrefixLoader({"built-in": built_in})])

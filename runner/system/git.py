@@ -120,8 +120,7 @@ class Git:
         return commit
 
     def branch(self) -> str | None:
-        ref = self.ask("symbolic-ref", "--quiet", "HEAD")
-        return ref and ref.removeprefix("refs/heads/")
+        return self.ask("branch", "--show-current") or None
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         return not self.attempt("merge-base", "--is-ancestor", older, newer).returncode
@@ -156,12 +155,8 @@ class Git:
 
     def checkout_of(self, ref: str) -> "Git | None":
         """The worktree that has this branch checked out."""
-        for entry in self("worktree", "list", "--porcelain").split("\n\n"):
-            first, *facts = entry.splitlines()
-            top = self.top / first.removeprefix("worktree ")
-            if f"branch {ref}" in facts and top.is_dir():
-                return Git(top)
-        return None
+        top = self("for-each-ref", "--format=%(worktreepath)", ref)
+        return Git(Path(top)) if top and Path(top).is_dir() else None
 
     @cached_property
     def index_file(self) -> Path:

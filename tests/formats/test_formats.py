@@ -7,7 +7,7 @@ from grammar.execution.contract import Contract
 from grammar.execution.reports import TaskPlan
 from grammar.patch import OPERATIONS, Patch, Policy
 from grammar.settings import Settings
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from runner.evidence.receipts import Acceptance, ContractReceipt, ReleaseReceipt, TreeReceipt
 from runner.sprint.session.journal import Journal
 from tests.conftest import ROOT
@@ -17,7 +17,7 @@ FIRST = Path(__file__).parent / "1"
 
 
 def loaded(model, name):
-    return yaml_input.load(model, (FIRST / name).read_bytes(), name).value
+    return loading.load(model, (FIRST / name).read_bytes(), name).value
 
 
 def test_the_journal():

@@ -11,13 +11,12 @@ from grammar.ids import id_key
 from grammar.model import Status, Story
 from grammar.patch import AddStory, AnyOperation, Patch, Policy
 from grammar.text.wording import count
-from runner.agents.reports import BadReportError
+from runner.agents.reports import BadReportError, Citation
 from runner.sprint.machine.events import Refinement
 from runner.sprint.session.choose_stories import snapshot_of
 from runner.sprint.session.sprint import Sprint
 from writer.write import Rewrite, write
 
-_CITATION = re.compile(r"(?P<path>.+?):(?P<first>\d{1,9})(?:[-–](?P<last>\d{1,9}))?")
 # These say what a project might hold, and not what its code does.
 _ONLY_HINTS = re.compile(r"(^|/)\.\w*ignore:|\.(example|sample|template):")
 
@@ -55,7 +54,7 @@ def _check_reach(ops: Sequence[AnyOperation], rewrite: Rewrite, others: set[str]
 def _stories_after(rewrite: Rewrite, own: Sequence[Story], others: set[str]) -> tuple[Story, ...]:
     """The sprint's stories, with those that the patch adds to their epics."""
     names, epics = _names(own), {story.epic for story in own}
-    touched = [snapshot_of(entry) for entry in rewrite.after.stories.all if id_key(entry.name) not in others]
+    touched = [snapshot_of(story) for story in rewrite.after.stories.all if id_key(story.name) not in others]
     if settled := [story.name for story in touched if story.status is Status.DONE]:
         raise BadReportError(f"the patch marks {settled[0]} done, which only the runner may do")
     return tuple(story for story in touched if id_key(story.name) in names or story.epic in epics)
@@ -76,13 +75,12 @@ def _as_assumption(observation: Observation) -> str:
 
 def _wrong_with(cited: str, sprint: Sprint) -> str | None:
     """Files are read from git, so no path in a report can reach outside the worktree."""
-    if not (parts := _CITATION.fullmatch(cited)):
+    if not (citation := Citation.of(cited)):
         return f"the citation `{cited}` is not of the form path:line"
-    path = posixpath.normpath(parts["path"])
+    path = posixpath.normpath(citation.path)
     data = None if path.startswith(("../", "/")) else sprint.git.file_at(sprint.state.head, path)
     if data is None:
         return f"the citation `{cited}` names no file of the project"
-    lines = len(data.splitlines())
-    if not 1 <= int(parts["first"]) <= int(parts["last"] or parts["first"]) <= lines:
+    if not citation.is_within(lines := len(data.splitlines())):
         return f"the citation `{cited}` is outside the file's {count(lines, 'line')}"
     return None

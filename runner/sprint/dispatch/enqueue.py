@@ -11,7 +11,7 @@ def queue(sprint: Sprint, role: str, work: str) -> None:
     failures = sprint.state.failures.get(work, [])
     if len(failures) >= sprint.settings.attempts:
         sprint.record(events.Blocked(work=work, cause="attempts", question=_out_of_attempts(sprint, failures)))
-    elif overrun := sprint.state.spent.overrun(sprint.budget):
+    elif overrun := cost_of(sprint.state.dispatches).overrun(sprint.budget):
         sprint.record(events.Blocked(work=work, cause="budget", question=_out_of_budget(sprint, overrun)))
     else:
         sprint.record(_queued(sprint, role, work))

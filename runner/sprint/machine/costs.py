@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from grammar.execution.agent_settings import Budget
 from grammar.model import Frozen
 from runner.sprint.machine.state import Dispatch
 
@@ -37,6 +38,13 @@ class Cost(Frozen):
             return "unknown"
         amount = f"at least ${self.usd:.2f}" if self.unknown else f"${self.usd:.2f}"
         return f"{amount} (estimated)" if self.basis == "estimated" else amount
+
+    def overrun(self, budget: Budget) -> str | None:
+        if budget.usd and self.usd and self.usd >= budget.usd:
+            return f"${self.usd:.2f} is spent of a budget of ${budget.usd:.2f}, ${self.usd - budget.usd:.2f} over"
+        if budget.tokens and self.tokens and self.tokens >= budget.tokens:
+            return f"{self.tokens:,} tokens are spent of a budget of {budget.tokens:,}"
+        return None
 
 
 def cost_of(dispatches: Sequence[Dispatch], stage: str = "total") -> Cost:

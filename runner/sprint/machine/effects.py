@@ -1,4 +1,4 @@
-"""What each event does to a sprint's state. Where it leads, and whether it may happen, is in `machine.py`."""
+"""What each event does to a sprint's state. Where it leads, and whether it may happen, is in `transitions.py`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -24,7 +24,6 @@ def _began(state: State, event: on.Began) -> None:
 
 def _ended(state: State, event: on.Ended) -> None:
     state.dispatches[-1].ended = event
-    state.spent.add(event.usage)
 
 
 def _excused(state: State, event: on.Excused) -> None:

@@ -1,6 +1,5 @@
-"""Where a sprint stands, and what follows from that. Only `effects.py` and `machine.py` change it."""
+"""Where a sprint stands, and what follows from that. Only `effects.py` and `transitions.py` change it."""
 
-import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
@@ -9,17 +8,12 @@ from grammar.errors import RefusedError
 from grammar.execution.agent_settings import Budget
 from grammar.execution.reports import FixReport, Question, RefineReport, ReviewReport, Task, TaskPlan
 from grammar.model import Story
+from grammar.words.assent import is_assent
 from runner.sprint.machine import events
 from runner.sprint.machine.review_findings import SprintFinding, merge_reviews
-from runner.sprint.machine.spending import Spent
 
 Cause = Literal["question", "attempts", "budget", "stray"]
 REVIEWERS = ("review", "second_review")
-_LONGEST_ASSENT = 80
-_ASSENT = re.compile(
-    r"(\W*\b(ok|okay|yes|lgtm|looks?|sounds|good|fine|great|go|ahead|on|approved?|ship|it|thanks|to|me|proceed)\b)*\W*",
-    re.IGNORECASE,
-)
 
 
 class Stage(StrEnum):
@@ -100,7 +94,6 @@ class State:
     blockers: dict[str, Blocker] = field(default_factory=dict)
     open_blockers: dict[str, Blocker] = field(default_factory=dict)
     budget: Budget | None = None
-    spent: Spent = field(default_factory=Spent)
 
     document: str | None = None
     refinement: events.Refinement | None = None
@@ -169,7 +162,7 @@ class State:
     def amendments(self) -> dict[str, str]:
         """What the person asked for in approving Gate 1, beyond saying yes."""
         words = [each.response for each in self.decisions if isinstance(each, events.Approved) and each.gate == "G1"]
-        wishes = [text for text in words if len(text) > _LONGEST_ASSENT or not _ASSENT.fullmatch(text)]
+        wishes = [text for text in words if not is_assent(text)]
         return {f"A{number}": text for number, text in enumerate(wishes, 1)}
 
     @property

@@ -33,7 +33,7 @@ def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[
     if choice.stories and choice.stories != ("next",):
         wanted = [story_named(backlog, name) for name in choice.stories]
         ready = schedule.ready(list(dict.fromkeys(wanted)))
-        if missing := [entry for entry in wanted if entry not in ready]:
+        if missing := [story for story in wanted if story not in ready]:
             raise _nothing_ready(schedule, missing, taken)
     else:
         epic = choice.epic or schedule.next_work().epic
@@ -47,21 +47,21 @@ def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[
     return ready if choice.sets_size else ready[:MOST_STORIES]
 
 
-def snapshot_of(entry: ResolvedStory) -> Story:
+def snapshot_of(story: ResolvedStory) -> Story:
     """A story as the journal keeps it."""
-    return story_model(entry).model_copy(update={"spans": {}})
+    return story_model(story).model_copy(update={"spans": {}})
 
 
 def _within(ready: list[ResolvedStory], points: float) -> list[ResolvedStory]:
     chosen: list[ResolvedStory] = []
-    for entry in ready:
-        if entry.points is None:
-            problem = f"{entry.name} has no estimate, so --points cannot count it"
+    for story in ready:
+        if story.points is None:
+            problem = f"{story.name} has no estimate, so --points cannot count it"
             raise RefusedError(problem, hint="choose with --story instead")
-        if entry.points > points:
+        if story.points > points:
             break
-        chosen.append(entry)
-        points -= entry.points
+        chosen.append(story)
+        points -= story.points
     if not chosen:
         hint = f"give --points {ready[0].points}, or split it"
         raise RefusedError(f"the next story, {ready[0].name}, is {ready[0].points} points", hint=hint)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from grammar.errors import BacklogError, RefusedError
 from grammar.model import Frozen
-from runner.sprint.machine import transitions as machine
+from runner.sprint.machine import transitions
 from runner.sprint.machine.events import Event, Started
 from runner.sprint.machine.state import State
 from runner.system.store import now
@@ -58,7 +58,7 @@ class Journal:
         """The one way in. A refused event appends nothing."""
         with lock_folder(self.path.parent):
             if self._state:
-                machine.check(self._state, event)
+                transitions.check(self._state, event)
             record = Record(
                 version=FORMAT,
                 tool=_tool(),
@@ -107,8 +107,8 @@ class Journal:
         record = self._record_in(line)
         if record.previous != self._last_hash:
             raise self._damaged("a record before this one was removed or replaced")
-        if self._state and type(record.event) in machine.TRANSITIONS[self._state.stage]:
-            machine.advance(self._state, record.event)
+        if self._state and type(record.event) in transitions.TRANSITIONS[self._state.stage]:
+            transitions.advance(self._state, record.event)
         elif not self._state and isinstance(record.event, Started):
             self._state = State(record.event)
         else:

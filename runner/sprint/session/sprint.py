@@ -8,7 +8,7 @@ from compiler.compilation import Compilation, compile_files
 from grammar.errors import RefusedError
 from grammar.execution.agent_settings import Budget
 from grammar.settings import Settings
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from runner.sprint.machine.events import Event
 from runner.sprint.machine.state import State
 from runner.sprint.session.journal import Journal
@@ -88,4 +88,4 @@ class Sprint:
 
 
 def settings_at(git: Git, revision: str, name: str) -> Settings:
-    return yaml_input.load(Settings, git.file_at(revision, name) or b"", name).value
+    return loading.load(Settings, git.file_at(revision, name) or b"", name).value

@@ -7,7 +7,7 @@ from typing import Literal
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.reports import TaskPlan
 from grammar.text.encoding import decode
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from runner.sprint.machine import events
 from runner.sprint.machine.transitions import TRANSITIONS
 from runner.sprint.session.plan_checks import plan_problems, plan_text
@@ -62,7 +62,7 @@ def _edited_plan(sprint: Sprint) -> TaskPlan | None:
     state, file = sprint.state, sprint.plan_file
     if not (state.plan and file.exists()) or (data := disk.read(file)) == plan_text(state.plan).encode():
         return None
-    if (plan := yaml_input.load(TaskPlan, data, str(file)).value) == state.plan:
+    if (plan := loading.load(TaskPlan, data, str(file)).value) == state.plan:
         return None
     if problem := next(plan_problems(plan, state.stories, state.amendments, sprint.protected), None):
         raise BacklogError(problem, file=str(file), hint="correct the plan, or delete the file to drop your edits")

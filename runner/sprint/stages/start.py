@@ -16,7 +16,7 @@ from grammar.execution.agent_settings import Budget
 from grammar.execution.reports import TaskPlan
 from grammar.model import Story
 from grammar.text.encoding import decode
-from grammar.yaml import loading as yaml_input
+from grammar.yaml import loading
 from runner.prompts import check_templates
 from runner.sprint.machine.events import Started
 from runner.sprint.machine.state import Stage
@@ -65,13 +65,13 @@ def plan_start(git: Git, request: Request) -> Started:
     backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
     if errors := misleading_errors(lint(backlog)):
         raise errors[0]
-    plan = yaml_input.load(TaskPlan, disk.read(request.plan), str(request.plan)).value if request.plan else None
+    plan = loading.load(TaskPlan, disk.read(request.plan), str(request.plan)).value if request.plan else None
     choice = request.choice
     if plan and choice == Choice():
         choice = replace(choice, stories=tuple(name for task in plan.tasks for name in task.stories))
-    entries = select(backlog, choice, _taken(git, backlog, base))
-    _check_places(entries)
-    stories, epic = tuple(map(snapshot_of, entries)), entries[0].epic
+    chosen = select(backlog, choice, _taken(git, backlog, base))
+    _check_places(chosen)
+    stories, epic = tuple(map(snapshot_of, chosen)), chosen[0].epic
     if plan and (problem := next(plan_problems(plan, stories, {}, [settings_file, *backlog_files]), None)):
         hint = "correct the plan; `backlogc schema plan` has its format"
         raise BacklogError(problem, file=str(request.plan), hint=hint)
@@ -138,12 +138,12 @@ def misleading_errors(diagnostics: list[Diagnostic]) -> list[RefusedError]:
     ]
 
 
-def _check_places(entries: list[ResolvedStory]) -> None:
-    for entry in entries:
-        if not entry.id or not entry.can_be_ticked:
-            lack, command = ("place for a tick", "add-field status") if entry.id else ("id", "assign-ids")
+def _check_places(stories: list[ResolvedStory]) -> None:
+    for story in stories:
+        if not story.id or not story.can_be_ticked:
+            lack, command = ("place for a tick", "add-field status") if story.id else ("id", "assign-ids")
             hint = f"backlogc {command}, and commit"
-            raise RefusedError(f"{entry.name} has no {lack}", file=entry.span.file, line=entry.span.line, hint=hint)
+            raise RefusedError(f"{story.name} has no {lack}", file=story.span.file, line=story.span.line, hint=hint)
 
 
 def _taken(git: Git, backlog: Compilation, base: str) -> dict[str, str]:
@@ -151,9 +151,9 @@ def _taken(git: Git, backlog: Compilation, base: str) -> dict[str, str]:
     taken: dict[str, str] = {}
     for sprint in (Sprint(git, name) for name in sprint_names(git)):
         if _is_unmerged(sprint, base):
-            entries = (backlog.stories.named(story.name) for story in sprint.state.start.stories)
-            for entry in (entry for entry in entries if entry and is_open(entry)):
-                taken |= {each.name: sprint.name for each in (entry.epic.stories if entry.epic else [entry])}
+            stories = (backlog.stories.named(story.name) for story in sprint.state.start.stories)
+            for story in (story for story in stories if story and is_open(story)):
+                taken |= {each.name: sprint.name for each in (story.epic.stories if story.epic else [story])}
     return taken
 
 

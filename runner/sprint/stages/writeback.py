@@ -67,12 +67,12 @@ def _with_statuses(state: State, backlog: Compilation, remarks: list[str]) -> tu
     originals = {story.name for story in state.start.stories}
     ticks, unverified = {}, []
     for story in state.stories:
-        if not (entry := _find(story.name, story.title, backlog, story.name in originals)):
+        if not (found := _find(story.name, story.title, backlog, story.name in originals)):
             remarks.append(f'{story.name} was not ticked: the backlog no longer has "{story.title}" under that id')
         elif state.is_verified(story):
-            ticks[story.name] = SetStatus(story=entry.name, line=entry.span.line, status=Status.DONE)
+            ticks[story.name] = SetStatus(story=found.name, line=found.span.line, status=Status.DONE)
         else:
-            unverified.append(entry.name)
+            unverified.append(found.name)
     backlog = _apply(backlog, list(ticks.values()))
     for name in unverified:
         try:
@@ -89,9 +89,9 @@ def _apply(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:
 def _find(name: str, title: str, backlog: Compilation, may_be_retitled: bool) -> ResolvedStory | None:
     """An id alone does not identify a story, since someone else's may have taken it."""
     namesakes = backlog.stories.by_key.get(id_key(name), [])
-    if same := [entry for entry in namesakes if entry.title == title]:
+    if same := [story for story in namesakes if story.title == title]:
         return same[0]
-    if titled := [entry for entry in backlog.stories.all if entry.title == title]:
+    if titled := [story for story in backlog.stories.all if story.title == title]:
         return titled[0] if len(titled) == 1 else None
     is_alike = len(namesakes) == 1 and SequenceMatcher(None, namesakes[0].title, title).ratio() >= _RETITLED
     return namesakes[0] if may_be_retitled and is_alike else None
@@ -125,7 +125,7 @@ def _scheduled(sprint: Sprint, backlog: Compilation, findings: Sequence[SprintFi
 
 def _new_epic(sprint: Sprint, backlog: Compilation) -> AddEpic:
     """Placed so that it is next in the build order."""
-    order = [group.id for group in backlog.stated_order]
+    order = [epic.id for epic in backlog.stated_order]
     own = backlog.epics.with_id(sprint.state.start.epic or "")
     upcoming = Schedule(backlog).next_work().epic
     after = own.id if own else None

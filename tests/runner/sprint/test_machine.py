@@ -8,7 +8,7 @@ from grammar.errors import RefusedError
 from grammar.execution.reports import Question, RefineReport, ReviewReport, TaskPlan
 from grammar.model import Story
 from runner.sprint.machine import events as on
-from runner.sprint.machine import transitions as machine
+from runner.sprint.machine import transitions
 from runner.sprint.machine.state import Stage, State
 from tests.runner.sprint.conftest import QUESTION
 
@@ -91,10 +91,10 @@ class Sprint(RuleBasedStateMachine):
 
     def offer(self, event):
         try:
-            machine.check(self.state, event)
+            transitions.check(self.state, event)
         except RefusedError:
             return
-        machine.advance(self.state, event)
+        transitions.advance(self.state, event)
         self.taken.append(event)
 
     @rule(steps=st.integers(1, 12), unlucky=st.sampled_from([False, False, False, True]))

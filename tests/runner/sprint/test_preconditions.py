@@ -5,7 +5,7 @@ import pytest
 from grammar.errors import RefusedError
 from grammar.execution.reports import Question
 from runner.sprint.machine import events as on
-from runner.sprint.machine import transitions as machine
+from runner.sprint.machine import transitions
 from runner.sprint.machine.state import State
 from tests.runner.sprint.conftest import QUESTION
 from tests.runner.sprint.test_machine import START, evidence, onward
@@ -21,10 +21,10 @@ def reach(stage, dispatch=None, *then, finding=False, red=False):
         dispatch,
     ):
         event = onward(state, finding if state.stage == "REVIEW" else red)
-        machine.check(state, event)
-        machine.advance(state, event)
+        transitions.check(state, event)
+        transitions.advance(state, event)
     for event in then:
-        machine.advance(state, event)
+        transitions.advance(state, event)
     return state
 
 
@@ -92,9 +92,9 @@ ALLOWED = [
 @pytest.mark.parametrize(("state", "event", "says"), REFUSED, ids=[says for _, _, says in REFUSED])
 def test_refused(state, event, says):
     with pytest.raises(RefusedError, match=says):
-        machine.check(state, event)
+        transitions.check(state, event)
 
 
 @pytest.mark.parametrize(("state", "event"), ALLOWED)
 def test_allowed(state, event):
-    assert machine.check(state, event) is None
+    assert transitions.check(state, event) is None
