@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from backlog.project import Project
 from grammar.errors import BacklogError, RefusedError
-from grammar.text.encoding import decode, printable
+from grammar.text.encoding import decode
 from runner.agents.reports import BadReportError, read_report, refuse_oversized
 from runner.sprint.dispatch.lifecycle import call_of
 from runner.sprint.dispatch.verdict import REPORTS
@@ -36,7 +36,7 @@ def record_decision(
     sprint: Sprint, gate: events.Gate, answer: Answer, response: str, waived: Sequence[str] = (), by: str | None = None
 ) -> None:
     """For a caller that holds the lock, as a run does."""
-    decide(sprint, gate, answer, person(sprint.git, by), printable(response), tuple(each.upper() for each in waived))
+    decide(sprint, gate, answer, person(sprint.git, by), response, tuple(each.upper() for each in waived))
 
 
 def resolve_blocker(
@@ -52,7 +52,6 @@ def resolve_blocker(
 
 def record_answer(sprint: Sprint, blocker: str, answer: str, skip: bool = False, by: str | None = None) -> None:
     """For a caller that holds the lock, as a run does."""
-    answer = printable(answer)
     if not skip and (known := sprint.state.blockers.get(blocker)):
         answer = known.spelt_out(answer)
     sprint.record(events.Resolved(blocker=blocker, by=person(sprint.git, by), answer=answer, skip=skip))
@@ -79,7 +78,7 @@ def abandon_sprint(project: Project, name: str | None, reason: str, tell: Callab
         workspace = sprint.workspace
         if dispatch := sprint.state.open_dispatch:
             end_leftovers(call_of(sprint, dispatch).pid_file)
-        sprint.record(events.Abandoned(by=person(sprint.git), reason=printable(reason)))
+        sprint.record(events.Abandoned(by=person(sprint.git), reason=reason))
         if workspace.uncommitted(sprint.litter):
             tell(f"The worktree holds uncommitted files, and is kept: {workspace.path}")
         else:

@@ -89,7 +89,7 @@ def _check_repository(project: Project, git: Git, files: list[Path]) -> Iterator
         base, target = base_and_target(git)
         with project.naming_as_given(project.backlog):
             for path in files:
-                committed_name(git, path)
+                committed_name(git, path, project.folder)
     except BacklogError as error:
         yield Check("repository", "note", f"no sprint can start yet: {error}", error.hint)
         return

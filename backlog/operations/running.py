@@ -21,7 +21,7 @@ from runner.sprint.session.find_sprint import sprint_names
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.who_may_act import conducting, person, refuse_inside_dispatch
 from runner.sprint.stages.required_programs import missing_tools
-from runner.sprint.stages.start import Request, plan_start
+from runner.sprint.stages.start import Request, start_event
 from runner.system.git import Git
 from runner.system.store import make_folder
 
@@ -55,7 +55,7 @@ def run_sprint(project: Project, name: str, order: Order, grant: Budget, wait: b
     git = Git.at(project.folder)
     known = sprint_names(git)
     # Refuses before anything is created, even the lock's folder.
-    started = None if name in known else _planned(project, git, name, order, grant)
+    started = None if name in known else _start_event(project, git, name, order, grant)
     with conducting(git):
         if started:
             attendant.at_start(sprint := _start(git, started, known))
@@ -78,13 +78,15 @@ def run_sprint(project: Project, name: str, order: Order, grant: Budget, wait: b
                 return sprint
 
 
-def _planned(project: Project, git: Git, name: str, order: Order, grant: Budget) -> events.Started:
+def _start_event(project: Project, git: Git, name: str, order: Order, grant: Budget) -> events.Started:
     files = list(project.files.values())
     refuse_if_faulty(project)
     document, plan = (path and project.path_of(path) for path in (order.document, order.plan))
-    request = Request(name, project.settings_file, files, order.choice, document, plan, order.fork_of, grant)
+    request = Request(
+        name, project.folder, project.settings_file, files, order.choice, document, plan, order.fork_of, grant
+    )
     with project.naming_as_given(project.backlog, order.document, order.plan):
-        return plan_start(git, request)
+        return start_event(git, request)
 
 
 def _start(git: Git, started: events.Started, known: list[str]) -> Sprint:

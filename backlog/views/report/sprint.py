@@ -10,8 +10,7 @@ from backlog.views.report.diffs import FileDiff, parse_diff
 from backlog.views.report.timeline import timeline_of
 from grammar.errors import BacklogError, RefusedError
 from runner.evidence.receipts import ReleaseReceipt, Result
-from runner.sprint.machine import events
-from runner.sprint.machine import transitions as machine
+from runner.sprint.machine import events, transitions
 from runner.sprint.machine.costs import cost_of, costs_by_stage
 from runner.sprint.machine.state import Stage
 from runner.sprint.session.sprint import Sprint
@@ -74,7 +73,7 @@ class SprintView:
             if outside_change(self._sprint):
                 raise RefusedError(f"what G3 showed has changed since; see it anew with `backlogc run {self.name}`")
             refuse_uncommitted(self._sprint)
-            machine.check(self.state, events.Approved(gate="G3", by="", shown=self.state.gate.shown))
+            transitions.check(self.state, events.Approved(gate="G3", by="", shown=self.state.gate.shown))
         except BacklogError as refusal:
             return refusal.message
         return None

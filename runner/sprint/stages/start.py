@@ -43,7 +43,10 @@ _MISLEADING = {
 
 @dataclass(frozen=True)
 class Request:
+    """Paths are absolute. A command that a refusal suggests is to be run in the folder `here`."""
+
     name: str
+    here: Path
     settings_file: Path
     backlog_files: list[Path]
     choice: Choice
@@ -53,11 +56,11 @@ class Request:
     grant: Budget | None = None
 
 
-def plan_start(git: Git, request: Request) -> Started:
+def start_event(git: Git, request: Request) -> Started:
     _check_name(git, request.name)
     base, target = base_and_target(git, request.fork_of)
     files = (request.settings_file, *request.backlog_files)
-    settings_file, *backlog_files = (committed_name(git, path) for path in files)
+    settings_file, *backlog_files = (committed_name(git, path, request.here) for path in files)
     settings = settings_at(git, base, settings_file)
     if lack := next(missing_tools(settings, git.top, request.grant), None):
         raise lack
@@ -112,14 +115,14 @@ def base_and_target(git: Git, fork_of: str | None = None) -> tuple[str, str]:
     return head, target
 
 
-def committed_name(git: Git, path: Path) -> str:
+def committed_name(git: Git, path: Path, here: Path) -> str:
     """The path from the top of the repository, if what is on disk is what is committed."""
     if not path.exists():
         raise RefusedError("a sprint needs this file", file=path.name, hint="backlogc init")
     if not (name := git.name_of(path)):
         raise RefusedError("this file is outside the repository", file=str(path), hint="move it in, and commit it")
     if git.file_at("HEAD", name) is None or git.status("--", name):
-        path_from_here = shlex.quote(os.path.relpath(path))
+        path_from_here = shlex.quote(os.path.relpath(path, here))
         commit = f"git add {path_from_here} && git commit -m {shlex.quote(f'Update {name}')} {path_from_here}"
         raise RefusedError("this file has uncommitted changes", file=name, hint=commit)
     return name

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from backlog.views.report.burnup import burnup_of
 from compiler.compilation import compile_files
-from runner import backlog_history as history
+from runner import backlog_history
 from runner.system.git import Git
 
 
@@ -13,7 +13,7 @@ def checklist(done, todo, prefix="S"):
 
 def read(*paths):
     current = compile_files({path: Path(path).read_bytes() for path in paths})
-    return history.read_history(Git.at(Path.cwd()), paths, current)
+    return backlog_history.read_history(Git.at(Path.cwd()), paths, current)
 
 
 def figures(*paths):
@@ -55,7 +55,7 @@ def test_a_branch_counts_when_it_is_merged(commit, git):
 
 
 def test_a_long_history_is_sampled_with_both_ends(commit, monkeypatch):
-    monkeypatch.setattr(history, "MOST_REVISIONS", 4)
+    monkeypatch.setattr(backlog_history, "MOST_REVISIONS", 4)
     for done in range(10):
         Path("a.md").write_text(checklist(done, 9 - done))
         commit(1 + done)
