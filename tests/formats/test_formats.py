@@ -1,13 +1,21 @@
 """What users stored with a release opens in every later one. The samples are never edited, only added to."""
 
+import json
+import shutil
 from pathlib import Path
+
+import pytest
 
 from compiler.compilation import compile_files
 from grammar.execution.contract import Contract
+from grammar.execution.probes import Probe
 from grammar.execution.reports import TaskPlan
+from grammar.execution.traces import Trace
+from grammar.model import Backlog
 from grammar.patch import OPERATIONS, Patch, Policy
 from grammar.settings import Settings
 from grammar.yaml import loading
+from runner.agents.procedures import breaches
 from runner.evidence.receipts import Acceptance, ContractReceipt, ReleaseReceipt, TreeReceipt
 from runner.sprint.session.journal import Journal
 from tests.conftest import ROOT
@@ -18,6 +26,12 @@ FIRST = Path(__file__).parent / "1"
 
 def loaded(model, name):
     return loading.load(model, (FIRST / name).read_bytes(), name).value
+
+
+@pytest.fixture
+def stored():
+    """The backlog that the baseline, the pinned patch, the model and the exports were made from."""
+    return Path(shutil.copy(FIRST / "backlog.md", "."))
 
 
 def test_the_journal():
@@ -50,3 +64,42 @@ def test_the_receipts():
     assert len({receipt.seal for receipt in receipts}) == 1
     assert receipts[2].results[-1].runs[0].exit_status == 0
     assert Acceptance.model_validate_json((FIRST / "acceptance.json").read_bytes()).by == "Tester"
+
+
+def test_the_probe_and_its_trace():
+    trace = Trace.model_validate_json((FIRST / "trace.json").read_bytes())
+    assert list(breaches(loaded(Probe, "probe.yaml").procedure, trace, [])) == ["it also attempted Write fix.txt"]
+
+
+def test_the_model():
+    model = Backlog.model_validate_json((FIRST / "model.json").read_bytes())
+    assert [(story.id, story.status, story.points) for story in model.stories[:2]] == [
+        ("S-1", "done", 3),
+        ("S-2", "wip", 2),
+    ]
+    assert model.build_order == ("E1", "E2")
+
+
+def test_the_baseline_still_hides_its_faults(stored, backlogc):
+    backlogc("lint", status=1)
+    shutil.copy(FIRST / "backlogc-baseline.json", ".")
+    backlogc("lint", status=0)
+
+
+def test_the_pinned_patch_still_writes_what_it_showed(stored, backlogc):
+    backlogc("patch", FIRST / "pinned.yaml", "--write", status=0)
+    assert stored.read_text() == (FIRST / "backlog.md").read_text().replace("In progress", "Done")
+
+
+@pytest.mark.parametrize("export", ["export.json", "export.csv"])
+def test_an_export(stored, backlogc, export):
+    stored.write_text(
+        stored.read_text().replace("| S-3 | Redirect an old slug | 1 | Should | S-2 | Someday soonish |\n", "")
+    )
+    backlogc("import", FIRST / export, "--write", status=0)
+    stories = json.loads(backlogc("compile", "--json").stdout)["stories"]
+    assert [(story["title"], story["points"], story["epic"]) for story in stories][2] == (
+        "Redirect an old slug",
+        1,
+        "E1",
+    )

@@ -73,6 +73,18 @@ def test_a_deliverable_is_judged_by_its_final_state(check, deliverable, fault, r
     assert check(mend, deliverables=[deliverable]).verdict == "pass"
 
 
+def test_a_name_that_is_not_utf_8_can_be_reported_and_waived(repo, backlogc):
+    name, person = os.fsdecode(b"caf\xe9.txt"), os.fsdecode(b"Ren\xe9")
+    base = repo.commit({"src/cart.py": "", "contract.json": {"criteria": [HOLDS], "scope": ["src/"]}})
+    repo.write({name: "new\n"})
+    command = ("verify", "contract.json", "--base", base, "--json")
+    assert json.loads(backlogc(*command, status=1).stdout)["reasons"] == [
+        "caf\ufffd.txt: changed, and is outside the scope"
+    ]
+    backlogc(*command, "--waive", f"out-of-scope:{name}", "--by", person, "--note", person, status=0)
+    assert json.loads(backlogc(*command, status=0).stdout)["tree"]["findings"][0]["waived"] == "Ren\ufffd (Ren\ufffd)"
+
+
 def test_a_promise_that_is_merged_in_from_a_list_holds(repo, backlogc):
     contract = """
     deliverables:

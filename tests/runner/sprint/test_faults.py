@@ -165,6 +165,16 @@ def test_under_an_ascii_locale_paths_commands_and_names_are_utf_8(project, expec
     expect({"doctor": (0, "Nothing needs"), "init": (0, "3 stories"), "git-setup": (0, "git now")}, **ascii_only)
 
 
+def test_bytes_that_are_not_utf_8_in_a_file_s_name_and_an_argument_are_recorded(example):
+    example.skip_to("G2")
+    example.agent(after="""if task == "T1": open(b"caf\\xe9.txt", "w").close()""")
+    example("gate", "G2", "approve", "--by", "Ren\udce9", "--response", "Voil\udce0", "--json")
+    example.to("G3")
+    journal = example.journal.read_text()
+    assert '"by":"Ren\ufffd","response":"Voil\ufffd"' in journal
+    assert '"left_out":["caf\ufffd.txt"]' in journal
+
+
 def test_an_agent_cannot_drive_the_terminal_or_spoil_the_records(example):
     example.configure(attempts=1)
     example.agent(

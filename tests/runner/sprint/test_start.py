@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from grammar.errors import RefusedError
+from runner.sprint.stages.start import committed_name
+from runner.system.git import Git
+
 
 def edited(old, new):
     return {"backlog.md": Path("backlog.md").read_text().replace(old, new)}
@@ -26,6 +30,13 @@ def test_a_refused_start_creates_nothing(example, git, spoil, message):
     assert message in example("run", "s1", status=1)
     assert not Path(".backlogc").exists()
     assert git("branch", "--list", "sprint/*") == ""
+
+
+def test_the_command_that_a_refusal_suggests_is_for_the_folder_that_asked(example):
+    Path("backlog.md").write_text("Not committed")
+    with pytest.raises(RefusedError) as refusal:
+        committed_name(Git(Path.cwd()), Path.cwd() / "backlog.md", here=Path.cwd() / "src")
+    assert refusal.value.hint.startswith("git add ../backlog.md &&")
 
 
 def test_a_stale_total_does_not_stop_a_sprint(example):
