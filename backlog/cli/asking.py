@@ -10,10 +10,10 @@ from grammar.errors import RefusedError
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Blocker
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.stages.gates import Answer
+from runner.sprint.stages.gates import Ruling
 
-_ANSWERS: dict[str, Answer] = {"approve": "approve", "reject": "reject"}
-_ANSWERS_AT_G3: dict[str, Answer] = {**_ANSWERS, "replan": "writeback", "fix": "fix", "park": "park", "fork": "fork"}
+_ANSWERS: dict[str, Ruling] = {"approve": "approve", "reject": "reject"}
+_ANSWERS_AT_G3: dict[str, Ruling] = {**_ANSWERS, "replan": "writeback", "fix": "fix", "park": "park", "fork": "fork"}
 
 
 def ask(sprint: Sprint) -> bool:

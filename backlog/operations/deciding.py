@@ -13,7 +13,7 @@ from runner.sprint.machine import events
 from runner.sprint.session.find_sprint import Wanted, find_only_sprint
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.who_may_act import conducting, person, refuse_inside_dispatch
-from runner.sprint.stages.gates import Answer, decide
+from runner.sprint.stages.gates import Ruling, decide
 from runner.system.git import Git
 from runner.system.process_trees import end_leftovers
 
@@ -22,7 +22,7 @@ def decide_gate(
     project: Project,
     name: str | None,
     gate: events.Gate,
-    answer: Answer,
+    answer: Ruling,
     response: str,
     waived: Sequence[str],
     by: str | None,
@@ -33,7 +33,7 @@ def decide_gate(
 
 
 def record_decision(
-    sprint: Sprint, gate: events.Gate, answer: Answer, response: str, waived: Sequence[str] = (), by: str | None = None
+    sprint: Sprint, gate: events.Gate, answer: Ruling, response: str, waived: Sequence[str] = (), by: str | None = None
 ) -> None:
     """For a caller that holds the lock, as a run does."""
     decide(sprint, gate, answer, person(sprint.git, by), response, tuple(each.upper() for each in waived))
@@ -75,15 +75,15 @@ def submit_report(project: Project, name: str | None, data: bytes, source: str) 
 
 def abandon_sprint(project: Project, name: str | None, reason: str, tell: Callable[[str], None]) -> Sprint:
     with _waiting(project, name, lambda state: not state.is_over) as sprint:
-        workspace = sprint.workspace
+        worktree = sprint.worktree
         if dispatch := sprint.state.open_dispatch:
             end_leftovers(call_of(sprint, dispatch).pid_file)
         sprint.record(events.Abandoned(by=person(sprint.git), reason=reason))
-        if workspace.uncommitted(sprint.litter):
-            tell(f"The worktree holds uncommitted files, and is kept: {workspace.path}")
+        if worktree.uncommitted(sprint.litter):
+            tell(f"The worktree holds uncommitted files, and is kept: {worktree.path}")
         else:
-            workspace.remove(with_branch=False)
-        tell(f"What was committed is kept on the branch {workspace.branch}.")
+            worktree.remove(with_branch=False)
+        tell(f"What was committed is kept on the branch {worktree.branch}.")
     return sprint
 
 

@@ -29,7 +29,7 @@ def _choices(state: State, gate: str) -> list[str]:
 
 
 def _pull_request(sprint: Sprint, project: Project) -> list[str]:
-    branch, body = sprint.workspace.branch, project.name_of(sprint.folder / "pull-request.md")
+    branch, body = sprint.worktree.branch, project.name_of(sprint.folder / "pull-request.md")
     return [
         f"git push origin {branch}",
         f"gh pr create --head {branch} --title 'Sprint {sprint.name}' --body-file {body}",

@@ -154,7 +154,7 @@ def _blocker(blocker: Blocker) -> str:
 
 
 def _outcome(sprint: Sprint) -> str:
-    state, branch, subject = sprint.state, sprint.workspace.branch, f"Sprint {sprint.name} is"
+    state, branch, subject = sprint.state, sprint.worktree.branch, f"Sprint {sprint.name} is"
     heads = {
         Stage.MERGED: paint(f"{subject} merged into {state.start.target}.", "green", "bold"),
         Stage.FINISHED: paint(f"{subject} finished on the branch {branch}. Nothing was merged or pushed.", "bold"),

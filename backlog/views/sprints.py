@@ -23,7 +23,7 @@ def show_sprint(sprint: Sprint) -> str:
     state = sprint.state
     waiting = f", waiting for {state.waiting_for}" if state.waiting_for else ""
     title = paint(f"Sprint {sprint.name}: {state.stage}{waiting}", "bold")
-    head = f"{title}  ({sprint.workspace.branch} → {state.start.target})"
+    head = f"{title}  ({sprint.worktree.branch} → {state.start.target})"
     stories = table([_story_row(story, state.status_of(story)) for story in state.stories], "  ")
     dispatches = table([_dispatch_row(dispatch) for dispatch in state.dispatches], "  ")
     return "\n\n".join(filter(None, (head, stories, dispatches)))

@@ -11,7 +11,7 @@ from grammar.execution.traces import Kind, Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.claude_rules import bash_rules
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import Event, events_in, json_object, last_of, last_words, of_type, part, parts, total
+from runner.agents.streams import JsonObject, events_in, json_object, last_of, last_words, of_type, part, parts, total
 
 _READERS = ("Read", "Grep", "Glob")
 _EDITORS = ("Edit", "Write", "NotebookEdit")
@@ -101,12 +101,12 @@ def _plugin_folders(home: Path, plugin: str) -> list[Path]:
     return [Path(str(copy["installPath"])) for copy in copies if "installPath" in copy]
 
 
-def _blocks(events: list[Event], role: str, kind: str) -> list[Event]:
+def _blocks(events: list[JsonObject], role: str, kind: str) -> list[JsonObject]:
     contents = (part(event, "message").get("content") for event in of_type(events, role))
     return of_type((block for content in contents for block in parts(content)), kind)
 
 
-def _steps(events: list[Event], result: Event) -> Iterator[Step]:
+def _steps(events: list[JsonObject], result: JsonObject) -> Iterator[Step]:
     denials = [event for event in events if event.get("subtype") == "permission_denied"]
     denied = {each.get("tool_use_id") for each in (*denials, *parts(result.get("permission_denials")))}
     answered = {block.get("tool_use_id") for block in _blocks(events, "user", "tool_result")}
@@ -120,7 +120,7 @@ def _steps(events: list[Event], result: Event) -> Iterator[Step]:
             yield Step(kind=_KINDS.get(tool, "other"), tool=tool, subject=subject, outcome=outcome)
 
 
-def _usage(events: list[Event], result: Event) -> Usage:
+def _usage(events: list[JsonObject], result: JsonObject) -> Usage:
     if "modelUsage" in result:
         models = parts(list(part(result, "modelUsage").values()))
         return Usage(
@@ -142,7 +142,7 @@ def _usage(events: list[Event], result: Event) -> Usage:
     )
 
 
-def _error(events: list[Event], result: Event) -> Failure | None:
+def _error(events: list[JsonObject], result: JsonObject) -> Failure | None:
     if not result.get("is_error"):
         return None
     match last_of(events, "assistant").get("error"):
@@ -153,7 +153,7 @@ def _error(events: list[Event], result: Event) -> Failure | None:
     return failures.stopped("claude", result.get("result") or result.get("errors") or result.get("subtype"))
 
 
-def _renewal(events: list[Event]) -> datetime | None:
+def _renewal(events: list[JsonObject]) -> datetime | None:
     match part(last_of(events, "rate_limit_event"), "rate_limit_info"):
         case {"status": "rejected", "resetsAt": int(seconds)}:
             return datetime.fromtimestamp(seconds, UTC)

@@ -18,7 +18,7 @@ from grammar.execution.reports import Usage
 from grammar.execution.traces import Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import Event, events_in, json_object, last_of, last_words, of_type, part, parts, total
+from runner.agents.streams import JsonObject, events_in, json_object, last_of, last_words, of_type, part, parts, total
 from runner.agents.strict_schema import strict
 
 # Codex's error events hold only a message, so these are its own wordings.
@@ -75,13 +75,13 @@ def _home() -> Path:
     return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
 
 
-def _session(events: list[Event]) -> list[Event]:
+def _session(events: list[JsonObject]) -> list[JsonObject]:
     threads = [escape(str(event.get("thread_id"))) for event in of_type(events, "thread.started")]
     files = [file for thread in threads for file in _home().glob(f"sessions/*/*/*/rollout-*-{thread}.jsonl")]
     return [part(record, "payload") for file in files for record in events_in(file)]
 
 
-def _step(item: Event) -> Step | None:
+def _step(item: JsonObject) -> Step | None:
     outcomes: dict[object, Outcome] = {"in_progress": "unfinished", "declined": "denied"}
     tool, outcome = str(item.get("type")), outcomes.get(item.get("status"), "ran")
     match tool:
@@ -104,7 +104,7 @@ def _unwrapped(command: str) -> str:
     return command
 
 
-def _refused(session: list[Event], shown: list[Step]) -> Iterator[Step]:
+def _refused(session: list[JsonObject], shown: list[Step]) -> Iterator[Step]:
     """The model's calls that never became an item."""
     completed = {part(record, "item").get("id") for record in of_type(session, "item_completed")}
     running = {step.subject for step in shown if step.outcome == "unfinished"}
@@ -118,7 +118,7 @@ def _refused(session: list[Event], shown: list[Step]) -> Iterator[Step]:
             yield Step(kind="edit", tool="file_change", subject="", outcome="denied")
 
 
-def _usage(ending: Event, session: list[Event]) -> Usage:
+def _usage(ending: JsonObject, session: list[JsonObject]) -> Usage:
     running_totals = [part(record, "info", "total_token_usage") for record in of_type(session, "token_count")]
     if not (known := [each for each in (*running_totals, part(ending, "usage")) if each]):
         return Usage()
@@ -133,7 +133,7 @@ def _usage(ending: Event, session: list[Event]) -> Usage:
     )
 
 
-def _error(ending: Event, output: Path) -> Failure | None:
+def _error(ending: JsonObject, output: Path) -> Failure | None:
     if ending.get("type") != "turn.failed":
         return None
     message = str(part(ending, "error").get("message"))

@@ -5,7 +5,7 @@ from pathlib import Path
 from grammar import limits
 from grammar.execution.reports import Usage
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import LAST_WORDS, Event, json_object, part
+from runner.agents.streams import LAST_WORDS, JsonObject, json_object, part
 from runner.system.processes import tail
 
 
@@ -54,7 +54,7 @@ def _report_in(path: Path) -> bytes | None:
         return file.read(limits.REPORT_BYTES + 1)
 
 
-def _usage(extras: Event) -> Usage:
+def _usage(extras: JsonObject) -> Usage:
     try:
         return Usage.model_validate(part(extras, "usage"))
     except ValueError:

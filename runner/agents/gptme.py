@@ -8,7 +8,7 @@ from grammar.execution.reports import Usage
 from grammar.execution.traces import Kind, Step, Trace
 from runner.agents import failures
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import Event, events_in, last_of, last_words, of_type, part, total
+from runner.agents.streams import JsonObject, events_in, last_of, last_words, of_type, part, total
 
 _TOOL_FILE = Path(__file__).with_name("gptme_tool.py")
 _CONVERSATION = "gptme"
@@ -64,7 +64,7 @@ class GptmeAgent:
         )
 
 
-def _steps(events: list[Event]) -> list[Step]:
+def _steps(events: list[JsonObject]) -> list[Step]:
     steps: list[Step] = []
     for event in of_type(events, "backlogc.tool_started", "backlogc.tool_ended"):
         if tool := event.get("tool"):
@@ -75,7 +75,7 @@ def _steps(events: list[Event]) -> list[Step]:
     return [step for step in steps if step.tool not in ("report", "complete")]
 
 
-def _usage(replies: list[Event]) -> Usage:
+def _usage(replies: list[JsonObject]) -> Usage:
     if not (usages := [usage for reply in replies if (usage := part(reply, "usage"))]):
         return Usage()
     # gptme gives no cost, or zero, for a model whose prices it does not know.

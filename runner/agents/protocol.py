@@ -1,12 +1,17 @@
 """What the runner asks of an agent program, and what it learns from one."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Trace
+
+
+def _in_folder(name: str) -> cached_property[Path]:
+    return cached_property(lambda call: call.folder / name)
 
 
 @dataclass(frozen=True)
@@ -22,33 +27,13 @@ class Call:
     schema: dict[str, Any]
     commands: tuple[str, ...] = ()
 
-    @property
-    def prompt(self) -> Path:
-        return self.folder / "prompt.md"
-
-    @property
-    def brief(self) -> Path:
-        return self.folder / "brief.json"
-
-    @property
-    def report(self) -> Path:
-        return self.folder / "report.json"
-
-    @property
-    def pid_file(self) -> Path:
-        return self.folder / "pid"
-
-    @property
-    def output(self) -> Path:
-        return self.folder / "stdout"
-
-    @property
-    def errors(self) -> Path:
-        return self.folder / "stderr"
-
-    @property
-    def trace(self) -> Path:
-        return self.folder / "trace.json"
+    prompt = _in_folder("prompt.md")
+    brief = _in_folder("brief.json")
+    report = _in_folder("report.json")
+    pid_file = _in_folder("pid")
+    output = _in_folder("stdout")
+    errors = _in_folder("stderr")
+    trace = _in_folder("trace.json")
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,18 @@ from typing import Any
 
 from runner.system.processes import tail
 
-Event = dict[str, Any]
+JsonObject = dict[str, Any]
 LAST_WORDS = 600
 
 
-def events_in(path: Path) -> Iterator[Event]:
+def events_in(path: Path) -> Iterator[JsonObject]:
     """A program that was killed may have left half a line."""
     if path.is_file():
         with path.open("rb") as lines:
             yield from filter(None, map(json_object, lines))
 
 
-def json_object(text: str | bytes) -> Event:
+def json_object(text: str | bytes) -> JsonObject:
     with suppress(ValueError, RecursionError):
         # A program that shortens a text may cut a character in half, which no record of ours could hold.
         whole = json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace")
@@ -28,17 +28,17 @@ def json_object(text: str | bytes) -> Event:
     return {}
 
 
-def of_type(events: Iterable[Event], *types: str) -> list[Event]:
+def of_type(events: Iterable[JsonObject], *types: str) -> list[JsonObject]:
     return [event for event in events if event.get("type") in types]
 
 
-def last_of(events: Iterable[Event], *types: str) -> Event:
+def last_of(events: Iterable[JsonObject], *types: str) -> JsonObject:
     """The last event of these types, or an empty one."""
     found = of_type(events, *types)
     return found[-1] if found else {}
 
 
-def part(event: Event, *keys: str) -> Event:
+def part(event: JsonObject, *keys: str) -> JsonObject:
     """The object under these keys, or an empty one."""
     for key in keys:
         inner = event.get(key)
@@ -46,11 +46,11 @@ def part(event: Event, *keys: str) -> Event:
     return event
 
 
-def parts(value: object) -> list[Event]:
+def parts(value: object) -> list[JsonObject]:
     return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
-def total(records: Iterable[Event], key: str) -> int:
+def total(records: Iterable[JsonObject], key: str) -> int:
     return sum(count for record in records if isinstance(count := record.get(key), int) and count > 0)
 
 

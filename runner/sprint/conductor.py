@@ -25,17 +25,17 @@ def conduct(sprint: Sprint) -> None:
 
 
 def _step(sprint: Sprint) -> bool:
-    state, workspace = sprint.state, sprint.workspace
+    state, worktree = sprint.state, sprint.worktree
     if not state.prepared:
         _prepare(sprint)
-    elif not workspace.path.exists():
+    elif not worktree.path.exists():
         _set_up_worktree(sprint)
     elif dispatch := state.open_dispatch:
         if state.waiting_for == "agent" and not call_of(sprint, dispatch).report.exists():
             return False
         carry_on(sprint, dispatch)
-    elif state.unsynced_from and workspace.tip == state.unsynced_from:
-        workspace.reset(state.head, sprint.litter)
+    elif state.unsynced_from and worktree.tip == state.unsynced_from:
+        worktree.reset(state.head, sprint.litter)
     elif change := outside_change(sprint):
         sprint.record(change)
     elif state.waiting_for or state.stage is Stage.PARKED:
@@ -56,16 +56,16 @@ def _prepare(sprint: Sprint) -> None:
             checks.prepare(checkout, settings.setup)
             results = [checks.check_command(command, checkout) for command in settings.checks]
         red = {result.subject: result.reason for result in results if result.verdict == "fail"}
-    sprint.record(events.Prepared(red_checks=red, litter=sprint.workspace.litter()))
+    sprint.record(events.Prepared(red_checks=red, litter=sprint.worktree.litter()))
 
 
 def _set_up_worktree(sprint: Sprint) -> None:
     """Setup may fail in a project that has no code yet, so its failure is shown and not fatal."""
-    workspace, settings, log = sprint.workspace, sprint.settings, sprint.folder / "setup.log"
-    workspace.create(sprint.state.head)
+    worktree, settings, log = sprint.worktree, sprint.settings, sprint.folder / "setup.log"
+    worktree.create(sprint.state.head)
     for command in settings.setup:
         sprint.progress(command)
-        if run_process(in_shell(command), workspace.path, plain_environment(), settings.deadline, log).status:
+        if run_process(in_shell(command), worktree.path, plain_environment(), settings.deadline, log).status:
             sprint.warn(f"the setup command `{command}` failed, and no task can pass until it works:\n{tail(log, 600)}")
             return
 

@@ -43,7 +43,7 @@ class NoRoomError(BacklogError):
     """The disk is full, which says nothing about the files that git was given."""
 
 
-class Status(NamedTuple):
+class StatusLine(NamedTuple):
     """One line of `git status`: a letter for the index, one for the file on disk, and the path."""
 
     staged: str
@@ -104,9 +104,9 @@ class Git:
         """The output of a call that has `-z`."""
         return os.fsdecode(self.raw(*args)).split("\0")[:-1]
 
-    def status(self, *options: str) -> list[Status]:
+    def status(self, *options: str) -> list[StatusLine]:
         lines = self.fields("status", "--porcelain", "-z", "--no-renames", *options)
-        return [Status(line[0], line[1], line[3:]) for line in lines]
+        return [StatusLine(line[0], line[1], line[3:]) for line in lines]
 
     def commit_named(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")

@@ -13,7 +13,7 @@ from backlog.views.sprints import report_decision
 from grammar import limits
 from grammar.errors import BacklogError, RefusedError
 from runner.sprint.machine.events import Gate
-from runner.sprint.stages.gates import Answer
+from runner.sprint.stages.gates import Ruling
 
 Verb = Literal["approve", "reject", "replan"]
 Shape = Literal["writeback", "fix", "park", "fork", "purpose"]
@@ -84,7 +84,7 @@ def submit(
     report_decision(submit_report(project, name, data, str(report)), as_json)
 
 
-def _answer(decision: Verb, shape: Shape | None) -> Answer:
+def _answer(decision: Verb, shape: Shape | None) -> Ruling:
     if decision != "replan":
         if shape:
             raise BacklogError("--shape goes with replan", hint=f"backlogc gate G3 replan --shape {shape}")

@@ -24,7 +24,7 @@ _GROUPS = ("fail", "needs_review", "human", "searched", "sampled", "claimed", "p
 class SprintView:
     def __init__(self, sprint: Sprint, project: Project) -> None:
         self._sprint, self._project = sprint, project
-        self.name, self.state, self.branch = sprint.name, sprint.state, sprint.workspace.branch
+        self.name, self.state, self.branch = sprint.name, sprint.state, sprint.worktree.branch
         self.records = f"{sprint.records}/"
         self.findings = self.state.findings
         self.verified = [story for story in self.state.stories if self.state.is_verified(story)]

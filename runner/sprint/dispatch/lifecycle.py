@@ -51,7 +51,7 @@ def call_of(sprint: Sprint, dispatch: Dispatch) -> Call:
         stage=queued.stage,
         settings=settings.agent_for(queued.role),
         folder=sprint.dispatch_folder(dispatch.id),
-        worktree=sprint.workspace.path,
+        worktree=sprint.worktree.path,
         may_write=queued.stage == "EXECUTE",
         schema=report_schema(REPORTS[queued.stage]),
         commands=(*settings.checks, *(_commands_of(task) if task else ())),
@@ -69,7 +69,7 @@ def _begin(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
     prompt = render_prompt(sprint.git, sprint.state.start.base, sprint.settings, call.stage.lower(), brief)
     leave_prompt(call, prompt, brief)
     if tree := last_attempt(sprint, dispatch.queued.work):
-        sprint.workspace.reset(dispatch.head, sprint.litter, tree)
+        sprint.worktree.reset(dispatch.head, sprint.litter, tree)
     sprint.record(events.Began(dispatch=dispatch.id))
 
 
@@ -95,9 +95,9 @@ def _end(
     answer = collect(call)
     problem = abandoned or problem_of(call, answer, process)
     lifecycle: events.Lifecycle = "failed" if problem else "completed"
-    own, stray = sprint.workspace.commits_by(_committer(sprint, dispatch), sprint.state.start.base)
+    own, stray = sprint.worktree.commits_by(_committer(sprint, dispatch), sprint.state.start.base)
     try:
-        tree = sprint.workspace.tree()
+        tree = sprint.worktree.tree()
     except NoRoomError:
         raise  # No fault of the agent's, and the next run finds its work.
     except BacklogError as error:
@@ -117,7 +117,7 @@ def _end(
 
 def _conclude(sprint: Sprint, dispatch: Dispatch, ended: events.Ended, call: Call) -> None:
     # The journal holds the agent's files as a tree, so the worktree can be cleared for whatever comes next.
-    sprint.workspace.reset(dispatch.head, sprint.litter)
+    sprint.worktree.reset(dispatch.head, sprint.litter)
     answer = agent_of(call.settings).answer(call)
     if (excuse := answer.excuse) and ended.lifecycle == "failed" and not ended.stray_commits:
         sprint.record(events.Excused(dispatch=dispatch.id, reason=excuse.message, until=excuse.until))

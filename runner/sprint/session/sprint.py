@@ -1,4 +1,4 @@
-"""One sprint of one repository: its journal, its workspace, and the settings of its base."""
+"""One sprint of one repository: its journal, its worktree, and the settings of its base."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -12,7 +12,7 @@ from grammar.yaml import loading
 from runner.sprint.machine.events import Event
 from runner.sprint.machine.state import State
 from runner.sprint.session.journal import Journal
-from runner.sprint.session.worktree import Workspace
+from runner.sprint.session.worktree import Worktree
 from runner.system.git import Git
 from runner.system.store import store_path
 
@@ -22,7 +22,7 @@ class Sprint:
         self.git, self.name = git, name
         self.folder = store_path(git, "sprints", name)
         self.journal = Journal(self.folder)
-        self.workspace = Workspace(git, name)
+        self.worktree = Worktree(git, name)
         self.progress: Callable[[str], None] = lambda step: None
         self.warn: Callable[[str], None] = lambda warning: None
         self.on_event: Callable[[Event], None] = lambda event: None

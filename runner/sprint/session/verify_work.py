@@ -22,14 +22,14 @@ def verify_task(sprint: Sprint, task: Task, tree: str) -> Verification:
     # Only declared paths are in the tree, so there is nothing for a scope to find.
     with_checks = contract.model_copy(update={"commands": commands, "scope": None})
     terms = Terms(with_checks, state.head, sprint.settings, advisory=advisory)
-    return verify_tree(sprint.workspace.git, terms, state.head, tree, sprint.progress)
+    return verify_tree(sprint.worktree.git, terms, state.head, tree, sprint.progress)
 
 
 def verify_branch(sprint: Sprint, base: str, commit: str) -> Verification:
     """Every verified task's contract, and every check, on the final state."""
     contract = combined_contract(sprint.state.done_tasks, sprint.settings.checks, list(Tree(sprint.git, base).files))
     terms = Terms(contract, base, sprint.settings)
-    return verify_tree(sprint.workspace.git, terms, commit, sprint.git.tree_of(commit), sprint.progress)
+    return verify_tree(sprint.worktree.git, terms, commit, sprint.git.tree_of(commit), sprint.progress)
 
 
 def evidence_of(verification: Verification) -> Evidence:

@@ -16,7 +16,7 @@ def branch_of(name: str) -> str:
     return f"sprint/{name}"
 
 
-class Workspace:
+class Worktree:
     def __init__(self, repository: Git, name: str) -> None:
         self.repository = repository
         self.branch = branch_of(name)

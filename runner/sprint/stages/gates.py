@@ -16,7 +16,7 @@ from runner.sprint.stages.writeback import write_back
 from writer import disk
 
 # The last four are the shapes of `replan`.
-Answer = Literal["approve", "reject", "writeback", "fix", "park", "fork"]
+Ruling = Literal["approve", "reject", "writeback", "fix", "park", "fork"]
 
 
 def open_gate(sprint: Sprint, gate: events.Gate) -> None:
@@ -70,20 +70,20 @@ def _edited_plan(sprint: Sprint) -> TaskPlan | None:
 
 
 def _foreign_tip(sprint: Sprint) -> str | None:
-    state, tip = sprint.state, sprint.workspace.tip
+    state, tip = sprint.state, sprint.worktree.tip
     ours = (state.head, state.unsynced_from, state.built and state.built.commit)
     return None if tip in ours else tip
 
 
 def refuse_uncommitted(sprint: Sprint) -> None:
-    if paths := sprint.workspace.uncommitted(sprint.litter):
+    if paths := sprint.worktree.uncommitted(sprint.litter):
         problem = f"the worktree holds uncommitted changes ({', '.join(paths[:5])}), which nothing has verified"
-        hint = f"commit them on {sprint.workspace.branch} or remove them; then: backlogc run {sprint.name}"
-        raise RefusedError(problem, file=str(sprint.workspace.path), hint=hint)
+        hint = f"commit them on {sprint.worktree.branch} or remove them; then: backlogc run {sprint.name}"
+        raise RefusedError(problem, file=str(sprint.worktree.path), hint=hint)
 
 
 def decide(
-    sprint: Sprint, gate: events.Gate, answer: Answer, by: str, response: str = "", waived: tuple[str, ...] = ()
+    sprint: Sprint, gate: events.Gate, answer: Ruling, by: str, response: str = "", waived: tuple[str, ...] = ()
 ) -> None:
     state, resume = sprint.state, f"backlogc run {sprint.name}"
     if not state.open_gate or state.open_gate.gate != gate:
@@ -105,7 +105,7 @@ def decide(
         raise
 
 
-def _event(decision: events.Decision, answer: Answer, waived: tuple[str, ...]) -> events.Event:
+def _event(decision: events.Decision, answer: Ruling, waived: tuple[str, ...]) -> events.Event:
     common = dict(decision)
     match answer:
         case "approve":

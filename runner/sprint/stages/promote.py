@@ -19,7 +19,7 @@ def promote(sprint: Sprint) -> None:
     state, git = sprint.state, sprint.git
     target, built = sprint.target_tip(), state.built
     if built and (sprint.settings.promote == "branch" or state.is_forked):
-        sprint.workspace.reset(built.commit, sprint.litter)
+        sprint.worktree.reset(built.commit, sprint.litter)
         disk.save({sprint.folder / "pull-request.md": pull_request_text(sprint).encode()})
         sprint.record(events.Finished())
     elif built and git.is_ancestor(built.commit, target):
@@ -32,10 +32,10 @@ def promote(sprint: Sprint) -> None:
 
 def clean_up(sprint: Sprint) -> None:
     """The worktree goes only if it holds nothing of its own, and the branch only if the target has it all."""
-    workspace, stage = sprint.workspace, sprint.state.stage
-    if stage in (Stage.MERGED, Stage.FINISHED) and not workspace.uncommitted(sprint.litter):
-        tip = workspace.tip if stage is Stage.MERGED else None
-        workspace.remove(with_branch=tip is not None and sprint.git.is_ancestor(tip, sprint.target_tip()))
+    worktree, stage = sprint.worktree, sprint.state.stage
+    if stage in (Stage.MERGED, Stage.FINISHED) and not worktree.uncommitted(sprint.litter):
+        tip = worktree.tip if stage is Stage.MERGED else None
+        worktree.remove(with_branch=tip is not None and sprint.git.is_ancestor(tip, sprint.target_tip()))
 
 
 def _reconciled(sprint: Sprint, target: str) -> str | None:
@@ -43,17 +43,17 @@ def _reconciled(sprint: Sprint, target: str) -> str | None:
 
     `None` if the merge fails its checks, which voids the approval.
     """
-    state, git, workspace = sprint.state, sprint.git, sprint.workspace
+    state, git, worktree = sprint.state, sprint.git, sprint.worktree
     branch = state.start.target
     if git.is_ancestor(target, state.head):
         return state.head
     if git.is_ancestor(state.head, target):
         return target  # Someone has merged the seal by hand, so only the bookkeeping is left.
-    tree, conflicts = workspace.merged_tree(target, state.head)
+    tree, conflicts = worktree.merged_tree(target, state.head)
     if tree is None:
         raise RefusedError(
             f"{branch} has moved, and conflicts with the sprint in {', '.join(conflicts)}; {_where_kept(sprint)}",
-            hint=f"in {workspace.path}: git merge {branch}, resolve and commit; then: backlogc run {sprint.name}",
+            hint=f"in {worktree.path}: git merge {branch}, resolve and commit; then: backlogc run {sprint.name}",
         )
     if all(matches(path, sprint.protected) for path in changed_paths(git, target, tree)):
         raise RefusedError(
@@ -106,4 +106,4 @@ def _fast_forward(sprint: Sprint, built: events.Built) -> None:
 
 
 def _where_kept(sprint: Sprint) -> str:
-    return f"the work is kept on {sprint.workspace.branch}, in {sprint.workspace.path}"
+    return f"the work is kept on {sprint.worktree.branch}, in {sprint.worktree.path}"

@@ -105,7 +105,7 @@ def _check_name(git: Git, name: str) -> None:
 def base_and_target(git: Git, fork_of: str | None = None) -> tuple[str, str]:
     if fork_of:
         parent = find_sprint(git, fork_of)
-        if parent.state.stage is not Stage.FINISHED or not (tip := parent.workspace.tip):
+        if parent.state.stage is not Stage.FINISHED or not (tip := parent.worktree.tip):
             hint = "backlogc gate G3 replan --shape fork"
             raise RefusedError(f"sprint {fork_of} has no finished branch to start from", hint=hint)
         return tip, parent.state.start.target
@@ -161,7 +161,7 @@ def _taken(git: Git, backlog: Compilation, base: str) -> dict[str, str]:
 
 
 def _is_unmerged(sprint: Sprint, base: str) -> bool:
-    if sprint.state.stage is Stage.FINISHED and (tip := sprint.workspace.tip):
+    if sprint.state.stage is Stage.FINISHED and (tip := sprint.worktree.tip):
         return not sprint.git.is_ancestor(tip, base)
     return not sprint.state.is_over
 
