@@ -1,44 +1,60 @@
 """The passes of the compiler, in order, and all that they find."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from compiler.figures.audit import audit_figures
-from compiler.figures.checked_figure import CheckedFigure
-from compiler.figures.story_sets import Scopes
-from compiler.forms.candidate import ResolvedStory
-from compiler.forms.detached_notes import read_annexes
-from compiler.forms.read_file import Document, read_document
+from compiler.figures.checked_figure import CheckedFigure, by_line
+from compiler.forms.read_file import Document, read_documents
 from compiler.markdown.blocks import read_blocks
 from compiler.markdown.source import Source
-from compiler.resolve.choose_stories import choose_stories
-from compiler.resolve.dependencies import Link, epic_needs, link_dependencies
-from compiler.resolve.epics import Epics, ResolvedEpic, find_epics
-from compiler.resolve.mentions import merge_mentions
+from compiler.resolve.build_order import build_order, stated_order
+from compiler.resolve.epic_index import Epics
+from compiler.resolve.resolution import resolve
+from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import Stories
-from compiler.resolve.summary import Summary, build_order, find_summary, stated_order
+from compiler.resolve.summary import Summary
 from compiler.resolve.unread import Unread, find_unread
-from compiler.to_model import backlog_model
-from compiler.words.legend import learn_legend
+from compiler.to_model import epic_model, figure_model, story_model, summary_model
+from compiler.words.legend import read_lexicon
 from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
-from grammar.model import Backlog
+from grammar.model import Backlog, Place, Span
 from grammar.settings import DEFAULTS, Settings
 
 
-@dataclass(eq=False)
+def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) -> "Compilation":
+    """Compile the files of one backlog, given by name and content."""
+    settings = settings or DEFAULTS
+    return _compile((Source(name, data, settings.encoding) for name, data in files.items()), settings)
+
+
+def _compile(sources: Iterable[Source], settings: Settings) -> "Compilation":
+    blocks = {source: read_blocks(source) for source in sources}
+    lexicon = read_lexicon(blocks.values(), settings)
+    documents = read_documents(blocks, lexicon)
+    return Compilation(settings, lexicon, {each.source.name: each for each in documents}, *resolve(documents, lexicon))
+
+
+@dataclass(frozen=True, eq=False)
 class Compilation:
     """The model, and behind it how the files spell it. The later passes run when first asked for."""
 
     settings: Settings
     lexicon: Lexicon
     documents: dict[str, Document]
-    stories: Stories
+    stories: Stories[ResolvedStory]
     epics: Epics
     summary: Summary | None
     links: list[Link]
+
+    def recompiled(self, files: Mapping[str, bytes]) -> "Compilation":
+        """The backlog after an edit, which must not change the guess at a file's encoding."""
+        codecs = {name: document.source.encoding.codec for name, document in self.documents.items()}
+        sources = (Source(name, data, codecs.get(name, self.settings.encoding)) for name, data in files.items())
+        return _compile(sources, self.settings)
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -74,52 +90,60 @@ class Compilation:
 
     @cached_property
     def build_order(self) -> list[ResolvedEpic]:
-        return build_order(self.stated_order, epic_needs(self.links))
+        return build_order(self.stated_order, self.links)
+
+    @cached_property
+    def listed_at_or_before(self) -> dict[ResolvedEpic, ResolvedEpic | None]:
+        """For each epic, the nearest one in the stated order that has a row in the summary."""
+        nearest, listed = {}, None
+        for epic in self.stated_order:
+            nearest[epic] = listed = epic if self.summary and epic in self.summary.row_of else listed
+        return nearest
+
+    @cached_property
+    def story_lines(self) -> dict[str, set[int]]:
+        """By file, the lines that belong to a story, or name one again."""
+        lines: dict[str, set[int]] = {name: set() for name in self.documents}
+        for story in self.stories.all:
+            lines[story.span.file].update(range(story.span.line, story.end + 1))
+            for annex in story.annexes:
+                lines[annex.span.file].update(range(annex.span.line, annex.end + 1))
+            for mention in story.mentions:
+                lines[mention.span.file].add(mention.span.line)
+        return lines
 
     @cached_property
     def unread(self) -> list[Unread]:
         retired = set(map(id_key, self.retired))
-        return [each for d in self.documents.values() for each in find_unread(d, self.stories, retired, self.lexicon)]
-
-    @cached_property
-    def scopes(self) -> Scopes:
-        return Scopes(list(self.documents.values()), self.stories, self.epics, self.lexicon)
+        return [
+            each
+            for name, document in self.documents.items()
+            for each in find_unread(document, self.stories, self.story_lines[name], retired, self.lexicon)
+        ]
 
     @cached_property
     def figures(self) -> list[CheckedFigure]:
-        has_unread = any(unread.counts for unread in self.unread)
-        return audit_figures(list(self.documents.values()), self.stories, self.scopes, has_unread, self.lexicon)
+        documents, has_unread = list(self.documents.values()), any(unread.counts for unread in self.unread)
+        return audit_figures(documents, self.stories, self.epics, self.story_lines, has_unread, self.lexicon)
+
+    @cached_property
+    def figures_by_line(self) -> dict[Place, list[CheckedFigure]]:
+        return by_line(self.figures)
+
+    def figures_on(self, span: Span) -> list[CheckedFigure]:
+        return self.figures_by_line.get(span.place, [])
+
+    def holds_figure(self, span: Span) -> bool:
+        return any(span.start <= figure.span.start < span.end for figure in self.figures_on(span))
 
     @cached_property
     def model(self) -> Backlog:
-        return backlog_model(self)
-
-
-def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) -> Compilation:
-    """Compile the files of one backlog, given by name and content."""
-    settings = settings or DEFAULTS
-    sources = [Source(name, data, settings.encoding) for name, data in files.items()]
-    parsed = [(source, read_blocks(source)) for source in sources]
-    lexicon = Lexicon(settings)
-    for _, blocks in parsed:
-        learn_legend(blocks, lexicon)
-    documents = [read_document(source, blocks, lexicon) for source, blocks in parsed]
-    entries = [entry for document in documents for entry in document.entries]
-    stories = Stories(merge_mentions(choose_stories(entries, lexicon), entries))
-    for story in stories.all:
-        _settle(story, lexicon)
-    for document in documents:
-        inside = {line for s in document.root.stories if s.form != "table" for line in range(s.span.line, s.end + 1)}
-        read_annexes([block for block in document.blocks if block.line not in inside], stories.named, lexicon)
-    epics = find_epics(documents, stories.all, lexicon)
-    summary = find_summary(documents, epics, {story.batch for story in stories.all}, lexicon)
-    links = link_dependencies(stories, epics, lexicon)
-    return Compilation(settings, lexicon, {d.source.name: d for d in documents}, stories, epics, summary, links)
-
-
-def _settle(story: ResolvedStory, lexicon: Lexicon) -> None:
-    if story.mentions:
-        story.interpret(lexicon)
-    story.inherit(lexicon)
-    for section in story.section.lineage():
-        section.stories.append(story)
+        return Backlog(
+            files=tuple(self.documents),
+            stories=tuple(map(story_model, self.stories.all)),
+            epics=tuple(map(epic_model, self.epics.all)),
+            build_order=tuple(epic.id for epic in self.build_order),
+            summary=summary_model(self.summary) if self.summary else (),
+            figures=tuple(figure_model(figure) for figure in self.figures if figure.trust or figure.holds_as),
+            retired=tuple(self.retired),
+        )

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Grade, ResolvedStory
+from compiler.forms.candidate import Grade
 from compiler.forms.read_file import Document
+from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
 from grammar.model import Frozen, Span
@@ -30,7 +31,7 @@ class Explanation(Frozen):
 def explain(backlog: Compilation) -> list[Explanation]:
     found = [each for document in backlog.documents.values() for each in _structure(document, backlog)]
     for story in backlog.stories.all:
-        found.append(_at(story.span, f"story {story.name}", f"{story.why}; {_values(story)}", story.end))
+        found.append(_at(story.span, f"story {story.name}", f"{story.grading.why}; {_values(story)}", story.end))
         found += [
             _at(each.span, f"mention of {story.name}", f"line {story.span.line} defines it") for each in story.mentions
         ]
@@ -46,7 +47,7 @@ def explain(backlog: Compilation) -> list[Explanation]:
 
 
 def _structure(document: Document, backlog: Compilation) -> Iterator[Explanation]:
-    placed = {entry for story in backlog.stories.all for entry in (story, *story.mentions)}
+    placed = {each.span for story in backlog.stories.all for each in (story, *story.mentions)}
     for section in document.root.walk():
         if section.opener and (meaning := _heading(section, backlog)):
             yield _at(section.opener.span, *meaning)
@@ -57,16 +58,19 @@ def _structure(document: Document, backlog: Compilation) -> Iterator[Explanation
         yield _at(
             document.source.span(table.header.line), kind, _columns(columns), (table.rows or [table.ruler])[-1].line
         )
-    for entry in document.entries:
-        if entry not in placed and (entry.form != "heading" or entry.grade > Grade.NONE or entry.id):
-            is_outclassed = entry.why.startswith("a ") and entry.grade > Grade.NONE
-            why = f"{entry.why}, unlike the stories of this backlog" if is_outclassed else entry.why
-            yield _at(entry.span, "not a story", why)
+    for candidate in document.candidates:
+        grade, why, is_objection = candidate.grading
+        is_any_heading = candidate.form.owns_section and not grade and not candidate.id
+        if candidate.span not in placed and not is_any_heading:
+            is_outclassed = grade > Grade.NONE and not is_objection
+            yield _at(
+                candidate.span, "not a story", f"{why}, unlike the stories of this backlog" if is_outclassed else why
+            )
 
 
 def _heading(section: Section, backlog: Compilation) -> tuple[str, str] | None:
-    if group := backlog.epics.of_section.get(section):
-        return f"epic {group.id}", "backlogc.yaml says so" if section.override else _EPICS[group.kind]
+    if epic := backlog.epics.of_section.get(section):
+        return f"epic {epic.id}", "backlogc.yaml says so" if section.override else _EPICS[epic.kind]
     if section.status:
         return f"status {section.status}", "stories under it take this status"
     return (section.role, _HEADINGS[section.role]) if section.role in _HEADINGS else None
@@ -79,7 +83,7 @@ def _columns(columns: Columns) -> str:
 
 def _values(story: ResolvedStory) -> str:
     values = []
-    for role, value in (("points", story.points), ("priority", story.priority), ("status", story.status)):
+    for role, value in (("points", story.points), *story.texts.items(), ("status", story.status)):
         if value is None:
             continue
         slot = story.status_slot if role == "status" else story.slots.get(role)

@@ -5,44 +5,44 @@ from collections import defaultdict
 
 from compiler.compilation import Compilation
 from compiler.rules import RULES
-from compiler.rules.rule import Finding, Rule
+from compiler.rules.rule import Rule, Violation
 from grammar.diagnostics import Diagnostic, Severity
 
 
-def findings(compilation: Compilation) -> list[tuple[Rule, Finding]]:
+def violations(compilation: Compilation) -> list[tuple[Rule, Violation]]:
     levels, ignored = compilation.settings.rules, _ignored(compilation)
     found = []
     for rule in RULES.values():
         if levels.get(rule.name) == "off":
             continue
-        for finding in rule.check(compilation):
-            names = ignored[finding.span.file, finding.span.line] | ignored[finding.span.file, 0]
+        for violation in rule.check(compilation):
+            names = ignored[violation.span.file, violation.span.line] | ignored[violation.span.file, 0]
             if rule.name not in names and "*" not in names:
-                found.append((rule, finding))
+                found.append((rule, violation))
     order = {name: number for number, name in enumerate(compilation.documents)}
     return sorted(found, key=lambda each: (order[each[1].span.file], each[1].span[1:]))
 
 
 def lint(compilation: Compilation) -> list[Diagnostic]:
-    return [_diagnostic(rule, finding, compilation) for rule, finding in findings(compilation)]
+    return [_diagnostic(rule, violation, compilation) for rule, violation in violations(compilation)]
 
 
-def _diagnostic(rule: Rule, finding: Finding, compilation: Compilation) -> Diagnostic:
+def _diagnostic(rule: Rule, violation: Violation, compilation: Compilation) -> Diagnostic:
     levels: dict[str | None, Severity] = {"error": "error", "warning": "warning"}
-    file = shlex.quote(finding.span.file) if len(compilation.documents) == 1 else ""
-    hint = "backlogc lint --fix {file}" if finding.fix else finding.hint
+    file = shlex.quote(violation.span.file) if len(compilation.documents) == 1 else ""
+    hint = "backlogc lint --fix {file}" if violation.fix else violation.hint
     return Diagnostic(
-        file=finding.span.file,
-        line=finding.span.line,
-        column=finding.span.start + 1,
-        end_column=finding.span.end + 1,
+        file=violation.span.file,
+        line=violation.span.line,
+        column=violation.span.start + 1,
+        end_column=violation.span.end + 1,
         rule=rule.name,
-        severity=levels.get(compilation.settings.rules.get(rule.name), finding.severity or rule.severity),
-        message=finding.message,
+        severity=levels.get(compilation.settings.rules.get(rule.name), violation.severity or rule.severity),
+        message=violation.message,
         hint=hint.replace("-b {file}", file and f"-b {file}").replace("{file}", file).strip(),
-        fixable=finding.fix is not None,
-        stated=finding.stated,
-        actual=finding.actual,
+        fixable=violation.fix is not None,
+        stated=violation.stated,
+        actual=violation.actual,
     )
 
 

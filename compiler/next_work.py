@@ -1,10 +1,10 @@
 """What can be built next, and what stands in the way of the rest."""
 
 from collections import defaultdict, deque
+from collections.abc import Sequence
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import ResolvedStory
-from compiler.resolve.epics import ResolvedEpic
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.model import SET_ASIDE, Frozen, Number, Status, tidy_number
 
 
@@ -36,25 +36,25 @@ class Schedule:
 
     def next_work(self) -> NextWork:
         """The first epic in build order with work that is ready; else what blocks each story."""
-        for group in [*self._compilation.build_order, None]:
-            stories = self.stories_of(group)
+        for epic in [*self._compilation.build_order, None]:
+            stories = self.stories_of(epic)
             if ready := self.ready(stories):
                 points = tidy_number(sum(story.points or 0 for story in ready))
                 names = tuple(story.name for story in ready)
                 return NextWork(
-                    epic=group and group.id, stories=names, points=points, blocked=self.blocked(stories, ready)
+                    epic=epic and epic.id, stories=names, points=points, blocked=self.blocked(stories, ready)
                 )
         return NextWork(blocked=self.blocked(self._compilation.stories.all, []))
 
-    def stories_of(self, group: ResolvedEpic | None) -> list[ResolvedStory]:
+    def stories_of(self, epic: ResolvedEpic | None) -> Sequence[ResolvedStory]:
         """An epic's stories in order. Those of no epic go by priority, with work in progress first."""
-        if group:
-            return group.stories
+        if epic:
+            return epic.stories
         rank = self._compilation.lexicon.priority_rank
         loose = [story for story in self._compilation.stories.all if not story.epic]
         return sorted(loose, key=lambda story: (story.status is not Status.WIP, rank(story.priority)))
 
-    def ready(self, stories: list[ResolvedStory]) -> list[ResolvedStory]:
+    def ready(self, stories: Sequence[ResolvedStory]) -> list[ResolvedStory]:
         """Those that wait for nothing but each other, in an order that can be built."""
         order: list[ResolvedStory] = []
         missing = {s: set(self.unmet(s)) for s in stories if is_open(s) and not self._own_obstacle(s)}
@@ -78,7 +78,7 @@ class Schedule:
         needs = self._needs.get(story, []) + self._needs.get(story.epic, [])
         return [need for need in needs if not self._is_met(need)]
 
-    def blocked(self, stories: list[ResolvedStory], ready: list[ResolvedStory]) -> tuple[Waiting, ...]:
+    def blocked(self, stories: Sequence[ResolvedStory], ready: list[ResolvedStory]) -> tuple[Waiting, ...]:
         chosen = set(ready)
         return tuple(Waiting(story=s.name, reason=self._obstacle(s)) for s in stories if is_open(s) and s not in chosen)
 
@@ -102,7 +102,7 @@ def is_open(story: ResolvedStory) -> bool:
 
 
 def unfinished_epics(backlog: Compilation) -> set[ResolvedEpic]:
-    return {group for group in backlog.epics.all if any(map(is_open, group.stories))}
+    return {epic for epic in backlog.epics.all if any(map(is_open, epic.stories))}
 
 
 def _describe(need: ResolvedStory | ResolvedEpic | str) -> str:

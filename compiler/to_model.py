@@ -1,40 +1,25 @@
 """The public model, from what the passes found."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any
 
 from compiler.figures.checked_figure import CheckedFigure
-from compiler.forms.candidate import ResolvedStory
-from compiler.forms.table import cell_text
-from compiler.markdown.inline import plain
-from compiler.resolve.epics import ResolvedEpic
+from compiler.markdown.inline import cell_text, plain
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.summary import Summary
-from grammar.model import Backlog, Epic, Figure, Story, SummaryRow, tidy_number
-
-if TYPE_CHECKING:
-    from compiler.compilation import Compilation
+from grammar.fields import FIELDS, LONG, Kind, fields_of
+from grammar.model import Epic, Figure, Story, SummaryRow, tidy_number
 
 
-def backlog_model(compilation: "Compilation") -> Backlog:
-    return Backlog(
-        files=tuple(compilation.documents),
-        stories=tuple(map(story_model, compilation.stories.all)),
-        epics=tuple(map(_epic, compilation.epics.all)),
-        build_order=tuple(group.id for group in compilation.build_order),
-        summary=_summary_rows(compilation.summary) if compilation.summary else (),
-        figures=tuple(_figure(figure) for figure in compilation.figures if figure.trust or figure.holds_as),
-        retired=tuple(compilation.retired),
-    )
-
-
-def _summary_rows(summary: Summary) -> tuple[SummaryRow, ...]:
+def summary_model(summary: Summary) -> tuple[SummaryRow, ...]:
     table, key = summary.columns.table, summary.key
     return tuple(
-        SummaryRow(name=plain(row.cells[key]), epic=group and group.id, span=table.span(row, key))
-        for row, group in summary.rows.items()
+        SummaryRow(name=plain(row.cells[key]), epic=epic and epic.id, span=table.span(row, key))
+        for row, epic in summary.rows.items()
     )
 
 
-def _figure(figure: CheckedFigure) -> Figure:
+def figure_model(figure: CheckedFigure) -> Figure:
     return Figure(
         span=figure.span,
         measure=figure.reading.measure,
@@ -45,43 +30,47 @@ def _figure(figure: CheckedFigure) -> Figure:
     )
 
 
-def story_model(entry: ResolvedStory) -> Story:
-    spans = {role: slot.span for role, slot in entry.slots.items()}
-    for role, passages in (("description", entry.description), ("criteria", entry.criteria), ("notes", entry.notes)):
-        if passages:
-            spans[role] = passages[0].span
+_VALUE: dict[Kind, Callable[[ResolvedStory, str], object]] = {
+    Kind.TEXT: lambda story, name: story.texts.get(name),
+    Kind.EPIC: lambda story, name: story.epic and story.epic.id,
+    Kind.PROSE: lambda story, name: "\n".join([line.text for line in getattr(story, name)]) or None,
+    Kind.LIST: lambda story, name: tuple([item.text for item in getattr(story, name)]),
+}
+_GETTERS = [(field.name, _VALUE.get(field.kind, getattr)) for field in FIELDS]
+_LONG_NAMES = [field.name for field in fields_of(*LONG)]
+
+
+def values_of(story: ResolvedStory) -> dict[str, Any]:
+    """Each field, by name, as the model gives it."""
+    return {name: get(story, name) for name, get in _GETTERS}
+
+
+def story_model(story: ResolvedStory) -> Story:
+    spans = {role: slot.span for role, slot in story.slots.items()}
+    spans |= {name: passages[0].span for name in _LONG_NAMES if (passages := getattr(story, name))}
     return Story(
-        id=entry.id,
-        title=entry.title,
-        file=entry.span.file,
-        line=entry.span.line,
-        end_line=entry.end,
-        form=entry.form,
-        epic=entry.epic.id if entry.epic else None,
-        points=entry.points,
-        priority=entry.priority,
-        status=entry.status,
-        depends_on=entry.depends_on,
-        description="\n".join([line.text for line in entry.description]) or None,
-        criteria=tuple([criterion.text for criterion in entry.criteria]),
-        notes=tuple([note.text for note in entry.notes]),
-        fields={name: cell_text(slot.text) for name, slot in entry.fields.items() if slot.text},
+        **values_of(story),
+        file=story.span.file,
+        line=story.span.line,
+        end_line=story.end,
+        form=story.form.name,
+        fields={name: cell_text(slot.text) for name, slot in story.others.items() if slot.text},
         spans=spans,
     )
 
 
-def _epic(group: ResolvedEpic) -> Epic:
-    estimates = [story.points for story in group.stories if story.points is not None]
+def epic_model(epic: ResolvedEpic) -> Epic:
+    estimates = [story.points for story in epic.stories if story.points is not None]
     return Epic(
-        id=group.id,
-        title=group.title,
-        file=group.span.file,
-        line=group.span.line,
-        kind=group.kind,
+        id=epic.id,
+        title=epic.title,
+        file=epic.span.file,
+        line=epic.span.line,
+        kind=epic.kind,
         points=tidy_number(sum(estimates)) if estimates else None,
-        priority=group.priority,
-        status=group.status,
-        depends_on=group.depends_on,
-        notes=tuple(note.text for note in group.notes),
-        spans={role: slot.span for role, slot in group.slots.items()},
+        priority=epic.priority,
+        status=epic.status,
+        depends_on=epic.depends_on,
+        notes=tuple(note.text for note in epic.notes),
+        spans={role: slot.span for role, slot in epic.slots.items()},
     )

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 Number = int | float
 Measure = Literal["points", "stories", "epics", "percent"]
-Form = Literal["table", "heading", "checklist"]
+FormName = Literal["table", "heading", "checklist"]
 Place = tuple[str, int]  # A file, and a line of it.
 
 
@@ -37,6 +37,10 @@ class Span(NamedTuple):
     def place(self) -> Place:
         return self.file, self.line
 
+    @property
+    def end_point(self) -> "Span":
+        return self._replace(start=self.end)
+
     def part(self, start: int, end: int) -> "Span":
         """The span at these offsets from the start of this one."""
         file, line, offset, _ = self
@@ -64,7 +68,7 @@ class Story(Item):
     """One piece of work. A value that the file does not give is `None`."""
 
     id: str | None = None
-    form: Form = "table"
+    form: FormName = "table"
     end_line: int = 0
     epic: str | None = None
     points: Number | None = None

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, create_model
+from pydantic.alias_generators import to_pascal
 
+from grammar.fields import TEXT_FIELDS, Kind, StoryField, roles_of
+from grammar.yaml.dumping import yaml_text
 from grammar.yaml.field_types import Line, NewId, NewStatus, OneOrMore, Points, Text, Version, one_of
 from grammar.yaml.loading import MisspeltError, Written
 from grammar.yaml.nodes import snake_case
@@ -113,11 +118,27 @@ class Split(OnStory):
     into: tuple[NewStory, ...] = Field(min_length=2)
 
 
-class SetPriority(OnStory):
-    """Change a story's priority."""
+class SetText(OnStory):
+    """Each field that holds a line of text has such an operation, as `set_priority` with the key `priority`."""
 
-    op: Literal["set_priority"] = "set_priority"
-    priority: Line
+    op: str
+
+    @property
+    def field_name(self) -> str:
+        return self.op.removeprefix("set_")
+
+
+def _setter_of(field: StoryField) -> type[SetText]:
+    literal: Any = Literal
+    op = f"set_{field.name}"
+    keys: dict[str, Any] = {"op": (literal[op], op), field.name: (Line, ...)}
+    return create_model(to_pascal(op), __base__=SetText, __doc__=f"Change a story's {field.noun}.", **keys)
+
+
+if TYPE_CHECKING:
+    SetAnyText = SetText
+else:
+    SetAnyText = reduce(or_, map(_setter_of, TEXT_FIELDS))
 
 
 class SetTitle(OnStory):
@@ -169,14 +190,14 @@ class ReorderEpics(Operation):
     order: OneOrMore[Line] = Field(min_length=1)
 
 
-FIELDS = ("status", "points", "priority", "depends_on", "description", "criteria")
+ADDABLE_FIELDS = (*roles_of(Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.REFERENCES, Kind.PROSE), "criteria")
 
 
 class AddField(Operation):
     """Give every story a place for a value: a column in a table, a field under a heading."""
 
     op: Literal["add_field"] = "add_field"
-    field: Annotated[str, one_of(*FIELDS)]
+    field: Annotated[str, one_of(*ADDABLE_FIELDS)]
 
 
 class AssignIds(Operation):
@@ -187,7 +208,7 @@ class AssignIds(Operation):
 
 
 AnyOperation = (
-    SetStatus | AddEpic | AddStory | AddNote | SetPoints | AddCriterion | AddDependency | Split | SetPriority
+    SetStatus | AddEpic | AddStory | AddNote | SetPoints | AddCriterion | AddDependency | Split | SetAnyText
     | SetTitle | SetDescription | RemoveDependency | Move | Renumber | Remove | ReorderEpics | AddField | AssignIds
 )  # fmt: skip
 OPERATIONS: dict[str, type[AnyOperation]] = {kind.model_fields["op"].default: kind for kind in get_args(AnyOperation)}
@@ -223,3 +244,8 @@ class Patch(Written):
     def of(cls, ops: Iterable[Mapping[str, Any]]) -> "Patch":
         """Quicker than validating the whole, which first builds a validator for every kind of operation."""
         return cls.model_construct(ops=tuple(OPERATIONS[op["op"]].model_validate(op) for op in ops))
+
+
+def patch_text(patch: Patch) -> str:
+    ops = [{"op": op.op} | op.model_dump(mode="json", exclude_defaults=True) for op in patch.ops]
+    return yaml_text({"version": patch.version} | patch.model_dump(mode="json", exclude_defaults=True) | {"ops": ops})

@@ -6,24 +6,14 @@ from pydantic import Field, field_validator
 
 from grammar.execution.agent_settings import ROLES, AgentSettings, Budget
 from grammar.execution.field_types import Command, RepositoryPath, Seconds
+from grammar.fields import FIELDS
 from grammar.words.vocabulary import names_of
 from grammar.yaml.field_types import SETTABLE, Codec, Line, OneOrMore, Version, one_of
 from grammar.yaml.loading import MisspeltError, Written
 from grammar.yaml.nodes import snake_case
 
 FILE_NAME = "backlogc.yaml"
-COLUMN_ROLES = (
-    "id",
-    "title",
-    "description",
-    "points",
-    "priority",
-    "status",
-    "depends_on",
-    "epic",
-    "criteria",
-    "ignore",
-)
+COLUMN_ROLES = (*(field.role for field in FIELDS), "ignore")
 HEADING_ROLES = ("epic", "story", "stories", "ignore", *SETTABLE)
 
 

@@ -53,19 +53,26 @@ def lock_folder(folder: Path, wait: bool = True) -> Iterator[None]:
         os.close(descriptor)
 
 
-def save(new: Mapping[Path, bytes], expected: Mapping[Path, bytes] | None = None) -> None:
-    """Replace each file, keeping its mode and any symlink to it, unless it is no longer as `expected`."""
+def save(new: Mapping[Path, bytes | None], expected: Mapping[Path, bytes | None] | None = None) -> None:
+    """Replace, create or delete each file, unless one is no longer as `expected`. `None` is a file that is not there.
+
+    All are staged before the first swap, and deleting comes last. A file keeps its mode and any symlink to it.
+    """
     staged: dict[Path, Path] = {}
     try:
         for path, data in new.items():
-            _stage(path, data, staged)
+            _refuse_unwritable(path)
+            if data is not None:
+                _stage(path, data, staged)
         for path, data in (expected or {}).items():
-            if read(path) != data:
+            if (read(path) if path.exists() else None) != data:
                 raise RefusedError(
                     "something else saved this file meanwhile", file=str(path), hint="run the command again"
                 )
         for path, temporary in staged.items():
             temporary.replace(path.resolve())
+        for path in new.keys() - staged.keys():
+            path.unlink(missing_ok=True)
     except OSError as error:
         raise failure("save", str(path), error) from None
     finally:
@@ -74,13 +81,16 @@ def save(new: Mapping[Path, bytes], expected: Mapping[Path, bytes] | None = None
                 temporary.unlink()
 
 
+def _refuse_unwritable(path: Path) -> None:
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise BacklogError("cannot save: the file is read-only", file=str(path), hint=f"chmod u+w {path}")
+    if path.exists() and not path.is_file():
+        raise BacklogError("cannot save: this is not an ordinary file", file=str(path), hint="name a file")
+
+
 def _stage(path: Path, data: bytes, staged: dict[Path, Path]) -> None:
     target = path.resolve()
     old = target.stat() if target.exists() else None
-    if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
-        raise BacklogError("cannot save: the file is read-only", file=str(path), hint=f"chmod u+w {path}")
-    if old and not stat.S_ISREG(old.st_mode):
-        raise BacklogError("cannot save: this is not an ordinary file", file=str(path), hint="name a file")
     descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".backlogc-", suffix=".tmp")
     staged[path] = temporary = Path(name)
     with os.fdopen(descriptor, "wb") as file:

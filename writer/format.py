@@ -4,19 +4,20 @@ import re
 from collections import Counter
 from itertools import zip_longest
 
-from compiler.compilation import Compilation, compile_files
+from compiler.compilation import Compilation
 from compiler.markdown.blocks import front_matter_length
 from compiler.markdown.source import Source
 from compiler.resolve.resolved import ResolvedStory
+from compiler.to_model import values_of
 from grammar.errors import RefusedError
+from grammar.fields import LONG, Kind, fields_of
 from grammar.words.vocabulary import fold
-from writer.read_back import facts_of
 from writer.write import Rewrite
 
 
 def tidy(backlog: Compilation) -> Rewrite:
     files = {name: _formatted(document.source) for name, document in backlog.documents.items()}
-    after = compile_files(files, backlog.settings)
+    after = backlog.recompiled(files)
     for name, document in backlog.documents.items():
         _refuse_lost_words(document.source, after.documents[name].source)
     for old, new in zip_longest(backlog.stories.all, after.stories.all):
@@ -55,8 +56,10 @@ def _words(line: str) -> list[str]:
     return re.findall(r"[^\W_]+|[^\x00-\xff\s]", re.sub(r"^[\s>]*\d+[.)] |&#?\w+;", " ", line).casefold())
 
 
-def _meaning(entry: ResolvedStory) -> tuple[object, ...]:
-    texts = [
-        fold(" ".join(passage.text for passage in part)) for part in (entry.description, entry.criteria, entry.notes)
-    ]
-    return (*facts_of(entry), fold(entry.title), texts)
+def _meaning(story: ResolvedStory) -> dict[str, object]:
+    """Formatting may change the markup and the line breaks of prose, and no other value."""
+    values = values_of(story)
+    for field in fields_of(Kind.TITLE, *LONG):
+        value = values[field.name]
+        values[field.name] = fold(" ".join(value) if field.kind is Kind.LIST else value or "")
+    return values

@@ -2,12 +2,15 @@
 
 import shlex
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
+from compiler.to_model import values_of
+from compiler.words.lexicon import Lexicon
+from grammar.fields import FIELDS, Kind
 from grammar.ids import id_key
-from grammar.model import Place, Status, Story
+from grammar.model import Place, Status
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.text.edit_buffer import Places
 
@@ -24,7 +27,7 @@ def mismatches(draft: Draft, after: Compilation, places: Places) -> Iterator[Mis
         yield from _in_epic(epic, after)
     if draft.new_order:
         wanted = [epic.id for epic in draft.new_order if epic.origin and epic.origin.stories]
-        if [group.id for group in after.stated_order if group.stories] != wanted:
+        if [origin.id for origin in after.stated_order if origin.stories] != wanted:
             yield Mismatch(None, "the epics would not be in that order")
 
 
@@ -35,62 +38,52 @@ def _in_stories(draft: Draft, after: Compilation, places: Places) -> Iterator[Mi
             old_place = story.origin.span.place if story.origin else None
             found = unclaimed.pop(places.get(story) or places.get(old_place), None)
             yield from (Mismatch(story, problem) for problem in _differences(story, found, after))
-    for entry in draft.backlog.stories.all:
-        if draft.of_entry.get(entry) not in draft.touched:
-            found = unclaimed.pop(places.get(entry.span.place), None)
-            if found is None or values_of(found) != values_of(entry):
-                yield Mismatch(None, f"{entry.name} would be read differently")
-    for entry in unclaimed.values():
-        yield Mismatch(None, f'"{entry.title}" would be read as a story')
+    for origin in draft.backlog.stories.all:
+        if draft.of_origin.get(origin) not in draft.touched:
+            found = unclaimed.pop(places.get(origin.span.place), None)
+            if found is None or values_of(found) != values_of(origin):
+                yield Mismatch(None, f"{origin.name} would be read differently")
+    for origin in unclaimed.values():
+        yield Mismatch(None, f'"{origin.title}" would be read as a story')
 
 
 def _in_epic(epic: EpicDraft, after: Compilation) -> Iterator[Mismatch]:
-    group = after.epics.with_id(epic.id)
-    if group is None:
+    origin = after.epics.with_id(epic.id)
+    if origin is None:
         if not epic.origin:
             hint = f"backlogc add-epic {shlex.quote(epic.title)} --story TITLE"
             yield Mismatch(epic, "in this file, an epic needs a story to be read as one", hint)
-    elif not epic.origin and group.sections and group.title != epic.title:
-        yield Mismatch(epic, f'the title of epic {epic.id} would be read as "{group.title}"')
-    elif epic.notes and sorted(note.text for note in group.notes) != sorted(epic.notes):
+    elif not epic.origin and origin.sections and origin.title != epic.title:
+        yield Mismatch(epic, f'the title of epic {epic.id} would be read as "{origin.title}"')
+    elif epic.notes and sorted(note.text for note in origin.notes) != sorted(epic.notes):
         yield Mismatch(epic, f"the notes of epic {epic.id} would be read differently")
 
 
-def values_of(entry: ResolvedStory) -> tuple[object, ...]:
-    texts = [
-        [each.text for each in part] if part else None for part in (entry.description, entry.criteria, entry.notes)
-    ]
-    return (*facts_of(entry), entry.title, texts)
-
-
-def facts_of(entry: ResolvedStory) -> tuple[object, ...]:
-    """A story's values apart from its prose, so not even formatting may change them."""
-    return (entry.id, entry.points, entry.priority, entry.status, entry.epic and entry.epic.id, entry.depends_on)
-
-
 def _differences(draft: StoryDraft, found: ResolvedStory | None, after: Compilation) -> Iterator[str]:
-    wanted: Story = draft.story
     if found is None:
-        yield f"{wanted.name} would not be read as a story"
+        yield f"{draft.story.name} would not be read as a story"
         return
-    key = after.lexicon.epic_key
-    pairs: dict[str, tuple[object, object]] = {
-        "id": (id_key(wanted.id or ""), id_key(found.id or "")),
-        "title": (wanted.title, found.title),
-        "points": (wanted.points, found.points),
-        "priority": (wanted.priority, found.priority),
-        "status": (wanted.status or Status.TODO, found.status or Status.TODO),
-        "epic": (key(wanted.epic or ""), key(found.epic.id if found.epic else "")),
-        "dependencies": (sorted(map(id_key, wanted.depends_on)), sorted(map(id_key, found.depends_on))),
-        "description": (wanted.description or "", "\n".join(line.text for line in found.description)),
-        "criteria": (sorted(wanted.criteria), sorted(criterion.text for criterion in found.criteria)),
-        "notes": (sorted(wanted.notes), sorted(note.text for note in found.notes)),
-    }
-    for name in _left_to_the_headings(draft, found):
-        del pairs[name]
-    for name, (expected, actual) in pairs.items():
-        if expected != actual:
-            yield f"the {name} of {wanted.name} would be read as {str(actual)!r}"
+    values, skipped = values_of(found), set(_left_to_the_headings(draft, found))
+    for field in (field for field in FIELDS if field.name not in skipped):
+        actual = _comparable(field.kind, values[field.name], after.lexicon)
+        if actual != _comparable(field.kind, getattr(draft.story, field.name), after.lexicon):
+            yield f"the {field.noun} of {draft.story.name} would be read as {str(actual)!r}"
+
+
+def _comparable(kind: Kind, value: Any, lexicon: Lexicon) -> object:
+    """Without what the file may say in its own way: the spelling of an id, and the order of a list."""
+    match kind:
+        case Kind.ID:
+            return id_key(value or "")
+        case Kind.STATUS:
+            return value or Status.TODO
+        case Kind.EPIC:
+            return lexicon.epic_key(value or "")
+        case Kind.REFERENCES:
+            return sorted(map(id_key, value))
+        case Kind.PROSE:
+            return value or ""
+    return sorted(value) if kind is Kind.LIST else value
 
 
 def _left_to_the_headings(draft: StoryDraft, found: ResolvedStory) -> Iterator[str]:

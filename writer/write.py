@@ -29,20 +29,22 @@ class Rewrite(NamedTuple):
     outcomes: tuple[Outcome, ...] = ()
 
     @property
-    def changed_files(self) -> dict[str, bytes]:
-        before = self.before.files
-        return {name: data for name, data in self.after.files.items() if data != before[name]}
+    def changed_files(self) -> dict[str, bytes | None]:
+        """`None` for a file that is deleted."""
+        before, after = self.before.files, self.after.files
+        return {name: after.get(name) for name in before | after if before.get(name) != after.get(name)}
 
     @property
     def diff(self) -> bytes:
-        return b"".join(unified_diff(name, self.before.files[name], data) for name, data in self.changed_files.items())
+        return b"".join(
+            unified_diff(name, self.before.files.get(name), data) for name, data in self.changed_files.items()
+        )
 
     @property
     def readable_diff(self) -> str:
         """The diff as text, whatever the encodings of the files."""
-        sides = ((name, self.before.files[name], data) for name, data in self.changed_files.items())
         diffs = (
-            unified_diff(name, decode(old, name)[0].encode(), decode(new, name)[0].encode()) for name, old, new in sides
+            unified_diff(name, _in_utf_8(self.before, name), _in_utf_8(self.after, name)) for name in self.changed_files
         )
         return b"".join(diffs).decode(errors="replace")
 
@@ -79,6 +81,11 @@ def write(
     return Rewrite(backlog, current, tuple(outcomes))
 
 
+def _in_utf_8(backlog: Compilation, name: str) -> bytes | None:
+    document = backlog.documents.get(name)
+    return decode(document.source.data, name, document.source.encoding.codec)[0].encode() if document else None
+
+
 def _digests(backlog: Compilation) -> tuple[str, ...]:
     from hashlib import sha256
 
@@ -108,7 +115,11 @@ def _written(draft: Draft) -> Compilation:
     cautions: dict[object, Caution] = {}
     for caution in (*list(Caution)[1:], None):
         renderer = Renderer(draft, cautions)
-        renderer.render()
+        try:
+            renderer.render()
+        except RefusedError:
+            draft.blame(renderer.context.subject)
+            raise
         after, places = finish(renderer.context)
         wrong = list(mismatches(draft, after, places))
         if not wrong:

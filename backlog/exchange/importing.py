@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from backlog.exchange.recognition import NOTE, by_origin, origin, origins_of, recognise
 from backlog.exchange.tickets import EpicName, Omission, Ticket, Tickets
 from compiler.compilation import Compilation
+from compiler.forms.values import other_names
 from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
 from grammar.ids import id_family, id_key, is_id
@@ -59,7 +60,7 @@ class _Importer:
         self._omissions = list(tickets.omissions)
         self._unplaced: Counter[str] = Counter()
         self._unread: dict[str, None] = {}
-        self._own_fields = _fields_of(backlog)
+        self._own_fields = other_names(backlog.stories.all)
         has_epics = backlog.epics.all or any(ticket.epic for ticket in tickets.all)
         self._default_epic = EpicName(default_epic or _DEFAULT_EPIC) if default_epic or has_epics else None
         self._homes: dict[EpicName | None, set[str]] = defaultdict(set)
@@ -111,7 +112,7 @@ class _Importer:
             return
         self._names[id_key(self._origin(ticket.key))] = story.name
         is_traceable = id_key(ticket.key) == id_key(story.name) or self._origin(ticket.key) in origins_of(story)
-        if not is_traceable and _takes_notes(story) and len(self._backlog.stories.by_key[id_key(story.name)]) == 1:
+        if not is_traceable and story.takes_notes and len(self._backlog.stories.by_key[id_key(story.name)]) == 1:
             self._ops.append((AddNote(story=story.name, text=NOTE.format(self._origin(ticket.key))), ticket))
 
     def _add(self, ticket: Ticket) -> None:
@@ -150,7 +151,7 @@ class _Importer:
             op = op.model_copy(update={"title": f"{op.title} (from {recorded})"})
         if sourced.fields != op.fields:
             return sourced.model_copy(update={"title": op.title})
-        if all(map(_takes_notes, self._backlog.stories.all[-1:])):
+        if all(story.takes_notes for story in self._backlog.stories.all[-1:]):
             return op.model_copy(update={"notes": (*op.notes, NOTE.format(recorded))})
         return sourced
 
@@ -215,17 +216,3 @@ class _Importer:
             return stories[0].story.name
         epic = self._draft.find_epic(self._epic_names.get(reference, EpicName(reference)).title)
         return epic.reference if epic else None
-
-
-def _takes_notes(story: ResolvedStory) -> bool:
-    """A row's notes go below its table, under its id."""
-    return story.form != "table" or story.id is not None
-
-
-def _fields_of(backlog: Compilation) -> set[str]:
-    """The names of the other columns or fields that a new story can have, wherever it lands."""
-    tables = {id(story.columns): story.columns for story in backlog.stories.all if story.columns}.values()
-    if not tables:
-        return {name for story in backlog.stories.all for name in story.fields}
-    unassigned = ({name for at, name in enumerate(each.names) if at not in each.of.values()} for each in tables)
-    return set.intersection(*unassigned)

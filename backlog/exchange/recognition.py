@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from backlog.exchange.tickets import Ticket, Tickets
 from compiler.compilation import Compilation
-from compiler.forms.table import cell_text
+from compiler.markdown.inline import cell_text
 from compiler.resolve.resolved import ResolvedStory
 from grammar.ids import id_key
 from writer.compare.match_stories import is_surely_same
@@ -26,7 +26,7 @@ def by_origin(backlog: Compilation) -> dict[str, ResolvedStory]:
 
 
 def origins_of(story: ResolvedStory) -> list[str]:
-    column = [cell_text(slot.text) for name, slot in story.fields.items() if name.casefold() == "source"]
+    column = [cell_text(slot.text) for name, slot in story.others.items() if name.casefold() == "source"]
     found = [*(_IN_NOTE.fullmatch(note.text) for note in story.notes), _IN_TITLE.search(story.title)]
     return [each[1] for each in found if each] + [text for text in column if text.strip("-–— ")]
 

@@ -4,12 +4,11 @@ import csv
 import io
 
 from backlog.exchange.formulas import guarded
+from grammar.fields import FIELDS
 from grammar.model import Backlog
 
-COLUMNS = (
-    "id", "title", "epic", "epic_title", "points", "priority", "status",
-    "depends_on", "description", "criteria", "notes",
-)  # fmt: skip
+_FIRST = ("id", "title", "epic", "epic_title", "points", "priority", "status")
+COLUMNS = tuple(dict.fromkeys([*_FIRST, *(field.name for field in FIELDS)]))
 
 
 def as_records(backlog: Backlog) -> dict[str, object]:

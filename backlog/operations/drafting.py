@@ -8,8 +8,7 @@ from backlog.operations.editing import save_rewrite
 from backlog.project import Project
 from backlog.project.discovery import usual_files
 from grammar.errors import BacklogError
-from grammar.patch import Patch
-from grammar.yaml.dumping import patch_text
+from grammar.patch import Patch, patch_text
 from runner.agents.installation import agent_lacks
 from runner.draft_backlog import Drafter, drafted
 from runner.system.git import Git

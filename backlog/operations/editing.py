@@ -11,7 +11,7 @@ from backlog.project.discovery import is_among
 from compiler.compilation import Compilation
 from grammar.errors import BacklogError, RefusedError
 from grammar.model import Frozen
-from grammar.patch import Patch, Policy
+from grammar.patch import Patch, Policy, patch_text
 from grammar.yaml import loading
 from writer import disk
 from writer.apply.operations import Outcome
@@ -54,8 +54,6 @@ def apply_patch(
 
     rewrite = change(project, lambda backlog: write(backlog, patch.value, policy, locate), save)
     if pinned:
-        from grammar.yaml.dumping import patch_text
-
         project.save(pinned, patch_text(patch.value.model_copy(update={"pin": rewrite.pin})).encode())
     return rewrite
 
@@ -71,6 +69,7 @@ def change(project: Project, rewriter: Callable[[Compilation], Rewrite], save: b
 def save_rewrite(project: Project, rewrite: Rewrite) -> None:
     """The caller holds the lock. A file that is yet to be created was read as empty."""
     paths = {name: project.path_of(name) for name in rewrite.changed_files} | project.files
-    expected = {paths[name]: data for name, data in rewrite.before.files.items() if data or paths[name].exists()}
+    before = rewrite.before.files
+    expected = {path: before.get(name) for name, path in paths.items() if before.get(name) != b"" or path.exists()}
     with project.naming_as_given(project.backlog):
         disk.save({paths[name]: data for name, data in rewrite.changed_files.items()}, expected)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from compiler.figures.claims import Claim
 from compiler.figures.subject import Subject, Trust
-from compiler.forms.candidate import ResolvedStory
+from compiler.resolve.resolved import ResolvedStory
 from grammar.model import Measure, Number, Place, Span, tidy_number
 
 

@@ -12,10 +12,11 @@ from compiler.figures.numbers import Quantity
 from compiler.figures.story_sets import Scope, Scopes
 from compiler.figures.subject import Subject, Trust
 from compiler.figures.sums import NOT_DONE, WHOLE, Part, Sums
-from compiler.forms.candidate import ResolvedStory
+from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.columns import Columns
 from compiler.words.lexicon import Lexicon
 from grammar.model import Measure, Number, Status
+from grammar.words import stems
 
 Shares = Iterator[tuple[Reading, Number]]
 
@@ -62,7 +63,7 @@ class Evaluator:
         if figure.rivals:
             if not label.priority:
                 _keep_nearest_rivals(figure)
-            _doubt_basis(figure, own)
+            _doubt_basis(figure, own, parts)
 
     def _measures(self, claim: Claim, label: Label, own: Label) -> list[Measure]:
         quantity = claim.quantity
@@ -86,7 +87,9 @@ class Evaluator:
         if quantity.whole:
             return [Part.with_status(Status.DONE)]
         if level := own.priority or label.priority:
-            return [Part(f"priority {level}", lambda story: _has_level(story, level, self._lexicon))]
+            return [
+                Part(f"priority {level}", lambda story: _has_level(story, level, self._lexicon), is_by_priority=True)
+            ]
         return [WHOLE]
 
     def _by_status(self, claim: Claim, word: str) -> list[Part]:
@@ -186,12 +189,12 @@ def _keep_nearest_rivals(figure: CheckedFigure) -> None:
     figure.stories = next(nearest, figure.stories)
 
 
-def _doubt_basis(figure: CheckedFigure, own: Label) -> None:
+def _doubt_basis(figure: CheckedFigure, own: Label, parts: list[Part]) -> None:
     """A figure cannot be held against values that the stories do not have."""
     reading, quantity, label = figure.rivals[0], figure.claim.quantity, figure.subject.label
     unit = quantity.unit or label.unit
     noun = unit.text if unit and reading.measure == "stories" and "term.stories" not in unit.meanings else None
-    if _lack_values(reading, figure.stories) or (noun and not _counts_stories(noun, quantity, figure.stories)):
+    if _lack_values(reading, parts, figure.stories) or (noun and not _counts_stories(noun, quantity, figure.stories)):
         figure.doubt_it("", Trust.GUESS)
     if not any((quantity.measure, label.measure, label.status, own.status, quantity.whole, quantity.is_whole)):
         actual = figure.values[reading]
@@ -199,10 +202,10 @@ def _doubt_basis(figure: CheckedFigure, own: Label) -> None:
         figure.doubt_it("it does not say what it counts", Trust.LIKELY if is_near else Trust.GUESS)
 
 
-def _lack_values(reading: Reading, stories: Sequence[ResolvedStory]) -> bool:
+def _lack_values(reading: Reading, parts: list[Part], stories: Sequence[ResolvedStory]) -> bool:
     if not stories or (reading.measure == "points" and all(story.points is None for story in stories)):
         return True
-    if reading.part.startswith("priority"):
+    if any(part.is_by_priority and part.name == reading.part for part in parts):
         return all(story.priority is None for story in stories)
     return bool(reading.part) and 2 * sum(story.effective_status is None for story in stories) > len(stories)
 
@@ -216,10 +219,8 @@ def _counts_stories(noun: str, quantity: Quantity, stories: Sequence[ResolvedSto
 def _are_called(noun: str, stories: Sequence[ResolvedStory]) -> bool:
     """Whether "tasks" or "items" are this file's word for its stories, and not for their parts."""
     first, stem = stories[0], noun[:4]
-    if stem == "item":
+    if stem == stems.ITEM:
         return True
-    if first.columns:
-        return any(stem in name.casefold() for name in first.columns.names)
-    if first.form == "checklist" and stem == "task":
-        return not any(story.criteria for story in stories[:50])
-    return stem != "feat" and any(stem in section.text.casefold() for section in first.section.lineage())
+    if (is_called := first.form.goes_by(stem, stories)) is not None:
+        return is_called
+    return stem != stems.FEATURE and any(stem in section.text.casefold() for section in first.section.lineage())

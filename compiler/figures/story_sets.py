@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from compiler.forms.candidate import ResolvedStory
 from compiler.forms.read_file import Document
 from compiler.markdown.inline import plain
-from compiler.resolve.epics import Epics, ResolvedEpic
+from compiler.resolve.epic_index import Epics
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import Stories
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
@@ -20,6 +20,7 @@ _RANGE = re.compile(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
 _REFERENCE = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
 _PRIORITY_CODE = re.compile(r"\bP\d\b")
 _MOST_GUESSES = 200
+EVERYTHING = "the backlog"
 
 
 @dataclass(slots=True, eq=False)
@@ -35,21 +36,20 @@ class Scope:
         return cls("the stories listed here", stories)
 
 
-def _scope_of_epics(*groups: ResolvedEpic) -> Scope:
-    first, last = (f"epic {group.id}" if group.id[0].isdigit() else group.id for group in (groups[0], groups[-1]))
-    name = {1: first, 2: f"{first}, {last}"}.get(len(groups), f"{first} to {last}")
-    return Scope(name, [story for group in groups for story in group.stories], len(groups))
-
-
-def _stories_of(sections: list[Section]) -> list[ResolvedStory]:
-    return list(dict.fromkeys(story for section in sections for story in section.stories))
+def _scope_of_epics(*epics: ResolvedEpic) -> Scope:
+    first, last = (f"epic {epic.id}" if epic.id[0].isdigit() else epic.id for epic in (epics[0], epics[-1]))
+    name = {1: first, 2: f"{first}, {last}"}.get(len(epics), f"{first} to {last}")
+    return Scope(name, [story for epic in epics for story in epic.stories], len(epics))
 
 
 class Scopes:
-    def __init__(self, documents: list[Document], stories: Stories, epics: Epics, lexicon: Lexicon) -> None:
+    def __init__(
+        self, documents: list[Document], stories: Stories[ResolvedStory], epics: Epics, lexicon: Lexicon
+    ) -> None:
         self._stories, self.epics, self._lexicon = stories, epics, lexicon
-        self._sections = [section for document in documents for section in document.root.walk() if section.stories]
-        self.everything = Scope("the backlog", stories.all, len(epics.all))
+        self.under = stories.under
+        self._sections = [section for document in documents for section in document.root.walk() if self.under(section)]
+        self.everything = Scope(EVERYTHING, stories.all, len(epics.all))
         # One object for each scope, so that each is added up once.
         self.of_section = cache(self._of_section)
         self.of_batch = cache(self._of_batch)
@@ -65,22 +65,25 @@ class Scopes:
                 self._by_batch[mention.batch].append(story)
                 self._mentioned_in[mention.section].append(story)
 
-    def of_epics(self, groups: list[ResolvedEpic]) -> Scope:
-        return self._of_epics(*groups)
+    def of_epics(self, epics: list[ResolvedEpic]) -> Scope:
+        return self._of_epics(*epics)
 
     def is_group(self, section: Section) -> bool:
         """Whether the section has stories, or is an epic that has none yet."""
-        return bool(section.stories) or section in self.epics.of_section
+        return bool(self.under(section)) or section in self.epics.of_section
 
     def _of_section(self, section: Section) -> Scope:
-        if group := self.epics.of_section.get(section):
-            if len(group.sections) == 1 or not section.stories:
-                return self.of_epics([group])
-        elif section.role == "title" and len(section.stories) == len(self.everything.stories):
+        if epic := self.epics.of_section.get(section):
+            if len(epic.sections) == 1 or not self.under(section):
+                return self.of_epics([epic])
+        elif section.role == "title" and len(self.under(section)) == len(self.everything.stories):
             return self.everything
         title = without_asides(plain(section.headline.title)).strip()
-        epics = {story.epic for story in section.stories if story.epic}
-        return Scope(f'"{title or section.headline.id or section.source.name}"', section.stories, len(epics))
+        epics = {story.epic for story in self.under(section) if story.epic}
+        return Scope(f'"{title or section.headline.id or section.source.name}"', self.under(section), len(epics))
+
+    def _together(self, sections: list[Section]) -> list[ResolvedStory]:
+        return list(dict.fromkeys(story for section in sections for story in self.under(section)))
 
     def _of_batch(self, batch: object) -> Scope | None:
         return Scope("this table", self._by_batch[batch]) if batch in self._by_batch else None
@@ -125,16 +128,16 @@ class Scopes:
             if not (found and self._continues_list(gap)):
                 word = before[1] if before else ""
             position = reference.end()
-            if group := self._epic(word, name):
+            if epic := self._epic(word, name):
                 if found and self._is_range(gap):
-                    found += self.epics.between(found[-1], group)
-                found.append(group)
+                    found += self.epics.between(found[-1], epic)
+                found.append(epic)
         return list(dict.fromkeys(found))
 
     def titled(self, name: str) -> Scope | None:
         """The one epic or section with this title."""
-        if group := self.epics.with_title(name):
-            return self.of_epics([group])
+        if epic := self.epics.with_title(name):
+            return self.of_epics([epic])
         sections = self._by_title.get(fold(without_asides(name)), [])
         return self.of_section(sections[0]) if len(sections) == 1 else None
 
@@ -147,7 +150,7 @@ class Scopes:
         if not wanted:
             return []
         sections = [section for section, title in self._titles[:_MOST_GUESSES] if wanted <= title]
-        together = _stories_of(sections)
+        together = self._together(sections)
         by_id = [story for story, parts in self._id_words if wanted <= parts]
         name = " ".join(words)
         guesses = [Scope(f'"{name}"', together), Scope(f"ids with {name}", by_id), *map(self.of_section, sections[:20])]
@@ -164,7 +167,7 @@ class Scopes:
         form = Counter(story.form for story in stories).most_common(1)[0][0]
         parts = {
             "the epics": [story for story in stories if story.epic],
-            f"the stories in {form} form": [story for story in stories if story.form == form],
+            f"the stories in {form.name} form": [story for story in stories if story.form == form],
             "the stories with ids": [story for story in stories if story.id],
             "the user stories": [story for story in stories if self._lexicon.is_term(story.family, "stories")],
         }
@@ -175,8 +178,10 @@ class Scopes:
         headings = [(section, _PRIORITY_CODE.search(section.text)) for section in self._sections if section.priority]
         by_code = [section for section, code in headings if code and self._lexicon.priority(code[0]) == level]
         by_word = [section for section, _ in headings if self._lexicon.priority(section.priority or "") == level]
-        scopes = [Scope(f"headings coded {level}", _stories_of(by_code))] if any(code for _, code in headings) else []
-        return scopes + ([Scope(f'"{by_word[0].priority}"', _stories_of(by_word))] if by_word else [])
+        scopes = (
+            [Scope(f"headings coded {level}", self._together(by_code))] if any(code for _, code in headings) else []
+        )
+        return scopes + ([Scope(f'"{by_word[0].priority}"', self._together(by_word))] if by_word else [])
 
     def _epic(self, word: str, name: str) -> ResolvedEpic | None:
         with_id, is_term = self.epics.with_id, self._lexicon.is_term

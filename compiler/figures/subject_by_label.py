@@ -10,7 +10,7 @@ from compiler.figures.story_sets import Scope, Scopes
 from compiler.figures.subject import Subject, Trust
 from compiler.markdown.inline import plain
 from compiler.markdown.tables import Table
-from compiler.resolve.epics import ResolvedEpic
+from compiler.resolve.resolved import ResolvedEpic
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.words.vocabulary import fold
@@ -30,7 +30,7 @@ class Context:
         """The subject of a label such as "Total", "Done", "Epic 2: Accounts" or "P0"."""
         if named := self.named(text):
             # Under a sprint or release, an epic's points are only those that are planned for it.
-            is_in_plan = not claim.section.stories and claim.section.nearest("phase")
+            is_in_plan = not self.scopes.under(claim.section) and claim.section.nearest("phase")
             return named.at_most(Trust.GUESS) if is_in_plan or self.scopes.stories_in(text) else named
         if _SIZE_BAND.search(text):
             return None
@@ -80,7 +80,7 @@ class Context:
 
     def _of_epics(self, epics: list[ResolvedEpic], text: str) -> Subject | None:
         """The more that a label says besides the epics' own names, the less sure it is to mean all of them."""
-        own = {word for group in epics for word in (*fold(group.id), *fold(group.title))}
+        own = {word for epic in epics for word in (*fold(epic.id), *fold(epic.title))}
         opening = self.label(_BEFORE_ID.sub(r"\1", text))
         rest = self.label(" ".join(word for word in fold(text) if word not in own and not word.isdigit()))
         if (set(opening.unknown) - own and not opening.is_total) or rest.has_exception:
@@ -122,10 +122,12 @@ class Context:
     def _within(self, section: Section, claim: Claim) -> Subject:
         """A total after the last story of a section may close that section or any that ends with it."""
         scopes, line = self.scopes, claim.quantity.span.line
-        if not section.stories and (listed := scopes.mentioned_in(section)):
+        if not self.scopes.under(section) and (listed := scopes.mentioned_in(section)):
             return Subject([scopes.of_section(section)], Trust.LIKELY, [listed])
-        enclosing = [above for above in section.lineage() if above.stories and above is not section]
-        closed = [above for above in enclosing if section.stories and above.stories[-1].span.line < line]
+        enclosing = [above for above in section.lineage() if self.scopes.under(above) and above is not section]
+        closed = [
+            above for above in enclosing if self.scopes.under(section) and self.scopes.under(above)[-1].span.line < line
+        ]
         likely = filter(None, [self._table_above(line, section), *map(scopes.of_section, [section, *closed])])
         subject = Subject(list(dict.fromkeys(likely)), Trust.CERTAIN)
         if section.role == "title" or self.label(claim.quantity.label).is_total or claim.columns:
@@ -138,7 +140,7 @@ class Context:
         if section.children or not (above := bisect_right(tables, line, key=lambda table: table.header.line)):
             return None
         table = tables[above - 1]
-        return self.scopes.of_batch(table) if len(section.stories) > len(table.rows) else None
+        return self.scopes.of_batch(table) if len(self.scopes.under(section)) > len(table.rows) else None
 
 
 def _tables_of(section: Section) -> list[Table]:

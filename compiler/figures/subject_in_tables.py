@@ -54,8 +54,8 @@ class Cells:
 
     def _of_row(self, claim: Claim, columns: Columns, row: Row) -> Subject | None:
         if (epics := self._epic_rows(columns)) and row in epics.rows:
-            group = epics.rows[row]
-            return Subject([self._scopes.of_epics([group])], self._trust(columns)) if group else None
+            epic = epics.rows[row]
+            return Subject([self._scopes.of_epics([epic])], self._trust(columns)) if epic else None
         name = self._row_name(columns, row)
         label = self._context.label(name)
         with_ids = filter(_OPENS_WITH_ID.match, row.cells[1:])
@@ -76,7 +76,7 @@ class Cells:
         section, of_section = claim.section, self._scopes.of_section
         groups = self._groups(section).get(columns.table, [])
         above = bisect_left(groups, row.line, key=lambda group: group.line)
-        trust = Trust.CERTAIN if section.stories else Trust.LIKELY
+        trust = Trust.CERTAIN if self._scopes.under(section) else Trust.LIKELY
         scopes = [of_section(groups[above - 1]), table] if above else [table]
         return Subject(scopes, trust, [*map(of_section, section.lineage())])
 
@@ -99,7 +99,7 @@ class Cells:
         # With rows that are not epics of this file, and many epics omitted, it groups the work in its own way.
         if 2 * len(epics.listed) < len(self._scopes.epics.all):
             return Trust.GUESS
-        return Trust.CERTAIN if all(group.sections for group in epics.listed) else Trust.LIKELY
+        return Trust.CERTAIN if all(epic.sections for epic in epics.listed) else Trust.LIKELY
 
 
 def _groups_by_table(section: Section) -> dict[Table, list[Section]]:

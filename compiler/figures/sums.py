@@ -6,8 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from compiler.figures.story_sets import Scope
-from compiler.forms.candidate import ResolvedStory
+from compiler.resolve.resolved import ResolvedStory
 from grammar.model import SET_ASIDE, Measure, Number, Status, tidy_number
+from grammar.words import stems
 
 
 class Part(NamedTuple):
@@ -16,6 +17,7 @@ class Part(NamedTuple):
     name: str
     includes: Callable[[ResolvedStory], bool]
     may_leave_out: bool = True
+    is_by_priority: bool = False
 
     @classmethod
     def with_status(cls, status: Status | None) -> "Part":
@@ -40,7 +42,7 @@ class Sum(NamedTuple):
 
 @cache
 def _is_wont(priority: str | None) -> bool:
-    return re.match(r"(?i)won.?t|w$", priority or "") is not None
+    return re.match(stems.WONT_HAVE, priority or "", re.IGNORECASE) is not None
 
 
 def _is_not_planned(story: ResolvedStory) -> bool:

@@ -11,8 +11,9 @@ from compiler.figures.checked_figure import CheckedFigure, by_line
 from compiler.figures.numbers import Quantity
 from compiler.figures.story_sets import Scopes
 from compiler.figures.subject import Trust
-from compiler.forms.candidate import ResolvedStory
+from compiler.forms.candidate import Candidate
 from compiler.forms.read_file import Document
+from compiler.resolve.resolved import ResolvedStory
 from compiler.words.lexicon import Lexicon
 from grammar.model import SET_ASIDE
 
@@ -108,14 +109,14 @@ def _doubtful_stories(stories: Sequence[ResolvedStory], lexicon: Lexicon) -> dic
     for story in stories:
         if any(_differs(mention, story) for mention in story.mentions):
             doubtful[story] = "a story that it covers is listed twice, with different values"
-        elif story.row and story.row.misfit:
+        elif story.is_misshapen:
             doubtful[story] = "a row that it covers is broken"
         elif story.has_unreadable_points(lexicon):
             doubtful[story] = "points that it covers are unreadable"
     return doubtful
 
 
-def _differs(mention: ResolvedStory, story: ResolvedStory) -> bool:
+def _differs(mention: Candidate, story: ResolvedStory) -> bool:
     pairs = ((mention.points, story.points), (mention.status, story.status))
     return any(None not in pair and pair[0] != pair[1] for pair in pairs)
 
@@ -135,7 +136,7 @@ def _doubt_scope(figure: CheckedFigure, scopes: Scopes) -> None:
     if reading.part and any(story.status is None for story in stories):
         figure.doubt_it("some stories that it covers have no status")
     is_sprint = bool(stories) and stories[0].section.nearest("phase") is not None and not _are_in_epics(stories)
-    if is_sprint and not figure.claim.section.stories and len(stories) < len(scopes.everything.stories):
+    if is_sprint and not scopes.under(figure.claim.section) and len(stories) < len(scopes.everything.stories):
         figure.doubt_it("it may be what was planned for the sprint")
 
 

@@ -1,1 +1,5 @@
-"""One reader for each form that stories take. Each gives candidates."""
+"""One reader for each form that stories take. Each gives candidates, and registers itself."""
+
+from grammar.discovery import import_modules_of
+
+import_modules_of(__name__)

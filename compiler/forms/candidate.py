@@ -1,25 +1,22 @@
-"""What a reader finds: something that may be a story, with the place of each of its values."""
+"""What a reader finds, and what the later passes may ask of the form that it was found in."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import ClassVar, NamedTuple, Protocol
 
-from compiler.markdown.inline import plain
-from compiler.markdown.tables import Row
+from compiler.markdown.tables import Row, Table
+from compiler.syntax.columns import Columns
 from compiler.syntax.headline import Headline
 from compiler.syntax.outline import Section
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon, label_of
 from grammar.ids import id_family
-from grammar.model import SET_ASIDE, Form, Number, Span, Status
-
-if TYPE_CHECKING:
-    from compiler.resolve.epics import ResolvedEpic
-    from compiler.syntax.columns import Columns
+from grammar.model import FormName, Number, Span, Status
 
 
 class Grade(IntEnum):
-    """How much an entry looks like a story. The best grade in a backlog sets its standard."""
+    """How much a candidate looks like a story. The best grade in a backlog sets its standard."""
 
     NONE = 0
     BARE = 1
@@ -28,39 +25,54 @@ class Grade(IntEnum):
     SURE = 4
 
 
-@dataclass(slots=True, eq=False)
-class ResolvedStory:
-    """Entries of one `batch` (a table, a list, or sibling headings) stand or fall together."""
+class Grading(NamedTuple):
+    """`why` describes the candidate, unless it `is_objection`: a reason against it that needs no comparison."""
 
-    form: Form
+    grade: Grade
+    why: str
+    is_objection: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Candidate:
+    """Something that may be a story. Those of one `batch` (a table, a list, sibling headings) stand or fall together.
+
+    `slots` has the place of each field, by role, and `others` that of each further labelled value. `texts` has the
+    values of the fields that are one line of text. `columns` and `row` are for the table's reader and writer alone.
+    """
+
+    form: "Form"
     span: Span
     end: int
     section: Section
     batch: object
-    id: str | None = None
-    title: str = ""
-    grade: Grade = Grade.NONE
-    why: str = ""
-    slots: dict[str, Slot] = field(default_factory=dict)
-    fields: dict[str, Slot] = field(default_factory=dict)
-    headline: Headline | None = None
-    columns: "Columns | None" = None
-    row: Row | None = None
-    description: list[Passage] = field(default_factory=list)
-    criteria: list[Passage] = field(default_factory=list)
-    notes: list[Passage] = field(default_factory=list)
-    waits: list[Slot] = field(default_factory=list)
-    annexes: list[Passage] = field(default_factory=list)
-    mentions: "list[ResolvedStory]" = field(default_factory=list)
-    points: Number | None = None
-    priority: str | None = None
-    status: Status | None = None
-    epic: "ResolvedEpic | None" = None
-    depends_on: tuple[str, ...] = ()
+    grading: Grading
+    id: str | None
+    title: str
+    status: Status | None
+    points: Number | None
+    texts: Mapping[str, str]
+    description: Sequence[Passage]
+    criteria: Sequence[Passage]
+    notes: Sequence[Passage]
+    slots: Mapping[str, Slot]
+    others: Mapping[str, Slot]
+    waits: Sequence[Slot]
+    headline: Headline | None
+    columns: Columns | None
+    row: Row | None
+
+    @property
+    def grade(self) -> Grade:
+        return self.grading.grade
 
     @property
     def name(self) -> str:
         return self.id or self.title
+
+    @property
+    def priority(self) -> str | None:
+        return self.texts.get("priority")
 
     @property
     def family(self) -> str:
@@ -68,9 +80,43 @@ class ResolvedStory:
         return id_family(self.id) if self.id else ""
 
     @property
+    def header(self) -> tuple[str, ...]:
+        """The names of its values, if they stand once above its whole batch."""
+        return tuple(self.columns.names) if self.columns else ()
+
+    @property
     def is_called_story(self) -> bool:
-        """Whether its own line, or the header of its table, says "story"."""
+        """Whether its own line, or its header, says "story"."""
         return self.columns.says_story if self.columns else bool(self.headline and self.headline.word == "story")
+
+    @property
+    def is_tracked(self) -> bool:
+        """A row or a box is there to keep track of something, and a heading or a plain item need not be."""
+        return self.row is not None or "box" in self.slots
+
+    @property
+    def is_in_list_of_epics(self) -> bool:
+        return self.columns is not None and self.columns.lists_epics
+
+    @property
+    def is_in_index(self) -> bool:
+        """Whether it stands where the values of stories are listed, and so may say what a story leaves unsaid."""
+        return self.columns is not None and "aside" not in self.columns.roles and not self.section.nearest("aside")
+
+    @property
+    def is_misshapen(self) -> bool:
+        """Whether its values may have been read from the wrong places."""
+        return self.row is not None and bool(self.row.misfit)
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether a Markdown viewer would show it otherwise than it was read."""
+        return self.row is not None and self.row.is_broken
+
+    @property
+    def takes_notes(self) -> bool:
+        """A row's notes go below its table, under its id."""
+        return self.row is None or self.id is not None
 
     @property
     def status_slot(self) -> Slot | None:
@@ -81,66 +127,69 @@ class ResolvedStory:
         """The status in the file's own words."""
         return label_of(self.slots["status"].text) if "status" in self.slots else ""
 
-    @property
-    def effective_status(self) -> Status | None:
-        """A story without a status follows what its epic's heading says."""
-        return self.status or (self.epic.status if self.epic else None)
-
-    @property
-    def can_be_ticked(self) -> bool:
-        column = self.section.nearest("status")
-        on_board = column and column.parent and any(other.status is Status.DONE for other in column.parent.children)
-        return bool(on_board or self.status_slot)
-
     def has_place_for(self, role: str) -> bool:
         """Whether a value can be written without a new column, field or box."""
         if role == "status":
-            return bool({"status", "box"} & self.slots.keys())
-        is_free_text = self.form == "heading" and role not in ("points", "priority")
-        return role in self.slots or self.form == "checklist" or is_free_text
+            return "status" in self.slots or "box" in self.slots
+        return role in self.slots or self.form.makes_room_for(role)
+
+    def lacks_column_for(self, role: str) -> bool:
+        """Whether a new story in its batch could not have this field."""
+        return self.columns is not None and role not in self.columns.of
 
     def has_unreadable_points(self, lexicon: Lexicon) -> bool:
         return "points" in self.slots and lexicon.estimate(self.slots["points"].text).unreadable
 
-    def interpret(self, lexicon: Lexicon) -> None:
-        """Work out the values that the entry itself states."""
-        if slot := self.slots.get("points"):
-            self.points = lexicon.estimate(slot.text).points
-        if (slot := self.slots.get("priority")) and not lexicon.is_nothing(slot.text):
-            self.priority = slot.text if slot.text.isalnum() else plain(slot.text)
-        self.status = _own_status(self.slots, lexicon)
 
-    def inherit(self, lexicon: Lexicon) -> None:
-        """Take from the headings above what the entry leaves open."""
-        if self.priority is None and (ranked := self.section.nearest("priority")):
-            self.priority = ranked.priority
-        self.status = status_under(self.section, self.status, lexicon)
+class Surroundings(NamedTuple):
+    """What a reader gets beside its section. `inside` has the candidates of each subsection that has a heading."""
+
+    lexicon: Lexicon
+    columns: Mapping[Table, Columns]
+    inside: Mapping[Section, Sequence[Candidate]]
 
 
-def _own_status(slots: dict[str, Slot], lexicon: Lexicon) -> Status | None:
-    stated = lexicon.status(slots["status"].text) if "status" in slots else None
-    if "box" in slots:
-        box = lexicon.mark(slots["box"].text.replace("X", "x")) or Status.UNKNOWN
-        outranked = stated and (box is Status.TODO or (slots["status"].kind != "tag" and box is not Status.DONE))
-        stated = stated if outranked else box
-    if "tick" in slots and not stated:
-        ticked = lexicon.is_term(slots["tick"].text, "yes")
-        unticked = lexicon.is_nothing(slots["tick"].text)
-        stated = Status.DONE if ticked else Status.TODO if unticked else lexicon.status(slots["tick"].text)
-    return Status.DROPPED if "strike" in slots and stated is not Status.DONE else stated
+class Likeness(NamedTuple):
+    """What a candidate has in common with the backlog's surest stories."""
+
+    form: bool
+    header: bool
+    place: bool
 
 
-def status_under(section: Section, own: Status | None, lexicon: Lexicon) -> Status | None:
-    """The status of a story that says `own` and stands in this section."""
-    if own not in (None, Status.TODO):
-        return own
-    for above in section.lineage():
-        if above.status in SET_ASIDE:
-            is_weak = own and lexicon.opens_with(above.headline.title, "later") and above.role != "status"
-            return own if is_weak else above.status
-        if above.status:
-            # An empty box under "Done" is not done.
-            return own if own and above.status is Status.DONE else above.status
-    if own is None and section.is_for_later(lexicon):
-        return Status.PARKED
-    return own
+class Form(Protocol):
+    """A reader. `plural` is what messages call its stories. If it `owns_section`, each story opens one."""
+
+    name: ClassVar[FormName]
+    plural: ClassVar[str]
+    owns_section: ClassVar[bool] = False
+
+    def read(self, section: Section, around: Surroundings) -> Iterable[Candidate]:
+        """What may be a story right in this section."""
+
+    def is_akin(self, candidate: Candidate, likeness: Likeness) -> bool:
+        """Whether a likely candidate is a story in a backlog that has surer ones."""
+
+    def is_parked_work(self, candidate: Candidate) -> bool:
+        """Whether one without a telling id, under a heading such as "Later", is a story."""
+        return candidate.grade >= Grade.LIKELY
+
+    def makes_room_for(self, role: str) -> bool:
+        """Whether any story can be given this field, whatever the others have."""
+        return False
+
+    def goes_by(self, stem: str, stories: Sequence[Candidate]) -> bool | None:
+        """Whether the file calls these stories by a word with this stem. `None` leaves it to the headings above."""
+        return None
+
+    def near_miss(self, line: str, is_indented_code: bool) -> str:
+        """Why a line that was meant as a story of this form is none. Empty for any other line."""
+        return ""
+
+
+FORMS: dict[FormName, Form] = {}
+
+
+def reader(kind: type[Form]) -> type[Form]:
+    FORMS[kind.name] = kind()
+    return kind

@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from compiler.forms.candidate import Grade, ResolvedStory
-from compiler.forms.story_body import adopt_headline, read_body
+from compiler.forms.candidate import Candidate, Form, Grade, Grading, Likeness, Surroundings, reader
+from compiler.forms.story_body import read_body
+from compiler.forms.values import Gathered
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain, unescape
-from compiler.syntax.fields import read_fields
+from compiler.syntax.labelled_lines import read_labelled
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
+from grammar.fields import Kind, roles_of
 from grammar.ids import ANY_ID, id_family
 
 _EVIDENCE = ("points", "status", "box", "priority", "depends_on", "epic", "criteria")
@@ -18,44 +21,66 @@ _SENTENCE = "a user-story sentence"
 _BOLD_LABEL = re.compile(r"\*\*[^*:]{1,80}\*\*")
 
 
-def read_heading(section: Section, inside: list[ResolvedStory], lexicon: Lexicon) -> ResolvedStory | None:
-    """The heading as an entry, unless it only groups the entries `inside` it."""
-    if not section.opener or not section.parent or not _may_be_story(section, lexicon):
-        return None
-    if section.override != "story" and _holds_stories(section, inside, lexicon):
-        return None
-    entry = ResolvedStory("heading", section.opener.span, section.opener.end, section.parent, section.parent)
-    entry.headline = section.headline
-    adopt_headline(entry)
-    blocks = _without_lead_in(list(_own_blocks(section, lexicon)), section.parent, lexicon)
-    entry.end = max([entry.end] + [block.end for block in blocks if block.kind != "rule"])
-    read_body(entry, blocks, 0, lexicon)
-    _adopt_named_fields(entry)
-    entry.grade, entry.why = _grade(entry, section, inside, lexicon)
-    return entry
+@reader
+class HeadingReader(Form):
+    name = "heading"
+    plural = "headings"
+    owns_section = True
+
+    def read(self, section: Section, around: Surroundings) -> list[Candidate]:
+        headings = (
+            self._read_heading(child, section, inside, around.lexicon) for child, inside in around.inside.items()
+        )
+        return _with_siblings_raised(list(filter(None, headings)))
+
+    def is_akin(self, candidate: Candidate, likeness: Likeness) -> bool:
+        has_points = candidate.points is not None
+        return has_points or candidate.family.isalpha() if likeness.form else has_points and candidate.id is not None
+
+    def makes_room_for(self, role: str) -> bool:
+        return role not in roles_of(Kind.POINTS, Kind.TEXT)
+
+    def _read_heading(
+        self, section: Section, parent: Section, inside: Sequence[Candidate], lexicon: Lexicon
+    ) -> Candidate | None:
+        """`None` for a heading that only groups the candidates `inside` it."""
+        if not section.opener or not _may_be_story(section, lexicon):
+            return None
+        if section.override != "story" and _holds_stories(section, inside, lexicon):
+            return None
+        blocks = _without_lead_in(list(_own_blocks(section, lexicon)), parent, lexicon)
+        end = max([section.opener.end] + [block.end for block in blocks if block.kind != "rule"])
+        found = Gathered.from_headline(section.headline, section.opener.span, end)
+        read_body(found, blocks, 0, lexicon)
+        _adopt_named_fields(found)
+        return found.candidate(self, parent, parent, _grade(found, section, inside, lexicon), lexicon)
 
 
-def _adopt_named_fields(entry: ResolvedStory) -> None:
-    """A heading that is only "Story 1" leaves the id and the title to its fields."""
-    slot = entry.slots.get("id")
-    if slot and (not entry.id or slot.kind != "text") and (found := ANY_ID.search(slot.text)):
-        entry.id = found[0]
-    if not entry.title and "title" in entry.slots:
-        entry.title = unescape(entry.slots["title"].text)
-
-
-def raise_siblings(entries: list[ResolvedStory]) -> None:
+def _with_siblings_raised(headings: list[Candidate]) -> list[Candidate]:
     """Among headings that are mostly stories, the one that says nothing about itself is one too."""
-    if len({entry.grade for entry in entries}) < 2:
-        return
-    kinds = Counter(entry.family for entry in entries)
-    graded = [entry for entry in entries if entry.grade >= Grade.LIKELY]
-    stories = Counter(entry.family for entry in graded)
-    best = {entry.family: entry.grade for entry in sorted(graded, key=lambda entry: entry.grade)}
-    for entry in entries:
-        are_enough = (3 if entry.id else 1.5) * stories[entry.family] >= kinds[entry.family]
-        if are_enough and entry.grade < best[entry.family]:
-            entry.grade, entry.why = best[entry.family], "a heading like the stories beside it"
+    if len({each.grade for each in headings}) < 2:
+        return headings
+    kinds = Counter(each.family for each in headings)
+    graded = [each for each in headings if each.grade >= Grade.LIKELY]
+    stories = Counter(each.family for each in graded)
+    best = {each.family: each.grade for each in sorted(graded, key=lambda each: each.grade)}
+
+    def raised(heading: Candidate) -> Candidate:
+        are_enough = (3 if heading.id else 1.5) * stories[heading.family] >= kinds[heading.family]
+        if are_enough and heading.grade < best[heading.family]:
+            return replace(heading, grading=Grading(best[heading.family], "a heading like the stories beside it"))
+        return heading
+
+    return list(map(raised, headings))
+
+
+def _adopt_named_fields(heading: Gathered) -> None:
+    """A heading that is only "Story 1" leaves the id and the title to its fields."""
+    slot = heading.slots.get("id")
+    if slot and (not heading.id or slot.kind != "text") and (found := ANY_ID.search(slot.text)):
+        heading.id = found[0]
+    if not heading.title and "title" in heading.slots:
+        heading.title = unescape(heading.slots["title"].text)
 
 
 def _may_be_story(section: Section, lexicon: Lexicon) -> bool:
@@ -85,24 +110,24 @@ def _is_named_story(section: Section, lexicon: Lexicon) -> bool:
     return section.headline.word == "story" or bool(identifier and lexicon.is_term(id_family(identifier), "story"))
 
 
-def _holds_stories(section: Section, inside: list[ResolvedStory], lexicon: Lexicon) -> bool:
+def _holds_stories(section: Section, inside: Sequence[Candidate], lexicon: Lexicon) -> bool:
     test = _outranks_story if _is_named_story(section, lexicon) else _outranks_heading
-    return any(entry.grade >= Grade.LIKELY and test(entry, section) for entry in inside)
+    return any(candidate.grade >= Grade.LIKELY and test(candidate, section) for candidate in inside)
 
 
-def _outranks_story(entry: ResolvedStory, section: Section) -> bool:
+def _outranks_story(candidate: Candidate, section: Section) -> bool:
     """Tasks under a story are its parts, whatever ids they have."""
-    if entry.form == "table":
-        return entry.is_called_story
-    same_series = section.headline.id is not None and entry.family == id_family(section.headline.id)
-    return entry.form == "heading" and same_series and entry.grade is Grade.SURE
+    if candidate.columns:
+        return candidate.is_called_story
+    same_series = section.headline.id is not None and candidate.family == id_family(section.headline.id)
+    return candidate.form.owns_section and same_series and candidate.grade is Grade.SURE
 
 
-def _outranks_heading(entry: ResolvedStory, section: Section) -> bool:
-    if entry.form == "heading" or "points" in entry.slots or entry.is_called_story:
+def _outranks_heading(candidate: Candidate, section: Section) -> bool:
+    if candidate.form.owns_section or "points" in candidate.slots or candidate.is_called_story:
         return True
     has_ticket_id = re.search(r"\D\d\d", section.headline.id or "") is not None
-    return entry.grade is Grade.SURE and not has_ticket_id
+    return candidate.grade is Grade.SURE and not has_ticket_id
 
 
 def _own_blocks(section: Section, lexicon: Lexicon) -> Iterator[Block]:
@@ -139,7 +164,7 @@ def _is_bold_label(block: Block) -> bool:
 
 
 def _names_a_field(block: Block, lexicon: Lexicon) -> bool:
-    return any(field.role for field in read_fields(block, lexicon))
+    return any(field.role for field in read_labelled(block, lexicon))
 
 
 def _is_total(block: Block, lexicon: Lexicon) -> bool:
@@ -152,45 +177,47 @@ def _is_total(block: Block, lexicon: Lexicon) -> bool:
     )
 
 
-def _evidence(entry: ResolvedStory, lexicon: Lexicon) -> list[str]:
-    signs = {role: role in entry.slots for role in _EVIDENCE}
+def _evidence(heading: Gathered, lexicon: Lexicon) -> list[str]:
+    signs = {role: role in heading.slots for role in _EVIDENCE}
     # Looking for the sentence is slow, and adds nothing to an id with points.
-    if not (entry.id and signs.get("points")):
-        opening = plain(" ".join([line.text for line in entry.description[:4]]))
-        signs[_SENTENCE] = lexicon.is_sentence(opening) or lexicon.is_sentence(entry.title)
-    signs["an estimate"] = "Estimate" in entry.fields
+    if not (heading.id and signs.get("points")):
+        opening = plain(" ".join([line.text for line in heading.description[:4]]))
+        signs[_SENTENCE] = lexicon.is_sentence(opening) or lexicon.is_sentence(heading.title)
+    signs["an estimate"] = "Estimate" in heading.others
     return [sign for sign, is_there in signs.items() if is_there]
 
 
-def _grade(entry: ResolvedStory, section: Section, inside: list[ResolvedStory], lexicon: Lexicon) -> tuple[Grade, str]:
-    found = _evidence(entry, lexicon)
-    why = "a heading with " + ", ".join(["an id", *found] if entry.id else found).replace("depends_on", "dependencies")
+def _grade(heading: Gathered, section: Section, inside: Sequence[Candidate], lexicon: Lexicon) -> Grading:
+    signs = _evidence(heading, lexicon)
+    why = "a heading with " + ", ".join(["an id", *signs] if heading.id else signs).replace(
+        "depends_on", "dependencies"
+    )
     has_boxes = any("box" in item.slots for item in inside)
     if section.override == "story":
-        return Grade.SURE, "backlogc.yaml says so"
-    if section.opener and section.opener.kind != "heading" and not found:
-        return Grade.BARE, "a bold line with an id and nothing else"
-    if entry.id and _is_named_story(section, lexicon):
-        return Grade.SURE, why
-    if entry.id and not entry.id[0].isdigit():
-        return _grade_prefixed(entry.id, found, has_boxes), why
-    grade = _grade_unprefixed(entry, found, has_boxes)
-    return grade, why if grade else "a heading without an id, points, a status or a user-story sentence"
+        return Grading(Grade.SURE, "backlogc.yaml says so")
+    if section.opener and section.opener.kind != "heading" and not signs:
+        return Grading(Grade.BARE, "a bold line with an id and nothing else")
+    if heading.id and _is_named_story(section, lexicon):
+        return Grading(Grade.SURE, why)
+    if heading.id and not heading.id[0].isdigit():
+        return Grading(_grade_prefixed(heading.id, signs, has_boxes), why)
+    grade = _grade_unprefixed(heading, signs, has_boxes)
+    return Grading(grade, why if grade else "a heading without an id, points, a status or a user-story sentence")
 
 
-def _grade_prefixed(identifier: str, found: list[str], has_boxes: bool) -> Grade:
+def _grade_prefixed(identifier: str, signs: list[str], has_boxes: bool) -> Grade:
     """A short id such as `M1` over boxes more likely names their group."""
     if has_boxes and not re.search(r"\d\d|-", identifier):
-        return Grade.LIKELY if len(found) > 1 else Grade.NONE
-    return Grade.SURE if found else Grade.LIKELY
+        return Grade.LIKELY if len(signs) > 1 else Grade.NONE
+    return Grade.SURE if signs else Grade.LIKELY
 
 
-def _grade_unprefixed(entry: ResolvedStory, found: list[str], has_boxes: bool) -> Grade:
-    only_a_tag = len(found) == 1 and found[0] in entry.slots and entry.slots[found[0]].kind == "tag"
-    sums_boxes = has_boxes and only_a_tag and not entry.id
-    is_described = len(found) > 1 and ("criteria" in found or not has_boxes)
-    if _SENTENCE in found or ("points" in found and not sums_boxes) or is_described:
-        return Grade.SURE if entry.id else Grade.LIKELY
-    if not found or has_boxes or (only_a_tag and found == ["status"] and not entry.id):
+def _grade_unprefixed(heading: Gathered, signs: list[str], has_boxes: bool) -> Grade:
+    only_a_tag = len(signs) == 1 and signs[0] in heading.slots and heading.slots[signs[0]].kind == "tag"
+    sums_boxes = has_boxes and only_a_tag and not heading.id
+    is_described = len(signs) > 1 and ("criteria" in signs or not has_boxes)
+    if _SENTENCE in signs or ("points" in signs and not sums_boxes) or is_described:
+        return Grade.SURE if heading.id else Grade.LIKELY
+    if not signs or has_boxes or (only_a_tag and signs == ["status"] and not heading.id):
         return Grade.NONE
-    return Grade.LIKELY if entry.id or "status" in found or "box" in found else Grade.FAINT
+    return Grade.LIKELY if heading.id or "status" in signs or "box" in signs else Grade.FAINT

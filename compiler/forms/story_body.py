@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterable
 
-from compiler.forms.candidate import ResolvedStory
+from compiler.forms.values import Gathered, passage_of
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain, unescape
 from compiler.markdown.tables import Row, Table
-from compiler.syntax.fields import Field, read_fields
+from compiler.syntax.labelled_lines import Labelled, read_labelled
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
+from grammar.fields import SHORT_ROLES
 
 BOX = re.compile(r"\[[^\]\d]?\]\s+")
-_VALUES = ("id", "points", "estimate", "priority", "status", "depends_on", "epic")
+_VALUES = ("id", "estimate", *SHORT_ROLES)
 
 
-def read_body(entry: ResolvedStory, blocks: Iterable[Block], depth: int, lexicon: Lexicon) -> None:
+def read_body(story: Gathered, blocks: Iterable[Block], depth: int, lexicon: Lexicon) -> None:
     """`depth` is the number of lists that the story itself is in."""
-    body = _Body(entry, depth, lexicon)
+    body = _Body(story, depth, lexicon)
     for block in blocks:
         body.read(block)
 
@@ -25,8 +26,8 @@ def read_body(entry: ResolvedStory, blocks: Iterable[Block], depth: int, lexicon
 class _Body:
     """Reads block by block. `part` is what the last label or subheading announced."""
 
-    def __init__(self, entry: ResolvedStory, depth: int, lexicon: Lexicon) -> None:
-        self.entry, self.depth, self.lexicon = entry, depth, lexicon
+    def __init__(self, story: Gathered, depth: int, lexicon: Lexicon) -> None:
+        self.story, self.depth, self.lexicon = story, depth, lexicon
         self.part = "description"
 
     def read(self, block: Block) -> None:
@@ -40,34 +41,34 @@ class _Body:
     def _announce(self, role: str | None, block: Block) -> None:
         self.part = "description" if role == "story" else role or "other"
         if role == "criteria":
-            self.entry.slots.setdefault("criteria", Slot("field", block.span._replace(line=block.end), ""))
+            self.story.slots.setdefault("criteria", Slot("field", block.span._replace(line=block.end), ""))
 
     def _fields(self, block: Block) -> bool:
         own_level = self.depth + 1 if block.kind == "item" else self.depth
         if block.level > own_level and self.part != "description":
             return False
-        fields = read_fields(block, self.lexicon)
+        fields = read_labelled(block, self.lexicon)
         if not fields or not self._is_field(fields[0], block):
             return False
         for field in fields:
             self._take(field, block)
         return True
 
-    def _is_field(self, field: Field, block: Block) -> bool:
+    def _is_field(self, field: Labelled, block: Block) -> bool:
         if self.part == "criteria" and not (field.role and field.is_bold):
             return self._ends_criteria(field, block)
         if self.lexicon.is_term(field.name, "persona") or self.lexicon.is_term(field.name, "wish"):
             return False
         return bool(field.role) or field.is_bold or bool(field.slot.text and self.part == "description")
 
-    def _ends_criteria(self, field: Field, block: Block) -> bool:
+    def _ends_criteria(self, field: Labelled, block: Block) -> bool:
         """Among criteria, "Given:" and "AC1:" are part of the text. A new paragraph's other label is a field."""
         if block.kind != "text" or not block.opens or re.search(r"\d", field.name):
             return False
-        is_new_part = field.is_bold and bool(self.entry.criteria) and not self.lexicon.is_term(field.name, "scenario")
+        is_new_part = field.is_bold and bool(self.story.criteria) and not self.lexicon.is_term(field.name, "scenario")
         return bool(field.role) or is_new_part
 
-    def _take(self, field: Field, block: Block) -> None:
+    def _take(self, field: Labelled, block: Block) -> None:
         role, slot = field.role, field.slot
         if not slot.text:
             self._announce(role, block)
@@ -76,32 +77,32 @@ class _Body:
         elif role in _VALUES:
             self._value(role, slot)
             self.part = self.part if self.part == "description" else "other"
-        elif role == "title" and not self.entry.title:
+        elif role == "title" and not self.story.title:
             self._value(role, slot)
         elif role in ("description", "story"):
-            self.entry.description.append(_passage(slot))
+            self.story.description.append(passage_of(slot))
             self.part = "description"
         elif role == "criteria":
-            self.entry.criteria.append(_passage(slot))
+            self.story.criteria.append(passage_of(slot))
             self._announce(role, block)
         elif role == "note":
-            self.entry.notes.append(_passage(slot))
+            self.story.notes.append(passage_of(slot))
         else:
-            self.entry.fields.setdefault(field.name, slot)
+            self.story.others.setdefault(field.name, slot)
             self.part = "other" if self.part == "criteria" else self.part
 
     def _value(self, role: str, slot: Slot) -> None:
         if role == "estimate":
             estimate = self.lexicon.estimate(slot.text)
-            if estimate.other_scale or estimate.unreadable or "points" in self.entry.slots:
-                self.entry.fields.setdefault("Estimate", slot)
+            if estimate.other_scale or estimate.unreadable or "points" in self.story.slots:
+                self.story.others.setdefault("Estimate", slot)
                 return
             role = "points"
-        held = self.entry.slots.get(role)
+        held = self.story.slots.get(role)
         if role == "depends_on" and slot.text:
-            self.entry.waits.append(slot)
+            self.story.waits.append(slot)
         if not held or not held.text or _gives_way(held, role):
-            self.entry.slots[role] = slot
+            self.story.slots[role] = slot
 
     def _prose(self, block: Block) -> None:
         box = BOX.match(block.text) if block.kind == "item" else None
@@ -114,22 +115,21 @@ class _Body:
         elif self.part == "criteria" or (box and self.part == "description"):
             self._criterion(passage, block)
         elif self.part == "description":
-            if self.entry.criteria and block.line <= self.entry.criteria[-1].end:
+            if self.story.criteria and block.line <= self.story.criteria[-1].end:
                 self._criterion(passage, block)
             else:
-                self.entry.description.append(Passage(passage.text, span, block.line, passage.is_item))
+                self.story.description.append(Passage(passage.text, span, block.line, passage.is_item))
         elif self.part == "note":
-            self.entry.notes.append(passage)
+            self.story.notes.append(passage)
 
     def _criterion(self, passage: Passage, block: Block) -> None:
-        last = self.entry.criteria[-1] if self.entry.criteria else None
+        last = self.story.criteria[-1] if self.story.criteria else None
         if last and (block.line <= last.end or (not block.opens and block.line == last.end + 1)):
-            last.text += " " + passage.text
-            last.end = max(last.end, block.end)
+            self.story.criteria[-1] = last._replace(text=f"{last.text} {passage.text}", end=max(last.end, block.end))
         elif last and last.is_item and not passage.is_item:
             self.part = "other"
         else:
-            self.entry.criteria.append(passage)
+            self.story.criteria.append(passage)
 
     def _table(self, table: Table) -> None:
         for name, row, column in self._labelled_cells(table):
@@ -137,7 +137,7 @@ class _Body:
             if role in _VALUES and not (row is table.header and self.lexicon.role(row.cells[column])):
                 self._value(role, Slot("cell", table.span(row, column), row.cells[column]))
             elif role in ("description", "story") and row is not table.header:
-                self.entry.description.append(Passage(unescape(row.cells[column]), table.span(row, column), row.line))
+                self.story.description.append(Passage(unescape(row.cells[column]), table.span(row, column), row.line))
 
     def _labelled_cells(self, table: Table) -> list[tuple[str, Row, int]]:
         """Fields as a small table: one to a row, or one to a column. A table of tasks has none."""
@@ -145,27 +145,13 @@ class _Body:
         has_header_of_fields = any(role in _VALUES for role in roles[1:])
         if not has_header_of_fields or (table.width == 2 and len(table.rows) != 1):
             return [(row.cells[0], row, 1) for row in (table.header, *table.rows) if len(row.cells) == 2]
-        lists_epics = "epic" in roles[:2] and not self.entry.id
-        if len(table.rows) != 1 or (roles[0] == "title" and self.entry.id) or lists_epics:
+        lists_epics = "epic" in roles[:2] and not self.story.id
+        if len(table.rows) != 1 or (roles[0] == "title" and self.story.id) or lists_epics:
             return []
         row = table.rows[0]
         return [(name, row, column) for column, name in enumerate(table.header.cells[: len(row.cells)])]
 
 
-def _passage(slot: Slot) -> Passage:
-    return Passage(unescape(slot.text), slot.span, slot.span.line)
-
-
 def _gives_way(held: Slot, role: str) -> bool:
     """A field outranks a tag in the headline, and an id field the headline's ordinal."""
     return held.text.isdigit() and held.kind == "text" if role == "id" else held.kind == "tag" and role != "depends_on"
-
-
-def adopt_headline(entry: ResolvedStory) -> None:
-    """Take the id, title and tags from the entry's own line."""
-    if headline := entry.headline:
-        entry.id, entry.title, entry.slots = headline.id, headline.title, dict(headline.slots)
-        if remark := entry.slots.pop("description", None):
-            entry.description.append(_passage(remark))
-        if "depends_on" in entry.slots:
-            entry.waits.append(entry.slots["depends_on"])

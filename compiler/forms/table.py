@@ -1,53 +1,50 @@
 """Stories as the rows of a table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from compiler.forms.candidate import Grade, ResolvedStory
-from compiler.markdown.blocks import Block
-from compiler.markdown.inline import mask, plain, unescape, unwrap
+from compiler.forms.candidate import Candidate, Form, Grade, Grading, Likeness, Surroundings, reader
+from compiler.forms.values import Gathered
+from compiler.markdown.inline import cell_text, mask, plain, unwrap
 from compiler.markdown.tables import Row
-from compiler.syntax.columns import Columns
+from compiler.syntax.columns import Columns, is_total_row
 from compiler.syntax.headline import read_headline
 from compiler.syntax.outline import Section
 from compiler.syntax.slots import Passage, Slot
-from compiler.words.lexicon import Lexicon, without_asides
+from compiler.words.lexicon import Lexicon
 from grammar.ids import ANY_ID
-from grammar.model import Span
+from grammar.model import Span, Status
 
-BREAK = re.compile(r"(?<!\\)<br ?/?>", re.IGNORECASE)
+_BREAK = re.compile(r"(?<!\\)<br ?/?>", re.IGNORECASE)
 _WORDS_BEFORE_ID = re.compile(r"([^\W\d]{2,12}(?: [^\W\d]{1,12})?):? (?=[A-Za-z#_.-]{0,12}\d)")
 _BULLET = re.compile(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?")
 
 
-def read_rows(columns: Columns, section: Section, lexicon: Lexicon) -> Iterator[ResolvedStory]:
-    """An entry for each row that is not a total, a repeated header or the name of a group."""
-    if not {"id", "title"} & columns.of.keys():
-        return
-    grade, why = _grade(columns, lexicon)
-    group = section
-    for row in columns.table.rows:
-        if opener := _group_opener(columns, row, lexicon):
-            group = section.open_child(opener, lexicon)
-        elif _may_be_story(columns, row, lexicon):
-            entry = _read_row(columns, row, group, lexicon)
-            entry.grade, entry.why = grade, why
-            yield entry
-        if group is not section:
-            group.end = row.line
+@reader
+class TableReader(Form):
+    name = "table"
+    plural = "table rows"
 
+    def read(self, section: Section, around: Surroundings) -> Iterator[Candidate]:
+        """A candidate for each row that is not a total, a repeated header or the name of a group."""
+        tables = [around.columns[block.table] for block in section.blocks if block.table]
+        groups = {child.line: child for child in section.children if child.is_inside_block} if tables else {}
+        for columns in (columns for columns in tables if columns.names_its_rows):
+            grading, home, lexicon = Grading(*_grade(columns, around.lexicon)), section, around.lexicon
+            for row in columns.table.rows:
+                if row.line in groups:
+                    home = groups[row.line]
+                elif _may_be_story(columns, row, lexicon):
+                    yield _read_row(columns, row, lexicon).candidate(self, home, columns.table, grading, lexicon)
 
-def cell_text(text: str) -> str:
-    return unescape(text.replace("\\|", "|"))
+    def is_akin(self, candidate: Candidate, likeness: Likeness) -> bool:
+        return candidate.points is not None or candidate.is_called_story or likeness.header
 
+    def is_parked_work(self, candidate: Candidate) -> bool:
+        return candidate.section.status is Status.PARKED
 
-def is_total_row(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
-    first = next((cell for cell in row.cells if cell), "")
-    if len(first) > 60 or ("id" in columns.of and ANY_ID.fullmatch(first)) or not lexicon.has_term(first, "total"):
-        return False
-    if "id" in columns.of:
-        return not ANY_ID.fullmatch(plain(first))
-    return first.startswith("**") or lexicon.is_term(without_asides(first), "total")
+    def goes_by(self, stem: str, stories: Sequence[Candidate]) -> bool:
+        return any(stem in name.casefold() for name in stories[0].header)
 
 
 def _grade(columns: Columns, lexicon: Lexicon) -> tuple[Grade, str]:
@@ -100,28 +97,6 @@ def _is_roll_up(columns: Columns, lexicon: Lexicon) -> bool:
     return leads_with_group and is_plural and len(set(first)) == len(first)
 
 
-def _group_opener(columns: Columns, row: Row, lexicon: Lexicon) -> Block | None:
-    """A row that names an epic: one bold cell, or an epic's id where a story's would be."""
-    first = next((column for column, cell in enumerate(row.cells) if cell), None)
-    if first is None or columns.lists_epics:
-        return None
-    text = row.cells[first]
-    if not (text[0] in "*_Ee" or len(row.cells) == 1 or not text.isascii()) or is_total_row(columns, row, lexicon):
-        return None
-    span = columns.table.span(row, first)
-    filled = [column for column, cell in enumerate(row.cells) if not lexicon.is_nothing(cell)]
-    headline = read_headline(text, span, lexicon)
-    names_epic = first != columns.of.get("epic") and (headline.word == "epic" or lexicon.is_epic_id(headline.id or ""))
-    alone = len(filled) == 1 and (text.startswith(("**", "__")) or len(row.cells) == 1 < columns.table.width - 1)
-    if names_epic and not headline.title and len(filled) > 1:
-        if columns.mostly(first, lambda cell: lexicon.is_epic_id(plain(cell))):
-            return None
-        span = span._replace(end=columns.table.span(row, filled[1]).end)
-    elif not names_epic and (not alone or (headline.is_prefixed and not headline.word)):
-        return None
-    return Block("text", span, columns.table.source.text(span), row.line, table=columns.table)
-
-
 def _may_be_story(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
     named = [row.cells[c] for role in ("id", "title") if (c := columns.of.get(role, len(row.cells))) < len(row.cells)]
     if not any(cell.strip("-: .…") for cell in named) or row.cells == columns.table.header.cells:
@@ -129,26 +104,26 @@ def _may_be_story(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
     return not is_total_row(columns, row, lexicon)
 
 
-def _read_row(columns: Columns, row: Row, section: Section, lexicon: Lexicon) -> ResolvedStory:
+def _read_row(columns: Columns, row: Row, lexicon: Lexicon) -> Gathered:
     table = columns.table
     whole = Span(table.source.name, row.line, max(row.edges[0], 0), row.edges[-1] + 1)
-    entry = ResolvedStory("table", whole, row.line, section, table, columns=columns, row=row)
     cells = row.cells + [""] * (table.width - len(row.cells))
-    slots = [_slot(text, table.span(row, column)) for column, text in enumerate(cells)]
-    entry.slots = {role: slots[column] for role, column in columns.of.items()}
+    by_column = [_slot(text, table.span(row, column)) for column, text in enumerate(cells)]
+    slots = {role: by_column[column] for role, column in columns.of.items()}
+    found = Gathered(whole, row.line, slots=slots, columns=columns, row=row)
     if table.width > len(columns.of):
         used = columns.of.values()
-        entry.fields = {name: slots[column] for column, name in enumerate(columns.names) if column not in used}
-    if "~~" in table.source.readable[row.line - 1] and _is_struck(entry.slots, cells, columns):
-        entry.slots["strike"] = Slot("text", whole, "")
-    _read_name(entry, lexicon)
-    for role, passages in (("description", entry.description), ("criteria", entry.criteria), ("note", entry.notes)):
-        if slot := entry.slots.get(role):
+        found.others = {name: by_column[column] for column, name in enumerate(columns.names) if column not in used}
+        found.waits += [slot for slot in found.others.values() if _says_it_waits(slot.text, lexicon)]
+    if "~~" in table.source.readable[row.line - 1] and _is_struck(slots, cells, columns):
+        slots["strike"] = Slot("text", whole, "")
+    _read_name(found, lexicon)
+    for role, passages in (("description", found.description), ("criteria", found.criteria), ("note", found.notes)):
+        if slot := slots.get(role):
             passages += _passages(slot, split_bullets=role == "criteria")
-    entry.waits += [slot for slot in entry.fields.values() if _says_it_waits(slot.text, lexicon)]
-    if "depends_on" in entry.slots:
-        entry.waits.append(entry.slots["depends_on"])
-    return entry
+    if "depends_on" in slots:
+        found.waits.append(slots["depends_on"])
+    return found
 
 
 def _says_it_waits(cell: str, lexicon: Lexicon) -> bool:
@@ -171,33 +146,33 @@ def _slot(text: str, span: Span) -> Slot:
     return Slot("cell", span, text, span)
 
 
-def _read_name(entry: ResolvedStory, lexicon: Lexicon) -> None:
+def _read_name(found: Gathered, lexicon: Lexicon) -> None:
     """The id and the title, which may share a cell."""
-    slots = entry.slots
+    slots = found.slots
     if "title" in slots:
-        entry.title = cell_text(slots["title"].text)
+        found.title = cell_text(slots["title"].text)
     if "id" in slots and ANY_ID.fullmatch(slots["id"].text):
-        entry.id = slots["id"].text
+        found.id = slots["id"].text
         return
     slot = slots.get("id") or slots["title"]
     headline = read_headline(slot.text, slot.span, lexicon)
     if headline.id and ("id" in slots or (headline.firm and headline.word in (None, "story"))):
-        entry.id = headline.id
-        if "id" not in slots or not entry.title:
+        found.id = headline.id
+        if "id" not in slots or not found.title:
             start = headline.slots["title"].span.start - slot.span.start
             slots["title"] = Slot("cell", slot.span.part(start, len(slot.text)), slot.text[start:], slot.outer)
-            entry.title = cell_text(slot.text[start:])
+            found.title = cell_text(slot.text[start:])
         slots["id"] = Slot("cell", headline.slots["id"].span, headline.id, slot.outer)
         if (mark := headline.slots.get("status")) and mark.span.start < slots["id"].span.start:
             slots.setdefault("status", mark)
     elif "id" in slots and not lexicon.is_nothing(slot.text):
         # One word may be an id without a number. More, or one in brackets, only hold its place.
-        found = ANY_ID.search(mask(slot.text)) or re.fullmatch(r"[^\s(<]+", plain(slot.text))
-        entry.id = found[0] if found else None
+        name = ANY_ID.search(mask(slot.text)) or re.fullmatch(r"[^\s(<]+", plain(slot.text))
+        found.id = name[0] if name else None
 
 
 def _passages(slot: Slot, split_bullets: bool) -> Iterator[Passage]:
-    for line in BREAK.split(slot.text):
+    for line in _BREAK.split(slot.text):
         for text in _BULLET.split(line) if split_bullets else [line]:
             if text.strip(" -–—"):
                 yield Passage(cell_text(text.strip()), slot.span, slot.span.line)

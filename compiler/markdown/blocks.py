@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
@@ -17,17 +16,16 @@ from grammar import limits
 from grammar.errors import BacklogError
 from grammar.model import Span
 
-Kind = Literal["heading", "item", "text", "table", "rule", "fence", "indented", "unclosed"]
+BlockKind = Literal["heading", "item", "text", "table", "rule", "fence", "indented", "unclosed"]
 _OPAQUE_HTML = re.compile(r"<(?:!--|(?:pre|script|style)\b)", re.IGNORECASE)
 _LAYOUT_HTML = re.compile(r"</?(?:details|summary|div|p|br|hr|center|a|img|section)\b.*>\s*$", re.IGNORECASE)
 _YAML_KEY = re.compile(r"[\w\"'-]+ ?[:=]|#|$")
 
 
-@dataclass(slots=True, eq=False)
-class Block:
+class Block(NamedTuple):
     """`level` is a heading's level, or else how many lists the block is in. `end` is its last line."""
 
-    kind: Kind
+    kind: BlockKind
     span: Span
     text: str
     end: int
@@ -89,9 +87,9 @@ def _lines_of(inline: Token, opener: Token | None, depth: int, source: Source) -
         block = Block("text", span, source.text(span), line, depth, opens=line == first)
         if opener and opener.map and line == first:
             if opener.type == "list_item_open":
-                block.kind, block.end = "item", _last_filled(source, opener.map[1])
+                block = block._replace(kind="item", end=_last_filled(source, opener.map[1]))
             elif _is_meant_as_heading(opener, inline.content):
-                block.kind, block.level, block.end = "heading", int(opener.tag[1]), opener.map[1]
+                block = block._replace(kind="heading", level=int(opener.tag[1]), end=opener.map[1])
         yield block
 
 
@@ -110,7 +108,7 @@ def _whole_block(token: Token, depth: int, source: Source) -> Block | None:
         return Block("unclosed", span, "comment", end, depth) if runs_on else None
     if token.type == "fence" and token.content.count("\n") > last - first - 2 and not token.level:
         return Block("unclosed", span, "code fence", end, depth)
-    kinds: dict[str, Kind] = {"fence": "fence", "code_block": "indented", "hr": "rule"}
+    kinds: dict[str, BlockKind] = {"fence": "fence", "code_block": "indented", "hr": "rule"}
     return Block(kinds[token.type], span, "", end, depth) if token.type in kinds else None
 
 

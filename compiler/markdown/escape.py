@@ -35,5 +35,10 @@ def line(text: str, caution: Caution) -> str:
     return _OPENS_BLOCK.sub(r"\g<0>\\", escaped)
 
 
+def short(text: str) -> str:
+    """For a value such as a priority, which is read without its markup."""
+    return inline(text, Caution.PUNCTUATION if re.search(r"[*_`\[~]", text) else Caution.STRUCTURE)
+
+
 def cell(markdown: str) -> str:
     return markdown.replace("|", "\\|")

@@ -67,6 +67,10 @@ def unescape(text: str) -> str:
     return "".join(piece if is_code else _ESCAPE.sub(_escaped, piece) for piece, is_code in pieces(text))
 
 
+def cell_text(text: str) -> str:
+    return unescape(text.replace("\\|", "|"))
+
+
 def mask(text: str) -> str:
     """`text` with its markup turned to spaces, so that offsets still hold."""
     text = text if text.isascii() else text.translate(_FULL_WIDTH)

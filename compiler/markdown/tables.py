@@ -6,7 +6,7 @@ line, and spends most of its time on tokens for each cell.
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from markdown_it.rules_block import StateBlock
@@ -20,7 +20,7 @@ PIPE = re.compile(r"(?<!\\)\|")
 _GAP = re.compile(r"(?:<!--.*-->)?\s*")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Row:
     """Cell `n` lies between columns `edges[n]` and `edges[n + 1]`, which are those of its pipes.
 
@@ -44,11 +44,11 @@ class Table:
         self.header = self._split(*starts[0])
         self.ruler = self._split(*ruler)
         self.width = len(self.header.cells)
-        self.rows = [self._fit(line, start) for line, start in starts[1:]]
-        for above, row in pairwise([self.ruler, *self.rows]):
-            row.is_cut_off = row.line > above.line + 1
+        rows = pairwise([self.ruler, *(self._fit(line, start) for line, start in starts[1:])])
+        self.rows = [replace(row, is_cut_off=True) if row.line > above.line + 1 else row for above, row in rows]
         if len(self.ruler.cells) != self.width:
-            self.header.misfit = f"the header has {self.width} cells, but the line under it has {len(self.ruler.cells)}"
+            misfit = f"the header has {self.width} cells, but the line under it has {len(self.ruler.cells)}"
+            self.header = replace(self.header, misfit=misfit)
 
     def span(self, row: Row, column: int) -> Span:
         """The cell's text. For an empty cell, the place where text would go."""
@@ -69,14 +69,15 @@ class Table:
         row = self._split(line, start)
         while len(row.cells) > self.width and not row.cells[-1]:
             del row.cells[-1], row.edges[-1]
-        if (count := len(row.cells)) > self.width:
-            row = self._split(line, start, spare_code=True)
-            if len(row.cells) != self.width:
-                row = self._join_surplus(self._split(line, start))
-            row.misfit = f"this row has {count} cells, but the header has {self.width}; a `|` in text is written `\\|`"
-        elif 1 < count < self.width:
-            row.misfit = f"this row has {count} cells, but the header has {self.width}"
-        return row
+        if (count := len(row.cells)) <= 1 or count == self.width:
+            return row
+        misfit = f"this row has {count} cells, but the header has {self.width}"
+        if count < self.width:
+            return replace(row, misfit=misfit)
+        row = self._split(line, start, spare_code=True)
+        if len(row.cells) != self.width:
+            row = self._join_surplus(self._split(line, start))
+        return replace(row, misfit=f"{misfit}; a `|` in text is written `\\|`")
 
     def _join_surplus(self, row: Row) -> Row:
         """A stray pipe is most likely in the longest text, unless what follows is a last remark."""

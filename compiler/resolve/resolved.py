@@ -1,6 +1,65 @@
-"""Stories and epics as the compiler has them."""
+"""Stories and epics as the compiler knows them: their values, the place of each, and their ties to each other."""
 
-from compiler.forms.candidate import ResolvedStory
-from compiler.resolve.epics import ResolvedEpic
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-__all__ = ["ResolvedEpic", "ResolvedStory"]
+from compiler.forms.candidate import Candidate
+from compiler.syntax.outline import Section
+from compiler.syntax.slots import Passage, Slot
+from grammar.model import Span, Status
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class ResolvedStory(Candidate):
+    """`mentions` name it again elsewhere. `annexes` are the criteria and notes that stand apart from it."""
+
+    mentions: Sequence[Candidate]
+    annexes: Sequence[Passage]
+    epic: "ResolvedEpic | None"
+    depends_on: tuple[str, ...]
+
+    @property
+    def effective_status(self) -> Status | None:
+        """A story without a status follows what its epic's heading says."""
+        return self.status or (self.epic.status if self.epic else None)
+
+    @property
+    def can_be_ticked(self) -> bool:
+        column = self.section.nearest("status")
+        on_board = column and column.parent and any(other.status is Status.DONE for other in column.parent.children)
+        return bool(on_board or self.status_slot)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ResolvedEpic:
+    """`home` is the one of its `sections` that holds its stories, or would. A mere value of a field has none."""
+
+    id: str
+    title: str
+    span: Span
+    kind: Literal["epic", "group"]
+    slots: Mapping[str, Slot]
+    sections: Sequence[Section] = ()
+    home: Section | None = None
+    waits: Sequence[Slot] = ()
+    notes: Sequence[Passage] = ()
+    priority: str | None = None
+    status: Status | None = None
+    stories: Sequence[ResolvedStory] = ()
+    depends_on: tuple[str, ...] = ()
+
+
+class Link(NamedTuple):
+    """One dependency. `target` is `None` if nothing has that id."""
+
+    owner: ResolvedStory | ResolvedEpic
+    target: ResolvedStory | ResolvedEpic | None
+    name: str
+    span: Span
+
+    @property
+    def epics(self) -> tuple[ResolvedEpic | None, ResolvedEpic | None]:
+        """The epic that waits, and the one that it waits for."""
+        waiting, needed = (side.epic if isinstance(side, ResolvedStory) else side for side in (self.owner, self.target))
+        return waiting, needed

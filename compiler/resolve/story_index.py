@@ -1,57 +1,71 @@
-"""The stories of a backlog, found by any spelling of their id."""
+"""The stories of a backlog, found by any spelling of their id, or by where they stand."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
+from typing import Generic, TypeVar
 
-from compiler.forms.candidate import ResolvedStory
+from compiler.forms.candidate import Candidate
+from compiler.syntax.outline import Section
 from grammar.ids import id_family, id_key
 
+S = TypeVar("S", bound=Candidate)
 _LONGEST_RANGE = 500
 
 
-class Stories:
-    def __init__(self, stories: list[ResolvedStory]) -> None:
+class Stories(Generic[S]):
+    def __init__(self, stories: list[S]) -> None:
         self.all = stories
-        self.by_key: dict[str, list[ResolvedStory]] = defaultdict(list)
-        for story in stories:
-            self.by_key[id_key(story.name)].append(story)
-        self.families = {id_family(story.id) for story in stories if story.id}
 
     @cached_property
-    def position(self) -> dict[ResolvedStory, int]:
+    def by_key(self) -> dict[str, list[S]]:
+        named = defaultdict(list)
+        for story in self.all:
+            named[id_key(story.name)].append(story)
+        return named
+
+    @cached_property
+    def families(self) -> set[str]:
+        return {id_family(story.id) for story in self.all if story.id}
+
+    @cached_property
+    def _by_section(self) -> dict[Section, list[S]]:
+        held: dict[Section, list[S]] = defaultdict(list)
+        for section, stories in groupby(self.all, key=attrgetter("section")):
+            run = list(stories)
+            for above in section.lineage():
+                held[above] += run
+        return held
+
+    @cached_property
+    def position(self) -> dict[S, int]:
         return {story: number for number, story in enumerate(self.all)}
 
     @cached_property
-    def lines(self) -> dict[str, set[int]]:
-        """For each file, the lines that hold a story, a mention of one, or an annex to one."""
-        lines: dict[str, set[int]] = defaultdict(set)
-        for story in self.all:
-            lines[story.span.file].update(range(story.span.line, story.end + 1))
-            for annex in story.annexes:
-                lines[annex.span.file].update(range(annex.span.line, annex.end + 1))
-            for mention in story.mentions:
-                lines[mention.span.file].add(mention.span.line)
-        return lines
-
-    @cached_property
-    def _by_title(self) -> dict[str, list[ResolvedStory]]:
+    def _by_title(self) -> dict[str, list[S]]:
         titled = defaultdict(list)
         for story in self.all:
             titled[story.title.casefold()].append(story)
         return titled
 
-    def with_id(self, name: str) -> list[ResolvedStory]:
+    def under(self, section: Section) -> Sequence[S]:
+        """Those of its subsections too."""
+        return self._by_section.get(section, ())
+
+    def with_id(self, name: str) -> list[S]:
         return [story for story in self.by_key.get(id_key(name), []) if story.id]
 
-    def with_title(self, title: str) -> list[ResolvedStory]:
+    def with_title(self, title: str) -> list[S]:
         return self._by_title.get(" ".join(title.split()).casefold(), [])
 
-    def named(self, name: str) -> ResolvedStory | None:
+    def named(self, name: str) -> S | None:
         found = self.by_key.get(id_key(name))
         return found[0] if found else None
 
-    def referred_to(self, name: str, near: str | None) -> ResolvedStory | None:
+    def referred_to(self, name: str, near: str | None) -> S | None:
         """Also understands `003` beside `US-002`, and `TICKET-003` where the ids are bare numbers."""
         if story := self.named(name):
             return story
@@ -62,6 +76,13 @@ class Stories:
         digits = re.search(r"\d.*", name)
         return self.named(digits[0]) if digits and id_family(name) not in self.families and "-" in name else None
 
-    def between(self, first: ResolvedStory, last: ResolvedStory) -> list[ResolvedStory]:
+    def between(self, first: S, last: S) -> list[S]:
         start, end = self.position[first], self.position[last]
         return self.all[start + 1 : end] if end - start < _LONGEST_RANGE else []
+
+
+def in_commonest_form(stories: Sequence[S]) -> list[S]:
+    """In a mixed file, the odd story out is a poor model for a new one."""
+    forms = Counter(story.form for story in reversed(stories))
+    commonest = max(forms, key=forms.__getitem__, default=None)
+    return [story for story in stories if story.form == commonest]

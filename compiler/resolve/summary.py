@@ -1,22 +1,20 @@
-"""The table that lists the epics, and the build order that follows from it."""
+"""The table that lists the epics."""
 
-import heapq
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from compiler.forms.read_file import Document
-from compiler.forms.table import is_total_row
 from compiler.markdown.inline import plain
 from compiler.markdown.tables import Row
-from compiler.resolve.epics import Epics, ResolvedEpic
-from compiler.syntax.columns import Columns
+from compiler.resolve.epic_index import Epics
+from compiler.resolve.resolved import ResolvedEpic
+from compiler.syntax.columns import Columns, is_total_row
 from compiler.syntax.headline import read_name
 from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Summary:
     """`key` is the column that names the epic. A row maps to `None` if there is no such epic."""
 
@@ -24,9 +22,13 @@ class Summary:
     key: int
     rows: dict[Row, ResolvedEpic | None]
 
+    @cached_property
+    def row_of(self) -> dict[ResolvedEpic, Row]:
+        return {epic: row for row, epic in self.rows.items() if epic}
+
     @property
     def listed(self) -> list[ResolvedEpic]:
-        return list(dict.fromkeys(filter(None, self.rows.values())))
+        return list(self.row_of)
 
 
 def find_summary(
@@ -35,12 +37,7 @@ def find_summary(
     tables = [columns for document in documents for columns in document.columns.values()]
     candidates = [epic_rows(columns, epics, lexicon) for columns in tables if columns.table not in story_tables]
     summary = max(filter(None, candidates), key=lambda summary: 2 * len(summary.listed) >= len(epics.all), default=None)
-    if summary is None or 3 * len(summary.listed) < len(epics.all):
-        return None
-    for row, group in summary.rows.items():
-        if group:
-            _take_details(group, summary, row, lexicon)
-    return summary
+    return summary if summary and 3 * len(summary.listed) >= len(epics.all) else None
 
 
 def epic_rows(columns: Columns, epics: Epics, lexicon: Lexicon) -> Summary | None:
@@ -55,7 +52,7 @@ def epic_rows(columns: Columns, epics: Epics, lexicon: Lexicon) -> Summary | Non
         if is_numbers and not columns.lists_epics:
             continue
         found = Summary(columns, key, {row: epics.named(row.cells[key]) if row.cells[key] else None for row in rows})
-        named = sum(group is not None for group in found.rows.values())
+        named = sum(epic is not None for epic in found.rows.values())
         if not (named == len(found.listed) and 2 * named >= len(rows) and named > 0):
             continue
         # A bare number may be a rank and not an id, so a column of names wins a tie with it.
@@ -67,51 +64,21 @@ def epic_rows(columns: Columns, epics: Epics, lexicon: Lexicon) -> Summary | Non
     return best if is_about_epics and "aside" not in columns.roles[:2] else None
 
 
-def _take_details(group: ResolvedEpic, summary: Summary, row: Row, lexicon: Lexicon) -> None:
+def with_details_from(summary: Summary, epic: ResolvedEpic, lexicon: Lexicon) -> ResolvedEpic:
+    """The epic, with the priority, the dependencies and the title that only its row gives."""
+    if not (row := summary.row_of.get(epic)):
+        return epic
+    given = {}
     for role in ("priority", "depends_on"):
         column = summary.columns.of.get(role, len(row.cells))
         if column < len(row.cells) and not lexicon.is_nothing(row.cells[column]):
-            slot = Slot("cell", summary.columns.table.span(row, column), row.cells[column])
-            group.slots.setdefault(role, slot)
-            if role == "depends_on":
-                group.waits.append(slot)
-            else:
-                group.priority = group.priority or plain(slot.text)
-    if group.title == group.id and not group.sections:
-        names = [read_name(cell, lexicon).title for cell in row.cells[summary.key : summary.key + 2]]
-        group.title = next((name for name in names if name), group.title)
-
-
-def stated_order(epics: list[ResolvedEpic], summary: Summary | None) -> list[ResolvedEpic]:
-    """The summary's order. An epic that it omits follows the nearest listed epic above it."""
-    if not summary:
-        return epics
-    listed = set(summary.listed)
-    followers: dict[ResolvedEpic | None, list[ResolvedEpic]] = defaultdict(list)
-    above = None
-    for group in epics:
-        above = group if group in listed else above
-        followers[above].append(group)
-    return [group for leader in (None, *summary.listed) for group in followers[leader]]
-
-
-def build_order(stated: list[ResolvedEpic], needs: Mapping[ResolvedEpic, set[ResolvedEpic]]) -> list[ResolvedEpic]:
-    """The stated order, with each epic held back until those that it needs are placed."""
-    rank = {group: number for number, group in enumerate(stated)}
-    waiting = {group: len(needs.get(group, ())) for group in stated}
-    needed_by = defaultdict(list)
-    for group, needed in needs.items():
-        for other in needed:
-            needed_by[other].append(group)
-    ready = [rank[group] for group in stated if not waiting[group]]
-    order: dict[ResolvedEpic, None] = {}
-    unplaced = (group for group in stated if group not in order)
-    while len(order) < len(stated):
-        # In a cycle nothing is ready, and the stated order decides.
-        group = stated[heapq.heappop(ready)] if ready else next(unplaced)
-        order[group] = None
-        for other in needed_by[group]:
-            waiting[other] -= 1
-            if not waiting[other] and other not in order:
-                heapq.heappush(ready, rank[other])
-    return list(order)
+            given[role] = Slot("cell", summary.columns.table.span(row, column), row.cells[column])
+    is_untitled = epic.title == epic.id and not epic.sections
+    titles = (read_name(cell, lexicon).title for cell in row.cells[summary.key : summary.key + 2] if is_untitled)
+    return replace(
+        epic,
+        title=next(filter(None, titles), epic.title),
+        slots={**epic.slots, **{role: slot for role, slot in given.items() if role not in epic.slots}},
+        waits=[*epic.waits, given["depends_on"]] if "depends_on" in given else epic.waits,
+        priority=epic.priority or plain(given["priority"].text) if "priority" in given else epic.priority,
+    )

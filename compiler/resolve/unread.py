@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from compiler.forms.candidate import Grade, ResolvedStory
+from compiler.forms.candidate import Candidate, Form, Grade
 from compiler.forms.read_file import Document
 from compiler.markdown.blocks import Block
+from compiler.resolve.resolved import ResolvedStory
 from compiler.resolve.story_index import Stories
 from compiler.words.lexicon import Lexicon
 from grammar.ids import ID, id_family, id_key
 from grammar.model import Span
 
 _LEADING_ID = re.compile(rf"(?:[-*+|>#\s_~\[]|\[.\]){{0,12}}(?:[^\W\d]{{2,10}} )?({ID})[*_\]]*\s*[:|—–-]")
-_STRAY_BOX = re.compile(r"[-*+]?\[[ xX]\]\s*\S")
 
 
 class Unread(NamedTuple):
@@ -24,13 +24,15 @@ class Unread(NamedTuple):
     counts: bool = True
 
 
-def find_unread(document: Document, stories: Stories, retired: set[str], lexicon: Lexicon) -> Iterator[Unread]:
+def find_unread(
+    document: Document, stories: Stories[ResolvedStory], read: set[int], retired: set[str], lexicon: Lexicon
+) -> Iterator[Unread]:
+    """`read` are the lines that the stories take."""
     source = document.source
-    read = stories.lines[source.name]
-    passed_over = [entry for entry in document.entries if entry.span.line not in read and _looks_like_work(entry)]
-    for entry in {entry.batch: entry for entry in reversed(passed_over)}.values():
-        yield Unread(entry.span, f"{entry.why}, unlike the stories of this backlog", counts=False)
-    forms: set[str] = {story.form for story in document.root.stories}
+    passed_over = [each for each in document.candidates if each.span.line not in read and _looks_like_work(each)]
+    for each in {each.batch: each for each in reversed(passed_over)}.values():
+        yield Unread(each.span, f"{each.grading.why}, unlike the stories of this backlog", counts=False)
+    forms = {story.form for story in stories.under(document.root)}
     ignored = _ignored_blocks(document)
     for block in document.blocks:
         if block.kind == "unclosed":
@@ -45,13 +47,13 @@ def find_unread(document: Document, stories: Stories, retired: set[str], lexicon
                     yield Unread(span, reason)
 
 
-def _looks_like_work(entry: ResolvedStory) -> bool:
+def _looks_like_work(candidate: Candidate) -> bool:
     """Any heading of a document may have a number or a status, and any line may start with "Story 1"."""
-    if entry.grade < Grade.LIKELY:
+    if candidate.grade < Grade.LIKELY:
         return False
-    if entry.form == "table" or "box" in entry.slots:
+    if candidate.is_tracked:
         return True
-    return entry.family.isalpha() or entry.points is not None or bool(entry.criteria)
+    return candidate.family.isalpha() or candidate.points is not None or bool(candidate.criteria)
 
 
 def _ignored_blocks(document: Document) -> set[Block | None]:
@@ -59,17 +61,21 @@ def _ignored_blocks(document: Document) -> set[Block | None]:
     return {block for section in ignored for part in section.walk() for block in (part.opener, *part.blocks)}
 
 
-def _reason(text: str, kind: str, forms: set[str], stories: Stories, retired: set[str], lexicon: Lexicon) -> str:
+def _reason(
+    text: str, kind: str, forms: set[Form], stories: Stories[ResolvedStory], retired: set[str], lexicon: Lexicon
+) -> str:
     named = _LEADING_ID.match(text)
     if named and (stories.named(named[1]) or id_key(named[1]) in retired or lexicon.is_epic_id(named[1])):
         return ""
     # Bare numbers also count the items of any list, and numbers with one dot the sections of any document.
     ordinals = {"#", "##"} if kind == "heading" else {"#"}
     is_new_id = named is not None and id_family(named[1]) in stories.families and id_family(named[1]) not in ordinals
-    if kind == "indented" and (is_new_id or (re.match(r"[-*] \[[ xX]\] ", text) and "checklist" in forms)):
+    if kind == "indented" and is_new_id:
         return "it is indented so far that Markdown takes it for code"
     if kind == "text" and text.startswith("|") and text.count("|") > 2 and not re.fullmatch(r"[-:| ]+", text):
         return "it is a table row without a header and a `|---|` line above it"
-    if kind == "text" and _STRAY_BOX.match(text) and "checklist" in forms:
-        return "a checklist item starts with `- [ ] `"
+    if kind in ("text", "indented") and (
+        reason := max((form.near_miss(text, kind == "indented") for form in forms), default="")
+    ):
+        return reason
     return f"{named[1]} is like the ids of the stories, but no story has it" if named and is_new_id else ""

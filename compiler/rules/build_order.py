@@ -1,18 +1,18 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import ResolvedStory
 from compiler.next_work import is_open
-from compiler.rules.rule import Finding, rule
+from compiler.resolve.resolved import ResolvedStory
+from compiler.rules.rule import Violation, rule
 
 
 @rule("warning")
-def build_order(backlog: Compilation) -> Iterator[Finding]:
+def build_order(backlog: Compilation) -> Iterator[Violation]:
     """An epic stands before one that its open work waits for.
 
     Dependencies override the stated order, so `next` is right all the same, but a reader is misled.
     """
-    rank = {group: number for number, group in enumerate(backlog.stated_order)}
+    rank = {epic: number for number, epic in enumerate(backlog.stated_order)}
     reported = set()
     for link in backlog.links:
         early, late = link.epics
@@ -22,4 +22,4 @@ def build_order(backlog: Compilation) -> Iterator[Finding]:
             reported.add((early, late))
             owner = link.owner.id or link.owner.title
             message = f"epic {early.id} comes before epic {late.id}, but {owner} waits for {link.name}"
-            yield Finding(link.span, message, f"put {late.id} before {early.id}, or move the story")
+            yield Violation(link.span, message, f"put {late.id} before {early.id}, or move the story")

@@ -2,16 +2,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import ResolvedStory
-from compiler.resolve.epics import ResolvedEpic
-from compiler.rules.rule import Finding, rule
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.rules.rule import Violation, rule
 
 # An epic is two nodes: its start, which its stories wait for, and its end, which waits for them.
 Node = ResolvedStory | tuple[ResolvedEpic, str]
 
 
 @rule("error")
-def dependency_cycle(backlog: Compilation) -> Iterator[Finding]:
+def dependency_cycle(backlog: Compilation) -> Iterator[Violation]:
     """Stories or epics wait for each other, so none of them can start.
 
     To wait for an epic is to wait for each of its stories, so a cycle may run through one.
@@ -25,14 +24,14 @@ def dependency_cycle(backlog: Compilation) -> Iterator[Finding]:
             waits.setdefault(owner, []).append(target)
             places[owner, target] = link.span
     if any(isinstance(link.owner, ResolvedEpic) or isinstance(link.target, ResolvedEpic) for link in backlog.links):
-        for group in backlog.epics.all:
-            waits[group, "end"] = [*group.stories, (group, "start")]
-            for story in group.stories:
-                waits.setdefault(story, []).append((group, "start"))
+        for epic in backlog.epics.all:
+            waits[epic, "end"] = [*epic.stories, (epic, "start")]
+            for story in epic.stories:
+                waits.setdefault(story, []).append((epic, "start"))
     for cycle in _cycles(waits):
         span = next(places[step] for step in pairwise(cycle) if step in places)
         path = " → ".join(node.name if isinstance(node, ResolvedStory) else f"epic {node[0].id}" for node in cycle)
-        yield Finding(span, f"these wait for each other: {path}", "remove one of the dependencies")
+        yield Violation(span, f"these wait for each other: {path}", "remove one of the dependencies")
 
 
 def _cycles(waits: dict[Node, list[Node]]) -> Iterator[list[Node]]:

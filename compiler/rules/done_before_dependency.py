@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import ResolvedStory
 from compiler.next_work import is_open, unfinished_epics
-from compiler.rules.rule import Finding, rule
+from compiler.resolve.resolved import ResolvedStory
+from compiler.rules.rule import Violation, rule
 from grammar.model import Status
 
 
 @rule("warning")
-def done_before_dependency(backlog: Compilation) -> Iterator[Finding]:
+def done_before_dependency(backlog: Compilation) -> Iterator[Violation]:
     """A story is done while something that it waits for is still open.
 
     Either the tick came too early, or the dependency is not real.
@@ -18,4 +18,4 @@ def done_before_dependency(backlog: Compilation) -> Iterator[Finding]:
         still_open = is_open(link.target) if isinstance(link.target, ResolvedStory) else link.target in unfinished
         if still_open and isinstance(link.owner, ResolvedStory) and link.owner.status is Status.DONE:
             message = f"{link.owner.name} is done, but waits for {link.name}, which is open"
-            yield Finding(link.span, message, "reopen the story, or remove the dependency")
+            yield Violation(link.span, message, "reopen the story, or remove the dependency")

@@ -2,13 +2,13 @@ import shlex
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.rules.rule import Finding, rule
+from compiler.rules.rule import Violation, rule
 from grammar.ids import id_key
 from grammar.model import Span
 
 
 @rule("error")
-def duplicate_id(backlog: Compilation) -> Iterator[Finding]:
+def duplicate_id(backlog: Compilation) -> Iterator[Violation]:
     """Two different stories, or two epics, have the same id.
 
     A patch aimed at such an id is refused. Row numbers that start again in each table are not ids in
@@ -18,7 +18,7 @@ def duplicate_id(backlog: Compilation) -> Iterator[Finding]:
     yield from _among_epics(backlog)
 
 
-def _among_stories(backlog: Compilation) -> Iterator[Finding]:
+def _among_stories(backlog: Compilation) -> Iterator[Violation]:
     restarts = len({story.batch for story in backlog.stories.by_key.get("1", [])}) > 1
     for first, *others in backlog.stories.by_key.values():
         for story in others:
@@ -26,17 +26,17 @@ def _among_stories(backlog: Compilation) -> Iterator[Finding]:
             if first.id and story.id and not is_row_number:
                 message = _both(story.id, story.title, first.title, story.span, first.span)
                 hint = f"backlogc renumber {shlex.quote(story.id)} --line {story.span.line} -b {{file}}"
-                yield Finding(story.slots["id"].span, message, hint)
+                yield Violation(story.slots["id"].span, message, hint)
 
 
-def _among_epics(backlog: Compilation) -> Iterator[Finding]:
-    for group in backlog.epics.all:
-        headlines = [section.headline for section in group.sections if section.stories and section.role == "epic"]
+def _among_epics(backlog: Compilation) -> Iterator[Violation]:
+    for epic in backlog.epics.all:
+        headlines = [each.headline for each in epic.sections if backlog.stories.under(each) and each.role == "epic"]
         for headline in headlines[1:]:
-            continues = id_key(headline.title).startswith(id_key(group.title))
+            continues = id_key(headline.title).startswith(id_key(epic.title))
             if (slot := headline.slots.get("id")) and not continues:
-                message = _both(group.id, headline.title, group.title, slot.span, group.span)
-                yield Finding(slot.span, message, "give one of the two epics another id")
+                message = _both(epic.id, headline.title, epic.title, slot.span, epic.span)
+                yield Violation(slot.span, message, "give one of the two epics another id")
 
 
 def _both(identifier: str, title: str, other_title: str, here: Span, there: Span) -> str:

@@ -1,13 +1,14 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import ResolvedStory
-from compiler.rules.rule import Finding, rule
+from compiler.forms.candidate import Candidate
+from compiler.resolve.resolved import ResolvedStory
+from compiler.rules.rule import Violation, rule
 from grammar.model import Status
 
 
 @rule("warning")
-def mention_disagrees(backlog: Compilation) -> Iterator[Finding]:
+def mention_disagrees(backlog: Compilation) -> Iterator[Violation]:
     """A sprint list or an index gives a story other points, or another status, than the story has.
 
     The place that defines the story counts. A patch keeps the mentions that agree with it in step.
@@ -17,14 +18,14 @@ def mention_disagrees(backlog: Compilation) -> Iterator[Finding]:
             place = f"line {story.span.line}"
             if None not in (mention.points, story.points) and mention.points != story.points:
                 message = f"{story.name} has {mention.points} points here, but {story.points} on {place}"
-                yield Finding(mention.slots["points"].span, message, "make the two agree")
+                yield Violation(mention.slots["points"].span, message, "make the two agree")
             slot = mention.slots.get("status") or mention.slots.get("box")
             if slot and _statuses_differ(mention, story):
                 message = f"{story.name} is {mention.status} here, but {story.status} on {place}"
-                yield Finding(slot.span, message, "make the two agree")
+                yield Violation(slot.span, message, "make the two agree")
 
 
-def _statuses_differ(mention: ResolvedStory, story: ResolvedStory) -> bool:
+def _statuses_differ(mention: Candidate, story: ResolvedStory) -> bool:
     if story.status is None or mention.status in (None, Status.UNKNOWN, story.status):
         return False
     # An empty box only says "not done".

@@ -1,29 +1,28 @@
-"""What a rule is: a function from a compilation to findings, with a stable name."""
+"""What a rule is: a function from a compilation to violations, with a stable name."""
 
 import inspect
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
-from compiler.figures.checked_figure import CheckedFigure
-from compiler.resolve.epics import ResolvedEpic
+from compiler.markdown.edits import Edit
 from grammar.diagnostics import Severity
 from grammar.model import Number, Span
 
 
-class Finding(NamedTuple):
-    """`fix` is a figure to correct or an epic to list. In `hint`, `{file}` stands for the backlog."""
+class Violation(NamedTuple):
+    """`fix` gives the edits that repair it. In `hint`, `{file}` stands for the backlog."""
 
     span: Span
     message: str
     hint: str = ""
-    fix: CheckedFigure | ResolvedEpic | None = None
+    fix: Callable[[], Iterable[Edit]] | None = None
     severity: Severity | None = None
     stated: Number | None = None
     actual: Number | None = None
 
 
-Check = Callable[[Compilation], Iterable[Finding]]
+Check = Callable[[Compilation], Iterable[Violation]]
 
 
 class Rule(NamedTuple):
@@ -41,6 +40,15 @@ class Rule(NamedTuple):
         return self.explanation.partition("\n")[0]
 
 
+REGISTERED: dict[str, Rule] = {}
+
+
 def rule(severity: Severity, can_fix: bool = False) -> Callable[[Check], Rule]:
     """The function's name is the rule's, and its docstring is what `backlogc rules` prints."""
-    return lambda check: Rule(check.__name__.replace("_", "-"), severity, can_fix, check)
+
+    def register(check: Check) -> Rule:
+        name = check.__name__.replace("_", "-")
+        REGISTERED[name] = Rule(name, severity, can_fix, check)
+        return REGISTERED[name]
+
+    return register

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.rules.rule import Finding, rule
+from compiler.rules.rule import Violation, rule
 from grammar.errors import did_you_mean
 
 _MOST_SUGGESTIONS = 20
 
 
 @rule("error")
-def unknown_dependency(backlog: Compilation) -> Iterator[Finding]:
+def unknown_dependency(backlog: Compilation) -> Iterator[Violation]:
     """A story or epic waits for an id that nothing has.
 
     It is never ready until the reference is corrected or removed.
@@ -17,6 +17,6 @@ def unknown_dependency(backlog: Compilation) -> Iterator[Finding]:
     ids = [story.id for story in backlog.stories.all[:2000] if story.id] if broken else []
     for number, link in enumerate(broken):
         hint = did_you_mean(link.name, ids if number < _MOST_SUGGESTIONS else [], "correct or remove the reference")
-        yield Finding(
+        yield Violation(
             link.span, f"{link.owner.id or link.owner.title} waits for {link.name}, which does not exist", hint
         )

@@ -1,15 +1,15 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.rules.rule import Finding, rule
+from compiler.rules.rule import Violation, rule
 
 
 @rule("warning")
-def unread_story(backlog: Compilation) -> Iterator[Finding]:
+def unread_story(backlog: Compilation) -> Iterator[Violation]:
     """Something looks like a story and was not read as one.
 
     If it is work, write it like its neighbours, or say `headings: {Its heading: stories}` in
     `backlogc.yaml`. If it is not, say `headings: {Its heading: ignore}`.
     """
     for unread in backlog.unread:
-        yield Finding(unread.span, f"not read as a story: {unread.reason}", "backlogc rules unread-story")
+        yield Violation(unread.span, f"not read as a story: {unread.reason}", "backlogc rules unread-story")

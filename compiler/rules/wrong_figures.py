@@ -1,9 +1,11 @@
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from compiler.compilation import Compilation
 from compiler.figures.checked_figure import CheckedFigure
+from compiler.figures.spelling import restated
 from compiler.figures.subject import Trust
-from compiler.rules.rule import Finding, rule
+from compiler.rules.rule import Violation, rule
 
 _FAR_OFF = 0.15
 _UNITS = {
@@ -15,7 +17,7 @@ _UNITS = {
 
 
 @rule("error", can_fix=True)
-def wrong_total(backlog: Compilation) -> Iterator[Finding]:
+def wrong_total(backlog: Compilation) -> Iterator[Violation]:
     """The stated points of the whole backlog are not the sum of its stories.
 
     A figure is wrong only if no sensible scope makes it right: with or without parked and dropped
@@ -26,7 +28,7 @@ def wrong_total(backlog: Compilation) -> Iterator[Finding]:
 
 
 @rule("error", can_fix=True)
-def wrong_subtotal(backlog: Compilation) -> Iterator[Finding]:
+def wrong_subtotal(backlog: Compilation) -> Iterator[Violation]:
     """The stated points of an epic, sprint, status or priority are not the sum of its stories.
 
     Judged and fixed as `wrong-total` is. An epic without stories may have any estimate.
@@ -35,7 +37,7 @@ def wrong_subtotal(backlog: Compilation) -> Iterator[Finding]:
 
 
 @rule("error", can_fix=True)
-def wrong_count(backlog: Compilation) -> Iterator[Finding]:
+def wrong_count(backlog: Compilation) -> Iterator[Violation]:
     """A stated number of stories or epics, such as `4/4 done`, is not what the file holds.
 
     Judged and fixed as `wrong-total` is.
@@ -44,7 +46,7 @@ def wrong_count(backlog: Compilation) -> Iterator[Finding]:
 
 
 @rule("error", can_fix=True)
-def wrong_percentage(backlog: Compilation) -> Iterator[Finding]:
+def wrong_percentage(backlog: Compilation) -> Iterator[Violation]:
     """A stated share is right neither by stories nor by points.
 
     It may be rounded up or down. It is fixed only beside the numbers that it is made of, as in `3/4 (75%)`.
@@ -57,7 +59,7 @@ def _covers_all(figure: CheckedFigure, backlog: Compilation) -> bool:
     return not is_part and len(figure.stories) == len(backlog.stories.all)
 
 
-def _wrong(backlog: Compilation, is_of_kind: Callable[[CheckedFigure], bool]) -> Iterator[Finding]:
+def _wrong(backlog: Compilation, is_of_kind: Callable[[CheckedFigure], bool]) -> Iterator[Violation]:
     for figure in backlog.figures:
         if figure.trust is Trust.GUESS or figure.holds_as or not is_of_kind(figure):
             continue
@@ -66,11 +68,11 @@ def _wrong(backlog: Compilation, is_of_kind: Callable[[CheckedFigure], bool]) ->
             continue
         singular, plural = _UNITS[figure.reading.measure]
         amount = f"{'about ' if approximate else ''}{stated}{singular if stated == 1 else plural}"
-        yield Finding(
+        yield Violation(
             figure.span,
             f"says {amount}, but the stories give {actual} ({figure.reading})",
             hint=f"correct it by hand; it is not fixed because {figure.doubt or 'its scope is not certain'}",
-            fix=figure if figure.trust is Trust.CERTAIN else None,
+            fix=partial(restated, figure, actual) if figure.trust is Trust.CERTAIN else None,
             severity="warning" if approximate else None,
             stated=stated,
             actual=actual,

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from compiler.markdown.inline import plain
-from compiler.markdown.tables import Table
+from compiler.markdown.tables import Row, Table
 from compiler.syntax.headline import read_name
-from compiler.words.lexicon import Lexicon
+from compiler.words.lexicon import Lexicon, without_asides
+from grammar.fields import Kind, roles_of
 from grammar.ids import ANY_ID, is_id
 
-_PLAIN_ROLES = ("priority", "status", "depends_on", "epic", "criteria", "note")
+# The header is enough to tell these. The id, the title and the points are also judged by the cells.
+_PLAIN_ROLES = roles_of(Kind.STATUS, Kind.TEXT, Kind.REFERENCES, Kind.EPIC, Kind.LIST)
 _SAMPLE = 10
 _BEFORE_ID = ("id", "epic", "status", "tick", "priority", None)
 _TITLE_ROLES = ("title", "story", "description")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Columns:
     """`of` maps a role to its column. `names` are the headers, without markup."""
 
@@ -29,6 +31,10 @@ class Columns:
     @property
     def says_story(self) -> bool:
         return any(self.roles[self.of[role]] == "story" for role in ("id", "title", "description") if role in self.of)
+
+    @property
+    def names_its_rows(self) -> bool:
+        return "id" in self.of or "title" in self.of
 
     def mostly(self, column: int, test: Callable[[str], object]) -> bool:
         cells = self.table.column(column)
@@ -52,8 +58,16 @@ def read_columns(table: Table, lexicon: Lexicon) -> Columns:
     _find_points(columns, order, lexicon)
     if "status" not in columns.of:
         _find_status(columns, lexicon)
-    columns.lists_epics = _lists_epics(columns, lexicon)
-    return columns
+    return replace(columns, lists_epics=_lists_epics(columns, lexicon))
+
+
+def is_total_row(columns: Columns, row: Row, lexicon: Lexicon) -> bool:
+    first = next((cell for cell in row.cells if cell), "")
+    if len(first) > 60 or ("id" in columns.of and ANY_ID.fullmatch(first)) or not lexicon.has_term(first, "total"):
+        return False
+    if "id" in columns.of:
+        return not ANY_ID.fullmatch(plain(first))
+    return first.startswith("**") or lexicon.is_term(without_asides(first), "total")
 
 
 def _partial_role(name: str, lexicon: Lexicon) -> str | None:

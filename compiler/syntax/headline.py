@@ -1,7 +1,8 @@
 """The line that names a story or an epic: `[x] **Story 1.2:** Title (3 pts)`."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from compiler.markdown.inline import SYMBOL, unescape
 from compiler.syntax.slots import Slot
@@ -30,16 +31,15 @@ _PLAUSIBLE_ALONE = re.compile(
 )
 
 
-@dataclass(slots=True)
-class Headline:
+class Headline(NamedTuple):
     """`word` is the term before the id. A `firm` id is set off from the title, so it is surely an id."""
 
     word: str | None = None
     id: str | None = None
     title: str = ""
     firm: bool = False
-    slots: dict[str, Slot] = field(default_factory=dict)
-    tags: Tags = field(default_factory=list)
+    slots: Mapping[str, Slot] = {}
+    tags: Sequence[tuple[str, Slot]] = ()
 
     @property
     def is_ordinal(self) -> bool:
@@ -56,42 +56,43 @@ class _Reader:
         self.text, self.span, self.lexicon = text, span, lexicon
         self.position = 0
         self.open: list[str] = []
-        self.found = Headline()
+        self.name = Headline()
+        self.slots: dict[str, Slot] = {}
+        self.tags: Tags = []
 
     def read(self, with_id: bool) -> Headline:
         if box := _BOX.match(self.text):
             self._keep("box", *box.span())
             self._skip_to(box.end() + 1 if self.text.startswith("*", box.end()) else box.end())  # An optional task.
         self._leading_tags()
-        if with_id and self._name() and self.found.is_ordinal:
+        if with_id and self._name() and self.name.is_ordinal:
             self._name(after_ordinal=True)
         if not self.open:
             self._leading_tags()
-        self._title()
-        for role, slot in self.found.tags:
-            self.found.slots.setdefault("points" if role == "estimate" else role, slot)
+        title = self._title()
+        for role, slot in self.tags:
+            self.slots.setdefault("points" if role == "estimate" else role, slot)
         if self.text.count("~~") > 1 and self._is_title_struck():
             self._keep("strike", 0, len(self.text))
-        return self.found
+        return Headline(self.name.word, self.name.id, title, self.name.firm, self.slots, self.tags)
 
     def _is_title_struck(self) -> bool:
-        return self.text.count("~~", 0, self.found.slots["title"].span.start - self.span.start) % 2 == 1
+        return self.text.count("~~", 0, self.slots["title"].span.start - self.span.start) % 2 == 1
 
     def _leading_tags(self) -> None:
-        while len(self.found.tags) < _MOST_LEADING_TAGS and not self.text[self.position : self.position + 1].isalpha():
+        while len(self.tags) < _MOST_LEADING_TAGS and not self.text[self.position : self.position + 1].isalpha():
             if symbols := _SYMBOLS.match(self.text, self.position):
                 mark = symbols[0].rstrip()
                 value = self.span.part(symbols.start(), symbols.start() + len(mark))
                 role = "status" if self.lexicon.loose_mark(mark) else "decoration"
-                self.found.tags.append((role, Slot("tag", value, mark, self.span.part(*symbols.span()))))
+                self.tags.append((role, Slot("tag", value, mark, self.span.part(*symbols.span()))))
                 self._skip_to(symbols.end())
             elif (group := BRACKETED.match(self.text, self.position)) and (
                 tags := read_tags(group, self.span, self.lexicon)
             ):
                 self._skip_to(group.end())
-                for _, slot in tags:
-                    slot.outer = self.span.part(group.start(), self.position)
-                self.found.tags += tags
+                outer = self.span.part(group.start(), self.position)
+                self.tags += [(role, slot._replace(outer=outer)) for role, slot in tags]
             else:
                 break
 
@@ -115,9 +116,8 @@ class _Reader:
         if not (stands_alone and is_name):
             self.position, self.open = before
             return False
-        self.found.word, self.found.firm = word, firm or self.position == len(self.text)
+        self.name = Headline(word, name or self.name.id, firm=firm or self.position == len(self.text))
         if id_at:
-            self.found.id = name
             self._keep("id", *id_at)
         self._skip_to(self.position)
         return True
@@ -158,7 +158,7 @@ class _Reader:
             return link_end.end() if link_end else None
         return position + len(self.open[-1]) if self.text.startswith(self.open[-1], position) else None
 
-    def _title(self) -> None:
+    def _title(self) -> str:
         start = self.position
         tags, end = trailing_tags(self.text, start, len(self.text), self.span, self.lexicon)
         line_end = end
@@ -166,16 +166,16 @@ class _Reader:
         if end < line_end:
             inner, end = trailing_tags(self.text, start, end, self.span, self.lexicon)
             tags = inner + tags
-        if not _has_points(self.found.tags + tags) and (within := self._points_within(start, line_end)):
+        if not _has_points(self.tags + tags) and (within := self._points_within(start, line_end)):
             inner, opening, closing = within
             tags = inner + tags
             end, rest = (opening, closing) if opening < end else (end, max(rest, closing))
-        self.found.tags += tags
+        self.tags += tags
         self._keep("title", start, end)
-        self.found.title = unescape(self.text[start:end])
         remark = self.text[rest:line_end].lstrip(" *_~:-–—")
         if remark:
             self._keep("description", line_end - len(remark), line_end)
+        return unescape(self.text[start:end])
 
     def _points_within(self, start: int, end: int) -> tuple[Tags, int, int] | None:
         """Points in the middle of the line part the title from a remark. Gives their tags, start and end."""
@@ -210,7 +210,7 @@ class _Reader:
         return start, end, len(self.text)
 
     def _keep(self, role: str, start: int, end: int) -> None:
-        self.found.slots[role] = Slot("text", self.span.part(start, end), self.text[start:end])
+        self.slots[role] = Slot("text", self.span.part(start, end), self.text[start:end])
 
     def _skip_to(self, position: int) -> None:
         space = _SPACE.match(self.text, position)

@@ -1,13 +1,11 @@
 """Where a value stands in the file."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from grammar.model import Span
 
 
-@dataclass(slots=True)
-class Slot:
+class Slot(NamedTuple):
     """`span` is the value alone. `outer` adds its label or brackets, if it has any."""
 
     kind: Literal["cell", "field", "tag", "text"]
@@ -16,8 +14,7 @@ class Slot:
     outer: Span | None = None
 
 
-@dataclass(slots=True)
-class Passage:
+class Passage(NamedTuple):
     """A line of description, a criterion or a note. `span` is its first line, and `end` its last."""
 
     text: str

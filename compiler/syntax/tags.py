@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from compiler.markdown.inline import SYMBOL, mask
 from compiler.syntax.slots import Slot
 from compiler.words.lexicon import NUMBER, Lexicon, remembered
+from grammar.fields import SHORT_ROLES
 from grammar.ids import ANY_ID
 from grammar.model import Span
 
@@ -25,7 +26,7 @@ _PART = re.compile(r"(?:\d[.,]\d|(?! - )[^,;|·，—–])+")
 _LABELLED = re.compile(r"([^:]{1,30}):\s*(?=\S)")
 _WITH_UNIT = re.compile(rf"[~≈]?(?:{NUMBER}|\?)(?:[-–/]{NUMBER})?\+? ?([^\d]{{1,24}})|([^\d]{{1,16}}) {NUMBER}")
 _SHARE = re.compile(r"\d+(?: ?/ ?\d+| ?%)(\D*)")
-_SHORT_FIELDS = ("points", "estimate", "priority", "status", "epic", "depends_on")
+_LABELLED_ROLES = (*SHORT_ROLES, "estimate")
 _REACH = 200
 _MOST_TAGS = 12
 
@@ -103,7 +104,7 @@ def _classify(part: str, lexicon: Lexicon) -> tuple[str, int]:
     """The role of one value (empty if unknown), and where it starts after its label."""
     if label := _LABELLED.match(part):
         role = lexicon.role(label[1])
-        return (role, label.end()) if role in _SHORT_FIELDS else ("", 0)
+        return (role, label.end()) if role in _LABELLED_ROLES else ("", 0)
     if (first_id := ANY_ID.search(part)) and lexicon.role(part[: first_id.start()]) == "depends_on":
         return "depends_on", first_id.start()
     if amount := _WITH_UNIT.fullmatch(part):

@@ -7,12 +7,20 @@ from compiler.markdown.blocks import Block
 from compiler.markdown.inline import SYMBOL, plain
 from compiler.words.lexicon import MARK, Lexicon, without_asides
 from grammar.model import Status
+from grammar.settings import Settings
 
 _KEY = re.compile(rf"(\[.\](?!\()|{SYMBOL})\ufe0f?")
 _DEFINITION = re.compile(r"([^\W\d][\w -]{0,30}?)\s*(?:=|→|->|:| - | — )\s*([^,;|·/]+)")
 
 
-def learn_legend(blocks: Iterable[Block], lexicon: Lexicon) -> None:
+def read_lexicon(files: Iterable[Iterable[Block]], settings: Settings) -> Lexicon:
+    lexicon = Lexicon(settings)
+    for blocks in files:
+        _learn_legend(blocks, lexicon)
+    return lexicon
+
+
+def _learn_legend(blocks: Iterable[Block], lexicon: Lexicon) -> None:
     announced = in_legend_section = False
     for block in blocks:
         if block.kind == "heading":

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from grammar.fields import FIELDS
 from grammar.words import LANGUAGES, words_of
 from grammar.words.marks import MARKS
 
@@ -108,7 +109,7 @@ class Vocabulary:
 
 
 def names_of(kind: str) -> list[str]:
-    return list(words_of("en")[kind])
+    return list(_english()[kind])
 
 
 def language_of(samples: Iterable[str]) -> str:
@@ -120,8 +121,16 @@ def language_of(samples: Iterable[str]) -> str:
 def spelling(meaning: str, language: str) -> str:
     """How a language writes a meaning: the first of its words."""
     kind, name = meaning.split(".")
-    phrases = words_of(language).get(kind, {}).get(name) or words_of("en")[kind][name]
+    phrases = words_of(language).get(kind, {}).get(name) or _english()[kind][name]
     return phrases.partition(",")[0].strip()
+
+
+@cache
+def _english() -> dict[str, dict[str, str]]:
+    """Has every key: a field without words of its own goes by its noun."""
+    words = words_of("en")
+    nouns = {field.role: field.noun.capitalize() for field in FIELDS if field.role not in words["field"]}
+    return words | {"field": words["field"] | nouns}
 
 
 def _name(meanings: tuple[str, ...], kind: str) -> str | None:
@@ -133,7 +142,7 @@ def _name(meanings: tuple[str, ...], kind: str) -> str | None:
 
 @cache
 def _phrases_by_meaning(code: str) -> dict[str, set[tuple[str, ...]]]:
-    kinds = words_of(code).items()
+    kinds = (_english() if code == "en" else words_of(code)).items()
     return {
         f"{kind}.{name}": set(map(fold, phrases.split(","))) - {()}
         for kind, names in kinds

@@ -6,7 +6,7 @@ from difflib import ndiff
 import pytest
 from wcwidth import wcswidth
 
-from compiler.compilation import compile_files
+from compiler.compilation import Compilation, compile_files
 from compiler.lint import lint
 from grammar.errors import RefusedError
 from grammar.patch import OPERATIONS, Patch, Policy
@@ -157,8 +157,8 @@ def test_a_file_with_conflict_markers_is_left_alone():
 
 @every_form
 def test_many_operations_share_their_compilations(form, monkeypatch):
-    calls = []
-    monkeypatch.setattr("writer.render.figures.compile_files", lambda *args: calls.append(args) or compile_files(*args))
+    calls, recompiled = [], Compilation.recompiled
+    monkeypatch.setattr(Compilation, "recompiled", lambda *args: calls.append(args) or recompiled(*args))
     ops = [op("add_story", title=f"Report number {n}", epic="E1", points=1) for n in range(50)]
     assert len(rewritten(sample(form).text, *ops).after.stories.all) == 54
     assert len(calls) == 2  # The edits, and then the figures.

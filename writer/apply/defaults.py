@@ -5,12 +5,11 @@ from collections import Counter
 from functools import cached_property
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import ResolvedStory, status_under
-from compiler.resolve.resolved import ResolvedEpic
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.story_index import in_commonest_form
 from grammar.ids import IdIssuer, is_id
 from grammar.model import SET_ASIDE, Status
 from grammar.words.plurals import in_case_of
-from writer.style.insertion_points import in_commonest_form
 
 FIRST_ID = "S-000"
 _EPIC_NUMBER = re.compile(r"[1-9]\d*[a-z]?$")
@@ -21,7 +20,7 @@ class Naming:
     def __init__(self, backlog: Compilation) -> None:
         self._backlog = backlog
         self.stories = IdIssuer(backlog.used_ids)
-        self._numbered_epics = [group.id for group in backlog.epics.all if self._is_numbered(group)]
+        self._numbered_epics = [epic.id for epic in backlog.epics.all if self._is_numbered(epic)]
         self._epics = IdIssuer(self._numbered_epics)
 
     def story_id(self, epic_id: str | None, near: ResolvedEpic | None) -> str | None:
@@ -44,12 +43,12 @@ class Naming:
         self._numbered_epics.append(identifier)
         return identifier
 
-    def first_status(self, group: ResolvedEpic | None) -> Status:
+    def first_status(self, epic: ResolvedEpic | None) -> Status:
         """To do, unless the whole epic stands under a heading that sets it aside."""
-        if not (group and group.home):
+        if not (epic and epic.home):
             return Status.TODO
-        can_say = not group.stories or group.stories[-1].has_place_for("status")
-        implied = status_under(group.home, Status.TODO if can_say else None, self._backlog.lexicon)
+        can_say = not epic.stories or epic.stories[-1].has_place_for("status")
+        implied = epic.home.status_for(Status.TODO if can_say else None, self._backlog.lexicon)
         return implied if implied and implied in SET_ASIDE else Status.TODO
 
     def priority(self, priority: str) -> str:
@@ -72,17 +71,17 @@ class Naming:
     def last_open_epic(self) -> ResolvedEpic | None:
         """A new epic follows this one, so that it does not land under "Later" or "Done"."""
         epics, lexicon = self._backlog.epics.all, self._backlog.lexicon
-        for group in reversed(epics):
-            above = group.home.parent if group.home else None
-            if not above or status_under(above, None, lexicon) is None:
-                return group
+        for epic in reversed(epics):
+            above = epic.home.parent if epic.home else None
+            if not above or above.status_for(None, lexicon) is None:
+                return epic
         return next(reversed(epics), None)
 
     @cached_property
     def _last_with_id(self) -> dict[ResolvedEpic | None, ResolvedStory]:
         """Of each epic, and under `None` of the whole backlog."""
         stories = [story for story in (*self._backlog.stories.all, *self._typical) if story.id]
-        return {group: story for story in stories for group in (story.epic, None)}
+        return {epic: story for story in stories for epic in (story.epic, None)}
 
     @cached_property
     def _typical(self) -> list[ResolvedStory]:
@@ -94,6 +93,6 @@ class Naming:
         used = Counter(story.priority for story in self._backlog.stories.all).most_common(20)
         return {name: self._backlog.lexicon.words.exact(name, "priority") for name, _ in used if name}
 
-    def _is_numbered(self, group: ResolvedEpic) -> bool:
-        looks_so = is_id(group.id) or _WORD_AND_NUMBER.fullmatch(group.id) is not None
-        return looks_so or self._backlog.lexicon.is_epic_id(group.id)
+    def _is_numbered(self, epic: ResolvedEpic) -> bool:
+        looks_so = is_id(epic.id) or _WORD_AND_NUMBER.fullmatch(epic.id) is not None
+        return looks_so or self._backlog.lexicon.is_epic_id(epic.id)

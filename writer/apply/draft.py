@@ -85,26 +85,26 @@ class Draft:
         self.retired: list[str] = []
         self.new_field: str | None = None
         self.new_order: list[EpicDraft] = []
-        self.of_entry: dict[ResolvedStory, StoryDraft] = {}
+        self.of_origin: dict[ResolvedStory, StoryDraft] = {}
         self.epics: list[EpicDraft] = []
         self._epics_by_id: dict[str, EpicDraft] = {}
         self._epics_by_title: dict[str, EpicDraft] = {}
         self._renamed: dict[str, dict[StoryDraft, None]] = defaultdict(dict)
         self._waiting: dict[str, dict[StoryDraft | EpicDraft, None]] = defaultdict(dict)
-        for group in backlog.epics.all:
-            notes = [note.text for note in group.notes]
-            self.add_epic(EpicDraft(group.id, group.title, group, group.priority, None, group.depends_on, notes))
+        for epic in backlog.epics.all:
+            notes = [note.text for note in epic.notes]
+            self.add_epic(EpicDraft(epic.id, epic.title, epic, epic.priority, None, epic.depends_on, notes))
 
     def blame(self, subject: StoryDraft | EpicDraft | None) -> None:
         """Have a refusal point at the operation that last changed this story or epic."""
         if subject and subject.op is not None:
             self.op = subject.op
 
-    def drafted(self, entry: ResolvedStory) -> StoryDraft:
-        if entry not in self.of_entry:
-            draft = self.of_entry[entry] = StoryDraft(story_model(entry), entry)
+    def drafted(self, origin: ResolvedStory) -> StoryDraft:
+        if origin not in self.of_origin:
+            draft = self.of_origin[origin] = StoryDraft(story_model(origin), origin)
             draft.spot = draft.home = Spot(draft)
-        return self.of_entry[entry]
+        return self.of_origin[origin]
 
     def change(self, draft: StoryDraft, **values: Any) -> bool:
         """False if the story already has these values."""
@@ -174,8 +174,8 @@ class Draft:
         def replaced(names: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(dict.fromkeys(each for name in names for each in (new if name == old else [name])))
 
-        entries = (owner for owner in self.backlog.waiting_for.get(old, []) if isinstance(owner, ResolvedStory))
-        for owner in [*map(self.drafted, entries), *self._waiting.pop(old, ())]:
+        origins = (owner for owner in self.backlog.waiting_for.get(old, []) if isinstance(owner, ResolvedStory))
+        for owner in [*map(self.drafted, origins), *self._waiting.pop(old, ())]:
             if isinstance(owner, StoryDraft):
                 self.change(owner, depends_on=replaced(owner.story.depends_on))
             else:
@@ -186,6 +186,6 @@ class Draft:
         for name in names:
             self._waiting[name][owner] = None
 
-    def _live(self, entries: list[ResolvedStory], key: str) -> list[StoryDraft]:
-        drafts = dict.fromkeys([*map(self.drafted, entries), *self._renamed.get(key, [])])
+    def _live(self, origins: list[ResolvedStory], key: str) -> list[StoryDraft]:
+        drafts = dict.fromkeys([*map(self.drafted, origins), *self._renamed.get(key, [])])
         return [draft for draft in drafts if draft.spot]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from compiler.compilation import Compilation
-from compiler.syntax.columns import Columns
+from compiler.resolve.resolved import ResolvedStory
 from grammar.patch import AddStory, AnyOperation
 
 _OPTIONAL = {"points": None, "priority": None, "description": None, "depends_on": ()}
@@ -29,22 +29,22 @@ def with_source(op: AddStory, source: str, backlog: Compilation) -> AddStory:
 
 
 def _lacking(backlog: Compilation, op: AddStory) -> list[str]:
-    tables = _tables(backlog, op)
+    models = _models(backlog, op)
     return [
         name
         for name, blank in _OPTIONAL.items()
-        if getattr(op, name) != blank and any(name not in each.of for each in tables)
+        if getattr(op, name) != blank and any(each.lacks_column_for(name) for each in models)
     ]
 
 
 def _headers(backlog: Compilation, op: AddStory) -> set[str]:
-    tables = _tables(backlog, op)
-    return set.intersection(*(set(each.names) for each in tables)) if tables else set()
+    models = _models(backlog, op)
+    headers = [set(each.header) for each in models if each.header]
+    return set.intersection(*headers) if headers else set()
 
 
-def _tables(backlog: Compilation, op: AddStory) -> list[Columns]:
-    """The tables that the story may land in or copy: its epic's last, else that of the last epic or the file."""
+def _models(backlog: Compilation, op: AddStory) -> list[ResolvedStory]:
+    """The stories that the new one may land beside or copy: its epic's last, else that of the last epic or the file."""
     own = backlog.epics.named(op.epic) if op.epic else None
-    groups = [own] if own and own.stories else backlog.epics.all[-20:]
-    last = [group.stories[-1] for group in groups if group.stories] or backlog.stories.all[-1:]
-    return [story.columns for story in last if story.columns]
+    epics = [own] if own and own.stories else backlog.epics.all[-20:]
+    return [epic.stories[-1] for epic in epics if epic.stories] or backlog.stories.all[-1:]

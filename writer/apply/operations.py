@@ -5,6 +5,7 @@ from functools import singledispatch
 
 from grammar import patch
 from grammar.errors import RefusedError
+from grammar.fields import FIELDS, LONG, TEXT_FIELDS
 from grammar.ids import id_key
 from grammar.model import SET_ASIDE, Frozen, Status, Story
 from writer.apply.defaults import FIRST_ID
@@ -42,8 +43,9 @@ def set_points(op: patch.SetPoints, draft: Draft) -> Outcome:
 
 
 @apply.register
-def set_priority(op: patch.SetPriority, draft: Draft) -> Outcome:
-    return _set(op, draft, "priority", draft.naming.priority(op.priority))
+def set_text(op: patch.SetText, draft: Draft) -> Outcome:
+    text = getattr(op, op.field_name)
+    return _set(op, draft, op.field_name, draft.naming.priority(text) if op.field_name == "priority" else text)
 
 
 @apply.register
@@ -117,8 +119,8 @@ def add_epic(op: patch.AddEpic, draft: Draft) -> Outcome:
 def _last_epic(draft: Draft) -> EpicDraft | None:
     if draft.epics and not draft.epics[-1].origin:
         return draft.epics[-1]
-    group = draft.naming.last_open_epic
-    return draft.epic(group.id) if group else None
+    epic = draft.naming.last_open_epic
+    return draft.epic(epic.id) if epic else None
 
 
 @apply.register
@@ -161,7 +163,7 @@ def split(op: patch.Split, draft: Draft) -> Outcome:
     first, *others = parts = [_part(was, part, draft) for part in op.into]
     draft.change(
         whole,
-        **first.model_dump(include={"id", "title", "points", "priority", "status", "depends_on", "fields"}),
+        **first.model_dump(include={"fields", *(field.name for field in FIELDS if field.kind not in LONG)}),
         description=first.description or was.description,
         criteria=tuple(dict.fromkeys(was.criteria + first.criteria)),
         notes=was.notes + first.notes,
@@ -180,7 +182,7 @@ def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
     identifier = _claim(part.id, draft) if part.id else whole.id and draft.ids.part_of(whole.id)
     own = _new_story(part, whole.epic, identifier, draft)
     inherited = {
-        "priority": own.priority or whole.priority,
+        **{field.name: getattr(own, field.name) or getattr(whole, field.name) for field in TEXT_FIELDS},
         "status": part.status or (Status.TODO if whole.status is Status.UNKNOWN else whole.status),
         "depends_on": tuple(dict.fromkeys(whole.depends_on + own.depends_on)),
         "fields": whole.fields | own.fields,
@@ -232,7 +234,7 @@ def remove(op: patch.Remove, draft: Draft) -> Outcome:
 
 @apply.register
 def reorder_epics(op: patch.ReorderEpics, draft: Draft) -> Outcome:
-    stated = [draft.epic(group.id) for group in draft.backlog.stated_order]
+    stated = [draft.epic(origin.id) for origin in draft.backlog.stated_order]
     order = list(dict.fromkeys([*map(draft.epic, op.order), *stated]))
     draft.new_order = order if order != stated else []
     return Outcome(changed=order != stated, says="order: " + ", ".join(epic.id for epic in order))
@@ -240,13 +242,13 @@ def reorder_epics(op: patch.ReorderEpics, draft: Draft) -> Outcome:
 
 @apply.register
 def add_field(op: patch.AddField, draft: Draft) -> Outcome:
-    lacking = [entry for entry in draft.backlog.stories.all if not entry.has_place_for(op.field)]
+    lacking = [origin for origin in draft.backlog.stories.all if not origin.has_place_for(op.field)]
     draft.new_field = op.field if lacking else None
     if op.field == "status":
-        for entry in lacking:
-            of_epic = entry.epic.status if entry.epic else None
+        for origin in lacking:
+            of_epic = origin.epic.status if origin.epic else None
             implied = of_epic if of_epic not in (Status.WIP, Status.UNKNOWN) else None
-            draft.change(draft.drafted(entry), status=entry.status or implied or Status.TODO)
+            draft.change(draft.drafted(origin), status=origin.status or implied or Status.TODO)
     return Outcome(changed=bool(lacking), says=f"every story has a place for its {op.field.replace('_', ' ')}")
 
 
@@ -254,7 +256,7 @@ def add_field(op: patch.AddField, draft: Draft) -> Outcome:
 def assign_ids(op: patch.AssignIds, draft: Draft) -> Outcome:
     stories = draft.backlog.stories.all
     sample = f"{op.prefix.rstrip('-')}-000" if op.prefix else next((s.id for s in reversed(stories) if s.id), FIRST_ID)
-    lacking = [draft.drafted(entry) for entry in stories if not entry.id]
+    lacking = [draft.drafted(origin) for origin in stories if not origin.id]
     for target in lacking:
         draft.change(target, id=(new := draft.ids.after(sample)))
         if target.story.title in draft.backlog.waiting_for:
@@ -264,7 +266,10 @@ def assign_ids(op: patch.AssignIds, draft: Draft) -> Outcome:
 
 
 def _new_story(new: patch.NewStory, epic: str | None, identifier: str | None, draft: Draft) -> Story:
-    return Story(
+    """A field of text that has no key of its own in a patch comes among the `fields`."""
+    names = {field.role: field.name for field in TEXT_FIELDS if field.name not in patch.NewStory.model_fields}
+    known = {label: name for label in new.fields if (name := names.get(draft.backlog.lexicon.role(label) or ""))}
+    story = Story(
         id=identifier,
         title=new.title,
         file="",
@@ -277,8 +282,9 @@ def _new_story(new: patch.NewStory, epic: str | None, identifier: str | None, dr
         description=new.description or None,
         criteria=new.criteria,
         notes=new.notes,
-        fields=new.fields,
+        fields={label: text for label, text in new.fields.items() if label not in known},
     )
+    return story.model_copy(update={name: new.fields[label] for label, name in known.items()})
 
 
 def _claim(identifier: str, draft: Draft) -> str:

@@ -37,7 +37,7 @@ def _other_words(story: ResolvedStory) -> Counter[str]:
         for role, slot in story.slots.items()
         if role not in ("strike", "box")
     ]
-    spans += [each.span for each in (*story.description, *story.criteria, *story.notes) if story.form != "table"]
+    spans += [each.span for each in (*story.description, *story.criteria, *story.notes)]
     own = {span for span in spans if span.file == source.name and story.span.line <= span.line <= story.end}
     return words - Counter(word for span in own for word in fold(source.text(span)))
 

@@ -5,19 +5,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from grammar.fields import TEXT_FIELDS, Kind, fields_of
 from grammar.ids import is_id
 from grammar.model import Frozen, Status, Story
 from grammar.patch import OPERATIONS, AnyOperation, Patch, Policy
 
 Op = dict[str, Any]
-# For each value: what to call its change, and what it is as good as when the file leaves it out.
-_SETTERS = {
-    "status": ("status changed", Status.TODO),
-    "points": ("re-estimated", None),
-    "priority": ("reprioritised", None),
-    "description": ("described", ""),
-    "title": ("retitled", None),
-}
+_SETTABLE = fields_of(Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.PROSE, Kind.TITLE)
+# What a value is as good as when the file leaves it out.
+_ABSENT = {Kind.STATUS: Status.TODO, Kind.PROSE: ""}
 
 
 class Difference(Frozen):
@@ -53,8 +49,12 @@ def addition(story: Story) -> Difference:
 
 
 def as_new_story(story: Story) -> Op:
-    values = story.model_dump(include={"title", "points", "priority", "description", "criteria", "notes", "fields"})
+    values = story.model_dump(include={"title", "points", "priority", "description", "criteria", "notes"})
+    texts = {
+        field.noun: text for field in TEXT_FIELDS if field.name not in values and (text := getattr(story, field.name))
+    }
     return values | {
+        "fields": story.fields | texts,
         "id": story.id if is_id(story.id or "") else None,
         "status": story.status if story.status is not Status.UNKNOWN else None,
     }
@@ -64,14 +64,15 @@ def changed_values(was: Story, now: Story) -> Iterator[Difference]:
     if was.id != now.id:
         ops = [{"op": "renumber", "story": was.name, "id": now.id}] if is_id(now.id or "") else []
         yield difference("renumbered", now.name, now.title, f"{was.id or 'no id'} → {now.id or 'no id'}", *ops)
-    for name, (kind, absent) in _SETTERS.items():
+    for field in _SETTABLE:
+        name, absent = field.name, _ABSENT.get(field.kind)
         old, new = getattr(was, name), getattr(now, name)
         value = absent if new is None else new
         if value != (absent if old is None else old):
-            detail = "" if name == "description" else f"{_shown(old)} → {_shown(new)}"
-            can_be_set = value is not Status.UNKNOWN and (value is not None or name == "points")
+            detail = "" if field.kind is Kind.PROSE else f"{_shown(old)} → {_shown(new)}"
+            can_be_set = value is not Status.UNKNOWN and (value is not None or field.kind is Kind.POINTS)
             ops = [{"op": f"set_{name}", "story": now.name, name: value}] if can_be_set else []
-            yield difference("finished" if new is Status.DONE else kind, now.name, now.title, detail, *ops)
+            yield difference("finished" if new is Status.DONE else field.changed, now.name, now.title, detail, *ops)
     for kind, op, olds, news in (
         ("criterion", "add_criterion", was.criteria, now.criteria),
         ("note", "add_note", was.notes, now.notes),

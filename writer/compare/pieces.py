@@ -6,11 +6,12 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from compiler.compilation import Compilation
-from compiler.figures.checked_figure import CheckedFigure, Reading, by_line
+from compiler.figures.checked_figure import CheckedFigure, Reading
 from compiler.figures.subject import Trust
+from compiler.forms.read_file import Document
+from compiler.markdown.edits import splice
 from compiler.resolve.resolved import ResolvedStory
 from grammar.model import Span
-from writer.text.edit_buffer import splice
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +42,22 @@ def pieces_of(
     source = backlog.documents[file].source
     stories = {story.span.line: story for story in backlog.stories.all if story.span.file == file}
     openers = {section.line for section in backlog.epics.of_section if section.source is source}
-    figures = by_line(backlog.figures)
     pieces: list[Piece] = []
     blanks: list[Text] = []
     number = 1
     while number <= len(source.lines):
         text, end = source.lines[number - 1], source.ends[number - 1]
         if story := stories.get(number):
-            cuts = _cuts(story)
+            cuts = _cuts(story, backlog.documents[file])
             lines = [
                 Text(source.lines[n - 1], source.ends[n - 1], tuple(sorted(cuts[n])))
                 for n in range(number, story.end + 1)
             ]
             pieces.append(Piece(identities[story], lines, blanks, story))
         elif text.strip():
-            readings = {figure.span: _readings(figure, is_whole) for figure in figures.get((file, number), [])}
+            readings = {
+                figure.span: _readings(figure, is_whole) for figure in backlog.figures_by_line.get((file, number), [])
+            }
             line = Text(text, end, figures=tuple(readings.values()))
             key = _without([span for span, held in readings.items() if held], text)
             pieces.append(Piece(key, [line], blanks, opens_epic=number in openers))
@@ -81,12 +83,12 @@ def _readings(figure: CheckedFigure, is_whole: bool) -> tuple[Reading, ...]:
     return (figure.rivals[0],) if is_whole and figure.trust is Trust.CERTAIN else ()
 
 
-def _cuts(story: ResolvedStory) -> dict[int, set[int]]:
+def _cuts(story: ResolvedStory, document: Document) -> dict[int, set[int]]:
     cuts: dict[int, set[int]] = defaultdict(set)
-    if story.row:
-        cuts[story.row.line] = {column for edge in story.row.edges for column in (edge, edge + 1) if column > 0}
+    if in_table := document.rows.get(story.span.line):
+        cuts[story.span.line] = {column for edge in in_table[1].edges for column in (edge, edge + 1) if column > 0}
         return cuts
-    for slot in (*story.slots.values(), *story.fields.values()):
+    for slot in (*story.slots.values(), *story.others.values()):
         for span in filter(None, (slot.span, slot.outer)):
             cuts[span.line] |= {span.start, span.end}
     return cuts

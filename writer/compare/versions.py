@@ -58,36 +58,36 @@ class _Comparison:
 
     def _new_epics(self) -> Iterator[Difference]:
         order = self._new.stated_order
-        for above, group in zip([None, *order], order, strict=False):
-            if not self._old.epics.with_id(group.id):
+        for above, epic in zip([None, *order], order, strict=False):
+            if not self._old.epics.with_id(epic.id):
                 op = {
                     "op": "add_epic",
-                    "id": group.id if group.id != group.title and is_id(group.id) else None,
-                    "title": group.title,
-                    "priority": group.priority,
+                    "id": epic.id if epic.id != epic.title and is_id(epic.id) else None,
+                    "title": epic.title,
+                    "priority": epic.priority,
                     "after": above and above.id,
                 }
-                yield difference("epic added", group.id, group.title, f"after {above.id}" if above else "", op)
+                yield difference("epic added", epic.id, epic.title, f"after {above.id}" if above else "", op)
 
     def _changed_epics(self) -> Iterator[Difference]:
-        for group in self._old.epics.all:
-            if not self._new.epics.with_id(group.id):
-                yield difference("epic removed", group.id, group.title, "")
-        for group in self._new.epics.all:
-            was = self._old.epics.with_id(group.id)
+        for epic in self._old.epics.all:
+            if not self._new.epics.with_id(epic.id):
+                yield difference("epic removed", epic.id, epic.title, "")
+        for epic in self._new.epics.all:
+            was = self._old.epics.with_id(epic.id)
             known = {note.text for note in was.notes} if was else set()
-            for note in group.notes:
+            for note in epic.notes:
                 if note.text not in known:
-                    op = {"op": "add_note", "epic": group.id, "text": note.text}
-                    yield difference("note added", group.id, group.title, note.text, op)
+                    op = {"op": "add_note", "epic": epic.id, "text": note.text}
+                    yield difference("note added", epic.id, epic.title, note.text, op)
 
     def _reordered_epics(self) -> Iterator[Difference]:
         """A new epic can only be added after another, so one that comes first has to be moved there."""
-        before = [now for group in self._old.stated_order if (now := self._new.epics.with_id(group.id))]
+        before = [now for epic in self._old.stated_order if (now := self._new.epics.with_id(epic.id))]
         kept, order = set(before), self._new.stated_order
-        is_reordered = before != [group for group in order if group in kept]
+        is_reordered = before != [epic for epic in order if epic in kept]
         if is_reordered or (before and order[0] not in kept):
-            ids, needs = [group.id for group in order], None if is_reordered else Policy.WRITEBACK
+            ids, needs = [epic.id for epic in order], None if is_reordered else Policy.WRITEBACK
             yield difference(
                 "epics reordered", "", "", " ".join(ids), {"op": "reorder_epics", "order": ids}, needs=needs
             )

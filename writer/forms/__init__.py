@@ -1,1 +1,5 @@
-"""One writer for each form that stories take."""
+"""One writer for each form that stories take. Each registers itself."""
+
+from grammar.discovery import import_modules_of
+
+import_modules_of(__name__)

@@ -1,39 +1,12 @@
-"""Giving every story a place for a value: a column in a table, a field or a tag elsewhere."""
+"""One more column in a table, at its start or its end."""
 
-from collections import defaultdict
-
-from compiler.markdown import escape
 from compiler.markdown.tables import Row, Table
-from compiler.to_model import story_model
-from grammar.model import Span, Story
+from grammar.model import Span
 from grammar.text.width import display_width
-from writer.apply.draft import Draft
-from writer.forms.add_value import add_value
 from writer.style.context import RenderContext
 
 
-def add_field(role: str, draft: Draft, context: RenderContext) -> None:
-    columns: dict[Table, dict[Row, str]] = defaultdict(dict)
-    for entry in draft.backlog.stories.all:
-        if role in entry.slots or (role != "id" and entry.has_place_for(role)):
-            continue
-        story = draft.of_entry[entry].story if entry in draft.of_entry else story_model(entry)
-        if entry.columns and entry.row:
-            columns[entry.columns.table][entry.row] = _first_value(role, story, context)
-        elif role != "id":
-            add_value(entry, role, story, context)
-    for table, cells in columns.items():
-        _add_column(table, {table.header: context.style.word(f"field.{role}"), **cells}, role == "id", context)
-
-
-def _first_value(role: str, story: Story, context: RenderContext) -> str:
-    """What the story says already, through the heading above it or in an index."""
-    if role in ("id", "status", "priority"):
-        return escape.cell(context.value(role, story) or "")
-    return context.points(story.points, None) if role == "points" else ""
-
-
-def _add_column(table: Table, cells: dict[Row, str], is_first: bool, context: RenderContext) -> None:
+def add_column(table: Table, cells: dict[Row, str], is_first: bool, context: RenderContext) -> None:
     padding = context.buffer.padding(table)
     width = max(map(display_width, cells.values())) if padding.is_aligned(0) else 0
     for row in (table.header, table.ruler, *table.rows):

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from compiler.markdown.edits import Splice, splice
 from compiler.syntax.headline import Headline
 from compiler.syntax.slots import Slot
 from grammar.model import Span
-from writer.text.edit_buffer import Edit, splice
 
 NewTag = Callable[[str, Slot], str | None]
 _GONE = "\0"
@@ -37,7 +37,7 @@ def start_of_remark(line: str, remark: Span) -> int:
     return len(line[: remark.start].rstrip(" :-–—"))
 
 
-def _name_edits(line: str, headline: Headline, identifier: str | None, title: str) -> Iterator[Edit]:
+def _name_edits(line: str, headline: Headline, identifier: str | None, title: str) -> Iterator[Splice]:
     old_title = headline.slots["title"].span
     if not headline.id:
         title = f"{identifier}: {title}" if identifier else title

@@ -4,22 +4,17 @@ from compiler.markdown import escape
 from compiler.markdown.tables import Row, Table
 from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Slot
+from grammar.fields import SHORT_ROLES
 from grammar.model import Story
-from writer.forms.tags_and_fields import SHORT_VALUES
 from writer.style.context import RenderContext
 from writer.text.edit_buffer import Line
-
-
-def field_table(entry: ResolvedStory, context: RenderContext) -> Table | None:
-    cells = _cells(entry).values() if entry.form == "heading" else ()
-    return next((context.buffer.table_at(slot.span) for slot in cells), None)
 
 
 def cloned_table(
     table: Table, story: Story, template: ResolvedStory, context: RenderContext
 ) -> tuple[list[Line], set[str]]:
     """The template's table with the story's values, and their roles. Rows of other fields are left out."""
-    slots, lines = _cells(template), []
+    slots, lines = field_cells(template), []
     for row in (table.header, table.ruler, *table.rows):
         roles = {_column(slot, row): role for role, slot in slots.items() if slot.span.line == row.line}
         cells = [row.cells[0], ""] if has_one_to_a_row(table) else [""] * table.width
@@ -42,15 +37,15 @@ def new_row(table: Table, role: str, story: Story, context: RenderContext) -> st
     return context.buffer.padding(table).row(cells)
 
 
-def _cells(entry: ResolvedStory) -> dict[str, Slot]:
+def field_cells(origin: ResolvedStory) -> dict[str, Slot]:
     """An index elsewhere may lend the story cells too."""
-    below = range(entry.span.line, entry.end + 1)
+    below = range(origin.span.line, origin.end + 1)
     own = {
         role: slot
-        for role, slot in entry.slots.items()
-        if slot.span.file == entry.span.file and slot.span.line in below
+        for role, slot in origin.slots.items()
+        if slot.span.file == origin.span.file and slot.span.line in below
     }
-    return {role: slot for role, slot in own.items() if slot.kind == "cell" and role in (*SHORT_VALUES, "id")}
+    return {role: slot for role, slot in own.items() if slot.kind == "cell" and role in (*SHORT_ROLES, "id")}
 
 
 def _column(slot: Slot, row: Row) -> int:

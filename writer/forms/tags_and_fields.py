@@ -2,23 +2,18 @@
 
 import re
 
+from compiler.forms.candidate import Candidate, Form
 from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Slot
+from grammar.fields import FIELD_OF, SHORT_ROLES, Kind
 from grammar.model import Story
 from grammar.words.plurals import agreeing
 from writer.style.context import RenderContext
-from writer.text.line_prefixes import child_bullet, child_indent, line_prefix
-
-SHORT_VALUES = ("status", "points", "priority", "depends_on", "epic")
+from writer.text.line_prefixes import line_prefix
 
 
-def prefers_tag(form: str, role: str, context: RenderContext) -> bool:
-    sample = context.style.sample(form, role)
-    return sample.slots[role].kind == "tag" if sample else form == "checklist"
-
-
-def has_own_bracket(tag: Slot, entry: ResolvedStory) -> bool:
-    return entry.headline is not None and sum(slot.outer == tag.outer for _, slot in entry.headline.tags) == 1
+def has_own_bracket(tag: Slot, origin: Candidate) -> bool:
+    return origin.headline is not None and sum(slot.outer == tag.outer for _, slot in origin.headline.tags) == 1
 
 
 def speaks_for_itself(role: str, story: Story, context: RenderContext) -> bool:
@@ -26,17 +21,17 @@ def speaks_for_itself(role: str, story: Story, context: RenderContext) -> bool:
     if role == "priority":
         priority = story.priority or ""
         return len(priority) > 1 and context.backlog.lexicon.words.exact(priority, "priority") is not None
-    return role != "depends_on"
+    return FIELD_OF[role].kind not in (Kind.REFERENCES, Kind.TEXT)
 
 
 def with_label(role: str, value: str, context: RenderContext) -> str:
     return f"{context.style.word(f'field.{role}').lower()}: {value}"
 
 
-def tag_like_the_others(role: str, story: Story, form: str, context: RenderContext) -> str | None:
+def tag_like_the_others(role: str, story: Story, form: Form, context: RenderContext) -> str | None:
     """The tag in the brackets that other stories give this value, if they give it any of its own."""
     sample = context.style.sample(form, role)
-    if not sample or (role == "priority" and not speaks_for_itself(role, story, context)):
+    if not sample or (FIELD_OF[role].kind is Kind.TEXT and not speaks_for_itself(role, story, context)):
         return None
     like = sample.slots[role]
     if has_own_bracket(like, sample) and like.span > sample.slots["title"].span:
@@ -44,7 +39,7 @@ def tag_like_the_others(role: str, story: Story, form: str, context: RenderConte
     return None
 
 
-def tag_text(role: str, story: Story, form: str, context: RenderContext) -> str:
+def tag_text(role: str, story: Story, form: Form, context: RenderContext) -> str:
     """What goes between the brackets of a new tag."""
     sample = context.style.sample(form, role)
     value = _value(role, story, sample.slots[role] if sample else None, context)
@@ -53,21 +48,21 @@ def tag_text(role: str, story: Story, form: str, context: RenderContext) -> str:
     return value if speaks_for_itself(role, story, context) else with_label(role, value, context)
 
 
-def new_tag(role: str, story: Story, form: str, context: RenderContext) -> str:
+def new_tag(role: str, story: Story, form: Form, context: RenderContext) -> str:
     return tag_like_the_others(role, story, form, context) or f" ({tag_text(role, story, form, context)})"
 
 
-def new_field(role: str, story: Story, entry: ResolvedStory, context: RenderContext) -> str:
+def new_field(role: str, story: Story, origin: ResolvedStory, context: RenderContext) -> str:
     """Label and value, as the other stories write this field."""
-    sample = context.style.sample(entry.form, role)
+    sample = context.style.sample(origin.form, role)
     if sample and (like := sample.slots[role]).kind == "field":
         return relabelled(like, _value(role, story, like, context), context)
-    return labelled(context.style.word(f"field.{role}"), _value(role, story, None, context), entry, context)
+    return labelled(context.style.word(f"field.{role}"), _value(role, story, None, context), origin, context)
 
 
-def labelled(name: str, value: str, entry: ResolvedStory, context: RenderContext) -> str:
+def labelled(name: str, value: str, origin: ResolvedStory, context: RenderContext) -> str:
     """A field that the file does not have yet, with its colon where the others have theirs."""
-    model = next(iter(own_fields(entry)), None) or context.style.any_field(entry.form)
+    model = next(iter(own_fields(origin)), None) or context.style.any_field(origin.form)
     label = relabelled(model, "", context) if model else ""
     shape = re.fullmatch(r"(\*\*|__)[^*_:]+?( ?:\1|\1 ?:) ", label)
     return f"{shape[1]}{name}{shape[2]} {value}" if shape else f"**{name}:** {value}"
@@ -79,21 +74,18 @@ def relabelled(slot: Slot, value: str, context: RenderContext) -> str:
     return line[outer.start : slot.span.start] + value + line[slot.span.end : outer.end]
 
 
-def own_fields(entry: ResolvedStory, roles: tuple[str, ...] | None = None) -> list[Slot]:
+def own_fields(origin: ResolvedStory, roles: tuple[str, ...] | None = None) -> list[Slot]:
     """The filled fields under the story, in the order of the file: all of them, or those with these roles."""
-    slots = [slot for role, slot in entry.slots.items() if role in (roles or SHORT_VALUES)]
-    slots += [] if roles else entry.fields.values()
-    below = (slot for slot in slots if entry.span.line < slot.span.line <= entry.end)
+    slots = [slot for role, slot in origin.slots.items() if role in (roles or SHORT_ROLES)]
+    slots += [] if roles else origin.others.values()
+    below = (slot for slot in slots if origin.span.line < slot.span.line <= origin.end)
     return sorted((slot for slot in below if slot.kind == "field" and slot.text), key=lambda slot: slot.span)
 
 
-def field_prefix(entry: ResolvedStory, context: RenderContext) -> str:
-    """What a line of fields under this story starts with."""
-    model = next(reversed(own_fields(entry, SHORT_VALUES)), None) or context.style.any_field(entry.form)
-    prefix = line_prefix(context.line_at(model.span)) if model else ""
-    if entry.form != "checklist":
-        return prefix
-    return child_indent(entry) + prefix.lstrip(" \t>") if model else child_bullet(entry)
+def prefix_of_fields(origin: ResolvedStory, context: RenderContext) -> str | None:
+    """What a line of fields starts with, under this story or else under another of its form."""
+    model = next(reversed(own_fields(origin, SHORT_ROLES)), None) or context.style.any_field(origin.form)
+    return line_prefix(context.line_at(model.span)) if model else None
 
 
 def hard_break(line: str) -> str:
@@ -102,3 +94,21 @@ def hard_break(line: str) -> str:
 
 def _value(role: str, story: Story, like: Slot | None, context: RenderContext) -> str:
     return context.points(story.points, like) if role == "points" else context.value(role, story, like) or "?"
+
+
+def add_tag(origin: ResolvedStory, role: str, story: Story, context: RenderContext) -> None:
+    """A priority joins the points in their brackets, unless the file gives it brackets of its own."""
+    points = origin.slots.get("points")
+    if (
+        role == "priority"
+        and points
+        and _is_in_round_brackets(points, context)
+        and not tag_like_the_others(role, story, origin.form, context)
+    ):
+        context.buffer.replace(points.span.end_point, ", " + tag_text(role, story, origin.form, context))
+    else:
+        context.buffer.replace(origin.span.end_point, new_tag(role, story, origin.form, context))
+
+
+def _is_in_round_brackets(slot: Slot, context: RenderContext) -> bool:
+    return slot.kind == "tag" and relabelled(slot, "", context).strip() == "()"

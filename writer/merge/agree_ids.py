@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from compiler.compilation import Compilation, compile_files
+from compiler.compilation import Compilation
+from compiler.forms.candidate import Candidate
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.ids import ANY_ID, IdIssuer, id_key
 from grammar.model import Span
@@ -59,22 +60,22 @@ def with_agreed_ids(versions: Versions, taken: Sequence[str]) -> tuple[Versions,
         for side, story in zip(renames, trio, strict=True):
             if story and story.id and story.id != agreed:
                 side[story] = agreed
-    for group, agreed in _colliding_epics(versions):
-        renames[2][group] = agreed
-        notes.append(f'epic {group.id} is taken, so "{group.title}" is now {agreed}')
+    for epic, agreed in _colliding_epics(versions):
+        renames[2][epic] = agreed
+        notes.append(f'epic {epic.id} is taken, so "{epic.title}" is now {agreed}')
     return Versions(*map(_renamed, versions, renames)), notes
 
 
 def _colliding_epics(versions: Versions) -> Iterator[tuple[ResolvedEpic, str]]:
-    ids = IdIssuer(group.id for each in versions for group in each.epics.all)
-    for group in versions.theirs.epics.all:
-        rival = versions.ours.epics.with_id(group.id)
-        if rival and rival.title != group.title and not versions.base.epics.with_id(group.id) and "id" in group.slots:
+    ids = IdIssuer(epic.id for each in versions for epic in each.epics.all)
+    for epic in versions.theirs.epics.all:
+        rival = versions.ours.epics.with_id(epic.id)
+        if rival and rival.title != epic.title and not versions.base.epics.with_id(epic.id) and "id" in epic.slots:
             # After E1b comes E1c, and after E6 comes E7.
-            lettered = (group.id[:-1] + letter for letter in ascii_lowercase if letter > group.id[-1] >= "a")
-            new = next((each for each in lettered if not ids.is_taken(each)), None) or ids.after(group.id)
+            lettered = (epic.id[:-1] + letter for letter in ascii_lowercase if letter > epic.id[-1] >= "a")
+            new = next((each for each in lettered if not ids.is_taken(each)), None) or ids.after(epic.id)
             ids.reserve(new)
-            yield group, new
+            yield epic, new
 
 
 def _renamed(backlog: Compilation, renames: Renames) -> Compilation:
@@ -83,21 +84,23 @@ def _renamed(backlog: Compilation, renames: Renames) -> Compilation:
     buffer = EditBuffer(backlog)
     for span, new in dict(_places(backlog, renames)).items():
         buffer.replace(span, new)
-    return compile_files(buffer.render()[0], backlog.settings)
+    return backlog.recompiled(buffer.render()[0])
 
 
 def _places(backlog: Compilation, renames: Renames) -> Iterator[tuple[Span, str]]:
     for owner, new in renames.items():
-        named = [owner, *owner.mentions] if isinstance(owner, ResolvedStory) else [owner]
+        named: list[Candidate | ResolvedEpic] = (
+            [owner, *owner.mentions] if isinstance(owner, ResolvedStory) else [owner]
+        )
         yield from ((each.slots["id"].span, new) for each in named if "id" in each.slots)
         yield from ((annex.span, new) for annex in (owner.annexes if isinstance(owner, ResolvedStory) else ()))
     for link in backlog.links:
         if link.target and link.target in renames:
             yield from _ids_in(link.span, {link.target.id or "": renames[link.target]}, backlog)
     if summary := backlog.summary:
-        for row, group in summary.rows.items():
-            if group and group in renames:
-                yield from _ids_in(summary.columns.table.span(row, summary.key), {group.id: renames[group]}, backlog)
+        for row, epic in summary.rows.items():
+            if epic and epic in renames:
+                yield from _ids_in(summary.columns.table.span(row, summary.key), {epic.id: renames[epic]}, backlog)
     # In prose, `US-12` can only mean the story; a bare `3.4` could be anything.
     spelt = {owner.id: new for owner, new in renames.items() if owner.id and owner.id[0].isalpha()}
     for name, document in backlog.documents.items():

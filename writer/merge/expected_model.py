@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from compiler.resolve.resolved import ResolvedStory
+from compiler.to_model import values_of
+from grammar.fields import FIELDS, Kind, fields_of
 from grammar.ids import id_key
 from writer.compare.match_stories import is_surely_same
 from writer.merge.agree_ids import Trio
@@ -11,18 +13,12 @@ from writer.merge.diff3 import clash, pick
 Values = Mapping[str, object]
 
 
-def values_of(story: ResolvedStory) -> Values:
-    return {
-        "id": story.id,
-        "title": story.title,
-        "status": story.status,
-        "points": story.points,
-        "priority": story.priority,
-        "epic": story.epic and story.epic.id,
-        "dependencies": frozenset(map(id_key, story.depends_on)),
-        "criteria": frozenset(each.text for each in story.criteria),
-        "notes": frozenset(each.text for each in story.notes),
-    }
+def _values(story: ResolvedStory) -> Values:
+    """By noun. Lists merge as sets, and prose by its lines."""
+    values = values_of(story)
+    merged = {field.noun: values[field.name] for field in FIELDS if field.kind is not Kind.PROSE}
+    merged |= {field.noun: frozenset(map(id_key, values[field.name])) for field in fields_of(Kind.REFERENCES)}
+    return merged | {field.noun: frozenset(values[field.name]) for field in fields_of(Kind.LIST)}
 
 
 def disagreement(trio: Trio, edited: tuple[bool, bool]) -> str | None:
@@ -31,7 +27,7 @@ def disagreement(trio: Trio, edited: tuple[bool, bool]) -> str | None:
     if not base:
         return None
     changed = [
-        side is not None and (is_edited or values_of(side) != values_of(base))
+        side is not None and (is_edited or _values(side) != _values(base))
         for side, is_edited in zip((ours, theirs), edited, strict=True)
     ]
     if not (ours and theirs):
@@ -42,7 +38,7 @@ def disagreement(trio: Trio, edited: tuple[bool, bool]) -> str | None:
         and not all(is_surely_same(base.title, side.title) for side in (ours, theirs))
     ):
         return "one side changed it, and on the other its id has another title, so it may be another story"
-    versions = [values_of(side) for side in (base, ours, theirs)]
+    versions = [_values(side) for side in (base, ours, theirs)]
     fields = [
         name
         for name, value in versions[0].items()
@@ -57,8 +53,8 @@ def is_as_expected(trio: Trio, merged: ResolvedStory) -> bool:
     base, ours, theirs = trio
     present = ours or theirs
     assert present
-    versions = [values_of(side or present) for side in (base or ours, ours, theirs)]
-    return all(value == _merged(*(each[name] for each in versions)) for name, value in values_of(merged).items())
+    versions = [_values(side or present) for side in (base or ours, ours, theirs)]
+    return all(value == _merged(*(each[name] for each in versions)) for name, value in _values(merged).items())
 
 
 def _merged(base: object, ours: object, theirs: object) -> object:

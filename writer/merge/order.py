@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from compiler.forms.read_file import names_in
+from compiler.syntax.directives import names_in
 from writer.compare.pieces import Piece, Text
 from writer.merge.diff3 import Stretch, pick, stretches
 

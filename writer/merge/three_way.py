@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from compiler.compilation import Compilation, compile_files
-from compiler.figures.checked_figure import by_line
 from compiler.markdown.source import Source
 from compiler.resolve.resolved import ResolvedStory
 from compiler.rules.conflict_marker import conflict_marker
@@ -158,11 +157,13 @@ class _Merger:
         """Each figure takes the value that it now has under the reading that made it right."""
         lines = [line for part in parts for line in part.lines]
         buffer = EditBuffer(result)
-        for (_, number), figures in by_line(result.figures).items():
+        for (_, number), figures in result.figures_by_line.items():
             for figure, held in zip(figures, lines[number - 1].figures, strict=False):
                 if held:
                     keep_right(figure, held, buffer)
-        texts = Source(self._file, buffer.render()[0][self._file]).lines
+        texts = Source(
+            self._file, buffer.render()[0][self._file], result.documents[self._file].source.encoding.codec
+        ).lines
         return [replace(line, text=text) for line, text in zip(lines, [*texts, ""], strict=False)]
 
     def _encoded(self, lines: list[Text]) -> bytes:
@@ -179,7 +180,7 @@ def _words(lines: list[Text]) -> list[list[str]]:
 
 
 def _is_broken(story: ResolvedStory | None) -> bool:
-    return bool(story and story.row and story.row.is_broken)
+    return bool(story and story.is_broken)
 
 
 def _marked(part: _Part, lines: Iterator[Text], size: int) -> list[Text]:

@@ -2,12 +2,11 @@
 
 import re
 
+from compiler.markdown.edits import Splice, splice
 from compiler.markdown.inline import plain
-from compiler.resolve.dependencies import Link
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
 from compiler.syntax.slots import Slot
 from writer.style.context import RenderContext
-from writer.text.edit_buffer import Edit, splice
 
 Successors = dict[str, list[str]]
 
@@ -66,7 +65,7 @@ def _is_range(slot: Slot, links: list[Link]) -> bool:
     return any(link.span == slot.span for link in links)
 
 
-def _replacement(link: Link, slot: Slot, names: list[str], context: RenderContext) -> Edit:
+def _replacement(link: Link, slot: Slot, names: list[str], context: RenderContext) -> Splice:
     start, end = link.span.start - slot.span.start, link.span.end - slot.span.start
     if not names and (separator := _SEPARATOR_AFTER.match(slot.text, end)):
         return len(slot.text[:start].rstrip("*`_[")), separator.end(), ""

@@ -2,20 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from functools import partial
 
 from compiler.markdown.escape import Caution
 from compiler.resolve.resolved import ResolvedStory
+from compiler.summary_row import Listing, summary_row
 from compiler.to_model import story_model
-from grammar.errors import RefusedError
+from grammar.model import Status, Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
-from writer.forms.add_column import add_field
-from writer.forms.place_story import annexes, container, lift, story_lines
+from writer.forms.form_writer import Arrival, FormWriter, writer_at, writer_of
 from writer.render import epics
 from writer.render.dependencies import edit_references
 from writer.render.edit_story import edit_story
 from writer.render.mentions import list_parts
-from writer.render.summary import add_summary_row
 from writer.style.context import CopiedLine, RenderContext
 from writer.style.insertion_points import InsertionPoint, InsertionPoints
 from writer.text.edit_buffer import GAP, Line, Rank
@@ -23,79 +22,74 @@ from writer.text.edit_buffer import GAP, Line, Rank
 
 class Renderer:
     def __init__(self, draft: Draft, cautions: Mapping[object, Caution]) -> None:
-        self.context = RenderContext(draft.backlog)
-        self._draft, self._cautions = draft, cautions
+        self.context = RenderContext(draft.backlog, cautions)
+        self._draft = draft
         self._insertions = InsertionPoints(draft.backlog)
         self._appended = set(draft.appended)
+        self._written_with_field: set[ResolvedStory] = set()
         self._lifted: dict[StoryDraft, list[Line]] = {}
         self._arrivals: dict[InsertionPoint | EpicDraft, list[StoryDraft]] = defaultdict(list)
 
     def render(self) -> None:
         draft = self._draft
         if draft.new_field:
-            add_field(draft.new_field, draft, self.context)
+            self._add_field(draft.new_field)
         existing = [(story, story.origin) for story in draft.touched if story.origin]
-        for story, entry in existing:
-            with self._writing(story):
-                self._edit(story, entry)
-        for story, entry in existing:
+        for story, origin in existing:
+            with self.context.writing(story):
+                self._edit(story, origin)
+        for story, origin in existing:
             if story.spot is None:
-                self._remove(entry)
+                self._remove(origin)
             elif story in self._lifted:
-                self._lifted[story] = lift(entry, self.context)
+                self._lifted[story] = writer_of(origin).lift(origin, self.context)
         self._find_points()
         for point, stories in self._arrivals.items():
             if isinstance(point, InsertionPoint):
-                self._place(point, stories, [], Rank.SIBLING)
+                self._place(point, stories, Rank.SIBLING)
         self._render_epics()
         self._retire()
 
-    @contextmanager
-    def _writing(self, subject: StoryDraft | EpicDraft) -> Iterator[None]:
-        """Use the subject's caution, and blame its operation for a refusal."""
-        self.context.caution = self._cautions.get(subject, Caution.STRUCTURE)
-        try:
-            yield
-        except RefusedError:
-            self._draft.blame(subject)
-            raise
+    def _add_field(self, role: str) -> None:
+        lacking: dict[FormWriter, dict[ResolvedStory, Story]] = defaultdict(dict)
+        for origin in self._draft.backlog.stories.all:
+            if role not in origin.slots and (role == "id" or not origin.has_place_for(role)):
+                draft = self._draft.of_origin.get(origin)
+                lacking[writer_of(origin)][origin] = draft.story if draft else story_model(origin)
+        for form, stories in lacking.items():
+            if form.add_field(stories, role, self.context):
+                self._written_with_field.update(stories)
 
-    def _edit(self, story: StoryDraft, entry: ResolvedStory) -> None:
+    def _edit(self, story: StoryDraft, origin: ResolvedStory) -> None:
         if story.spot is None:
             return
-        was, now = story_model(entry), story.story
-        if role := self._written_with_the_field(entry):
+        was, now = story_model(origin), story.story
+        if (role := self._draft.new_field) and origin in self._written_with_field:
             now = now.model_copy(update={role: getattr(was, role)})
-        column = self._insertions.other_column(entry.section, now.status) if now.status != was.status else None
-        edit_story(entry, was, now, column is not None, self.context)
-        list_parts(entry, [part.story for part in story.other_parts if part.spot], self.context)
+        column = self._insertions.other_column(origin.section, now.status) if now.status != was.status else None
+        edit_story(origin, was, now, column is not None, self.context)
+        list_parts(origin, [part.story for part in story.other_parts if part.spot], self.context)
         if column and not story.has_moved:
-            self._arrivals[self._insertions.into(column, entry)].append(story)
-        if column or (story.has_moved and not self._stays(story, entry)):
+            self._arrivals[self._insertions.into(column, origin)].append(story)
+        if column or (story.has_moved and not self._stays(story, origin)):
             self._lifted[story] = []
 
-    def _written_with_the_field(self, entry: ResolvedStory) -> str | None:
-        """The role of a value that came with its new field or column, and needs no edit."""
-        role = self._draft.new_field
-        is_new_id_column = role == "id" and entry.form == "table" and "id" not in entry.slots
-        return role if role == "status" or is_new_id_column else None
-
-    def _stays(self, story: StoryDraft, entry: ResolvedStory) -> bool:
+    def _stays(self, story: StoryDraft, origin: ResolvedStory) -> bool:
         """Where epics are the values of a column, a story changes epic without leaving its row."""
-        return "epic" in entry.slots and not entry.section.nearest("epic") and story.spot in self._appended
+        return "epic" in origin.slots and not origin.section.nearest("epic") and story.spot in self._appended
 
-    def _remove(self, entry: ResolvedStory) -> None:
-        lift(entry, self.context)
-        for mention in entry.mentions:
+    def _remove(self, origin: ResolvedStory) -> None:
+        writer_of(origin).lift(origin, self.context)
+        for mention in origin.mentions:
             self.context.buffer.take(mention.span.file, mention.span.line, mention.end)
-        for annex in entry.annexes:
+        for annex in origin.annexes:
             self.context.buffer.take(annex.span.file, annex.span.line, annex.end)
 
     def _find_points(self) -> None:
-        for entry, story in self._draft.of_entry.items():
+        for origin, story in self._draft.of_origin.items():
             if story.home:
                 for follower in story.home.followers:
-                    self._arrivals[self._insertions.after(entry)] += follower.occupants()
+                    self._arrivals[self._insertions.after(origin)] += follower.occupants()
         for spot in self._draft.appended:
             for story in spot.occupants():
                 if story.origin and story not in self._lifted:
@@ -107,24 +101,14 @@ class Renderer:
                     point = self._insertions.at_end(epic and epic.origin, story.story.status, story.story.priority)
                     self._arrivals[point].append(story)
 
-    def _place(self, point: InsertionPoint, stories: list[StoryDraft], opening: list[Line], rank: Rank) -> None:
-        lines = opening + container(point, self.context) if point.is_new and stories else list(opening)
-        below: list[Line] = []
-        for number, story in enumerate(stories, 1):
-            with self._writing(story):
-                lines += story_lines(story, self._lifted.get(story), point, number, self.context)
-                below += annexes(story, point, self.context)
-        if point.is_new:
-            self.context.buffer.insert(point.file, point.after, [*lines, GAP, *below], rank)
-            return
-        self.context.buffer.insert(point.file, point.after, lines, rank)
-        if below:
-            rows = point.columns.table.rows if point.columns else []
-            self.context.buffer.insert(point.file, rows[-1].line if rows else point.after, below, Rank.BELOW)
+    def _place(self, point: InsertionPoint, stories: list[StoryDraft], rank: Rank) -> None:
+        if stories:
+            arrivals = [Arrival(story, self._lifted.get(story)) for story in stories]
+            writer_at(point).place(arrivals, point, rank, self.context)
 
     def _render_epics(self) -> None:
         for epic in self._in_order():
-            with self._writing(epic):
+            with self.context.writing(epic):
                 self._render_epic(epic)
         if self._draft.new_order:
             epics.reorder(self._draft.new_order, self.context)
@@ -140,20 +124,24 @@ class Renderer:
             pending += followers[epic]
 
     def _render_epic(self, epic: EpicDraft) -> None:
-        if group := epic.origin:
-            if set(epic.depends_on) != set(group.depends_on):
-                edit_references(group, epic.depends_on, self.context)
-            if notes := epic.notes[len(group.notes) :]:
-                epics.add_epic_notes(group, notes, self.context)
+        if origin := epic.origin:
+            if set(epic.depends_on) != set(origin.depends_on):
+                edit_references(origin, epic.depends_on, self.context)
+            if notes := epic.notes[len(origin.notes) :]:
+                epics.add_epic_notes(origin, notes, self.context)
             return
         point, opening = epics.open_epic(epic, self._insertions, self.context)
         if opening:
             model = epic.nearest_existing
             self.context.fresh[epic] = CopiedLine(self.context.inline(epic.title), model.span if model else None)
-        add_summary_row(epic, epic.nearest_existing, self.context)
-        is_a_section = point.is_new and bool(opening)
-        opening += epics.note_lines(epic.notes, self.context)
-        self._place(point, self._arrivals[epic], opening, Rank.EPIC if is_a_section else Rank.GROUP)
+        status = partial(self.context.style.status, Status.TODO)
+        listing = Listing(epic.id, epic.title, self.context.inline(epic.title), epic.priority, status)
+        self.context.apply(summary_row(listing, epic.nearest_existing, self._draft.backlog))
+        rank = Rank.EPIC if point.is_new and opening else Rank.GROUP
+        self.context.buffer.insert(
+            point.file, point.after, [*opening, *epics.note_lines(epic.notes, self.context)], rank
+        )
+        self._place(point, self._arrivals[epic], rank)
 
     def _retire(self) -> None:
         if not self._draft.retired:
@@ -162,7 +150,7 @@ class Renderer:
         names = " ".join(self._draft.retired)
         comments = [each.span for document in documents for each in document.directives if each.verb == "retired"]
         if comments:
-            self.context.buffer.replace(comments[-1]._replace(start=comments[-1].end), f" {names}")
+            self.context.buffer.replace(comments[-1].end_point, f" {names}")
         else:
             source = documents[0].source
             self.context.buffer.insert(

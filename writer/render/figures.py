@@ -1,12 +1,11 @@
 """Keeping the derived figures right: one that was right stays right, under the same reading."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from compiler.compilation import Compilation, compile_files
-from compiler.figures.checked_figure import CheckedFigure, Reading, by_line
+from compiler.compilation import Compilation
+from compiler.figures.checked_figure import CheckedFigure, Reading
+from compiler.figures.spelling import restated
 from grammar.model import Number
-from grammar.words.plurals import agreeing
 from writer.style.context import RenderContext
 from writer.text.edit_buffer import EditBuffer, Places
 
@@ -19,19 +18,20 @@ def finish(context: RenderContext) -> Finished:
     files, places = context.buffer.render()
     if files == before.files:
         return before, places
-    edited = compile_files(files, before.settings)
+    edited = before.recompiled(files)
     if not before.figures and not context.fresh:
         return edited, places
     buffer = EditBuffer(edited)
     for old, new in _successors(before, edited, places):
         if _is_kept(old) and old.stated == new.stated:
             keep_right(new, old.readings_that_hold, buffer)
-    on_line = by_line(edited.figures)
     for token, (title, model) in context.fresh.items():
-        _fill_in(on_line.get(places[token], []), title, context.figures_on(model) if model else [], buffer)
+        _fill_in(
+            edited.figures_by_line.get(places[token], []), title, before.figures_on(model) if model else [], buffer
+        )
     if buffer.is_untouched:
         return edited, places
-    return compile_files(buffer.render()[0], before.settings), places
+    return before.recompiled(buffer.render()[0]), places
 
 
 def _is_kept(figure: CheckedFigure) -> bool:
@@ -42,10 +42,9 @@ def _successors(
     before: Compilation, after: Compilation, places: Places
 ) -> Iterator[tuple[CheckedFigure, CheckedFigure]]:
     """Each figure with the one that stands in its place after the edits."""
-    on_line = by_line(after.figures)
-    for place, figures in by_line(before.figures).items():
+    for place, figures in before.figures_by_line.items():
         if new_place := places.get(place):
-            yield from zip(figures, on_line.get(new_place, []), strict=False)
+            yield from zip(figures, after.figures_by_line.get(new_place, []), strict=False)
 
 
 def _fill_in(figures: list[CheckedFigure], title: str, models: list[CheckedFigure], buffer: EditBuffer) -> None:
@@ -56,7 +55,7 @@ def _fill_in(figures: list[CheckedFigure], title: str, models: list[CheckedFigur
         if not (len(before) <= figure.span.start < len(before + own)) or title.isdigit():
             likeliest = figure.rivals[0]
             alike = likeliest._replace(measure=measures.get(figure.stated, likeliest.measure))
-            put_figure(figure, figure.value(alike if alike in figure.values else likeliest), buffer)
+            _put(figure, figure.value(alike if alike in figure.values else likeliest), buffer)
 
 
 def keep_right(figure: CheckedFigure, held: Sequence[Reading], buffer: EditBuffer) -> None:
@@ -65,21 +64,9 @@ def keep_right(figure: CheckedFigure, held: Sequence[Reading], buffer: EditBuffe
     if reading is None and figure.trust and not figure.holds_as:
         reading = figure.rivals[0]
     if reading and reading not in figure.readings_that_hold:
-        put_figure(figure, figure.value(reading), buffer)
+        _put(figure, figure.value(reading), buffer)
 
 
-def put_figure(figure: CheckedFigure, value: Number, buffer: EditBuffer) -> None:
-    span, line = figure.span, buffer.raw(figure.span.file, figure.span.line)
-    if (text := _written_like(line[span.start : span.end], value)) != line[span.start : span.end]:
-        buffer.replace(span, text)
-    # In "1 of 3 stories" the unit goes with the 3, and in "0/1 stories" with neither.
-    after = re.split(r"[\d|]", line[span.end :])[0]
-    if (value == 1) != (figure.stated == 1) and not line[: span.start].rstrip().endswith("/"):
-        buffer.replace(span._replace(start=span.end, end=span.end + len(after)), agreeing(after, value))
-
-
-def _written_like(old: str, value: Number) -> str:
-    """With the separators of the number that it replaces."""
-    if grouping := re.fullmatch(r"\d{1,3}(\D)\d{3}(?:\1\d{3})*", old):
-        return f"{value:,}".replace(",", grouping[1]) if isinstance(value, int) else str(value)
-    return str(value).replace(".", "," if "," in old else ".")
+def _put(figure: CheckedFigure, value: Number, buffer: EditBuffer) -> None:
+    for edit in restated(figure, value):
+        buffer.replace(*edit)

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from compiler.compilation import Compilation
+from compiler.forms.candidate import Form
 from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Slot
 from grammar.model import Number, Status
@@ -21,14 +22,14 @@ class HouseStyle:
     def __init__(self, backlog: Compilation) -> None:
         self._backlog, self._stories = backlog, backlog.stories.all
 
-    def sample(self, form: str, role: str) -> ResolvedStory | None:
+    def sample(self, form: Form, role: str) -> ResolvedStory | None:
         """A story of this form that has a field or a tag for this role."""
         return self._samples.get((form, role))
 
-    def sample_with_criteria(self, form: str) -> ResolvedStory | None:
+    def sample_with_criteria(self, form: Form) -> ResolvedStory | None:
         return self._samples.get((form, "listed criteria"))
 
-    def any_field(self, form: str) -> Slot | None:
+    def any_field(self, form: Form) -> Slot | None:
         samples = ((self.sample(form, role), role) for role in ("points", "status", "priority"))
         return next((story.slots[role] for story, role in samples if story and story.slots[role].kind == "field"), None)
 
@@ -53,24 +54,22 @@ class HouseStyle:
 
     def rule_between(self, story: ResolvedStory) -> str | None:
         """The `---` between stories that are headings: as in this section, or else in the file."""
-        if story.form != "heading":
-            return None
-        siblings = story.section.stories[:2]
+        siblings = self._backlog.stories.under(story.section)[:2]
         return _rule_between(*siblings) if len(siblings) == 2 else self._first_rule
 
     @cached_property
     def _first_rule(self) -> str | None:
         pairs = (pair for pair in pairwise(self._stories) if pair[0].batch is pair[1].batch)
-        return next((_rule_between(*pair) for pair in pairs if pair[0].form == "heading"), None)
+        return next((_rule_between(*pair) for pair in pairs if pair[0].form.owns_section), None)
 
     @cached_property
     def _statuses(self) -> Statuses:
         return Statuses(self._backlog, self._language)
 
     @cached_property
-    def _samples(self) -> dict[tuple[str, str], ResolvedStory]:
-        samples: dict[tuple[str, str], ResolvedStory] = {}
-        for story in (story for story in self._stories if story.form != "table"):
+    def _samples(self) -> dict[tuple[Form, str], ResolvedStory]:
+        samples: dict[tuple[Form, str], ResolvedStory] = {}
+        for story in self._stories:
             for role, slot in story.slots.items():
                 if slot.kind != "cell" and slot.text:
                     samples[story.form, role] = story
@@ -83,7 +82,7 @@ class HouseStyle:
         texts = Counter(
             (name, slot.text)
             for story in self._stories
-            for name, slot in (story.slots | story.fields).items()
+            for name, slot in {**story.slots, **story.others}.items()
             if len(slot.text) < _LONGEST_BLANK and name not in ("id", "title", "box", "strike", "tick")
         )
         blanks: dict[str, Counter[str]] = defaultdict(Counter)
@@ -104,8 +103,8 @@ class HouseStyle:
 def _labels(story: ResolvedStory) -> list[str]:
     """The words around a story that tell the file's language."""
     labels = [story.status_label, *(section.headline.title for section in story.section.lineage())]
-    if story.columns:
-        return labels + story.columns.names
+    if story.header:
+        return [*labels, *story.header]
     outers = (slot.outer for slot in story.slots.values() if slot.outer and slot.outer.file == story.span.file)
     return labels + [re.sub(r"\d|:.*", "", story.section.source.text(outer)) for outer in outers]
 

@@ -9,14 +9,14 @@ from compiler.compilation import Compilation
 from compiler.markdown.inline import SYMBOL, plain
 from compiler.words.lexicon import MARK
 from grammar.model import Status
+from grammar.words import stems
 from grammar.words.marks import BOXES, MARK_SETS
 from grammar.words.plurals import in_case_of
 from grammar.words.vocabulary import fold, spelling
 
 _LONGEST = 30
 _REMARK = re.compile(r"[\d(¹²³⁰-⁹~]")
-# These count as work in progress, but would say too much of a story that was only just started.
-_LATE_STAGE = re.compile(r"revi|revu|test|qa|parti|parci", re.IGNORECASE)
+_LATE_STAGE = re.compile(stems.LATE_STAGE, re.IGNORECASE)
 
 
 class Manner(NamedTuple):
@@ -31,14 +31,14 @@ class Manner(NamedTuple):
 class Statuses:
     def __init__(self, backlog: Compilation, language: str) -> None:
         self._backlog, self._lexicon, self._language = backlog, backlog.lexicon, language
-        entries = [entry for story in backlog.stories.all for entry in (story, *story.mentions)]
-        texts = Counter(entry.slots["status"].text for entry in entries if "status" in entry.slots)
+        places = [place for story in backlog.stories.all for place in (story, *story.mentions)]
+        texts = Counter(place.slots["status"].text for place in places if "status" in place.slots)
         self._seen = [text for text, _ in texts.most_common() if len(text) < _LONGEST and self._lexicon.status(text)]
         self._used: dict[Status | None, list[str]] = defaultdict(list)
         for text in filter(self._is_reusable, self._seen):
             self._used[self._lexicon.status(text)].append(text)
-        self._ticks = {entry.status: entry.slots["tick"].text for entry in entries if "tick" in entry.slots}
-        boxes = Counter(entry.slots["box"].text for entry in entries if "box" in entry.slots)
+        self._ticks = {place.status: place.slots["tick"].text for place in places if "tick" in place.slots}
+        boxes = Counter(place.slots["box"].text for place in places if "box" in place.slots)
         self._boxes = {self._lexicon.mark(box): box for box, _ in reversed(boxes.most_common()) if len(box) == 3}
         self.text = cache(self._text)
 

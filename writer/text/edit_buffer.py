@@ -9,11 +9,12 @@ from itertools import chain, count, pairwise, repeat
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
+from compiler.markdown.edits import Splice, splice
+from compiler.markdown.source import Source
 from compiler.markdown.tables import Row, Table
 from grammar.model import Place, Span
 from writer.text.cell_padding import Padding
 
-Edit = tuple[int, int, str]  # Start, end and new text, within one line.
 Places = dict[Hashable, Place]  # Where each line is after the edits, by its origin.
 
 
@@ -42,32 +43,20 @@ class Rank(IntEnum):
     FOOTER = 7
 
 
-def splice(text: str, edits: Iterable[Edit]) -> str:
-    parts, position = [], 0
-    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
-        parts += [text[position:start], new]
-        position = max(position, end)
-    return "".join(parts) + text[position:]
-
-
 class EditBuffer:
     def __init__(self, backlog: Compilation) -> None:
         self._sources = {name: document.source for name, document in backlog.documents.items()}
-        self._edits: dict[Place, list[Edit]] = defaultdict(list)
+        self._edits: dict[Place, list[Splice]] = defaultdict(list)
         self._inserts: dict[Place, list[tuple[Rank, list[Line]]]] = defaultdict(list)
         self._deleted: set[Place] = set()
-        self._rows: dict[Place, tuple[Table, Row]] = {
-            (name, row.line): (block.table, row)
-            for name, document in backlog.documents.items()
-            for block in document.blocks
-            if block.table
-            for row in block.table.rows
-        }
+        self._rows = {(name, line): row for name, each in backlog.documents.items() for line, row in each.rows.items()}
+        self._created: dict[str, list[Line]] = {}
+        self._removed: set[str] = set()
         self.padding = cache(Padding)
 
     @property
     def is_untouched(self) -> bool:
-        return not (self._edits or self._inserts or self._deleted)
+        return not (self._edits or self._inserts or self._deleted or self._created or self._removed)
 
     def raw(self, file: str, line: int) -> str:
         return self._sources[file].lines[line - 1]
@@ -92,6 +81,13 @@ class EditBuffer:
     def delete(self, file: str, line: int) -> None:
         self._deleted.add((file, line))
 
+    def create_file(self, file: str, lines: list[Line]) -> None:
+        """It has the encoding and the line ends of the backlog's first file."""
+        self._created[file] = lines
+
+    def remove_file(self, file: str) -> None:
+        self._removed.add(file)
+
     def take(self, file: str, first: int, last: int) -> list[Line]:
         """Remove these lines, and return them as edited, with what was inserted inside them."""
         lines = []
@@ -113,9 +109,12 @@ class EditBuffer:
         files: dict[str, bytes] = {}
         places: Places = {}
         for name, source in self._sources.items():
-            lines = _settle_blanks(self._lines_of(name, changed[name]))
-            text = self._text(name, lines, places)
-            files[name] = source.encoding.encode(text) if changed[name] else source.data
+            if name not in self._removed:
+                text = _text(name, self._lines_of(name, changed[name]), source, places)
+                files[name] = source.encoding.encode(text) if changed[name] else source.data
+        first = next(iter(self._sources.values()))
+        for name, lines in self._created.items():
+            files[name] = first.encoding.encode(_text(name, lines, first, places))
         return files, places
 
     def _lines_of(self, file: str, changed: set[int]) -> list[Line | range]:
@@ -132,25 +131,6 @@ class EditBuffer:
                 lines += added
         return lines
 
-    def _text(self, file: str, lines: list[Line | range], places: Places) -> str:
-        """Adds to `places`. A new line ends as the one above it does."""
-        source, number = self._sources[file], 1
-        parts: list[str] = []
-        end = next(filter(None, source.ends), "\n")
-        for line in lines:
-            if isinstance(line, range):
-                kept = slice(line.start - 1, line.stop - 1)
-                parts += chain.from_iterable(zip(source.lines[kept], source.ends[kept], strict=True))
-                places.update(zip(zip(repeat(file), line), zip(repeat(file), count(number)), strict=False))
-                end, number = parts[-1], number + len(line)
-            else:
-                parts += [line.text, end := line.end or end]
-                if line.origin is not None:
-                    places[line.origin] = file, number
-                number += 1
-        lacks_last_end = source.ends and not source.ends[-1]
-        return "".join(parts[:-1] if lacks_last_end else parts)
-
     def _edited(self, place: Place) -> Line:
         file, number = place
         text = self.raw(file, number)
@@ -158,7 +138,7 @@ class EditBuffer:
             text = splice(text, self._repadded(text, edits, *self._rows[place]) if place in self._rows else edits)
         return Line(text, place, self._sources[file].ends[number - 1])
 
-    def _repadded(self, text: str, edits: list[Edit], table: Table, row: Row) -> list[Edit]:
+    def _repadded(self, text: str, edits: list[Splice], table: Table, row: Row) -> list[Splice]:
         """The edits of a row, widened to whole cells wherever the padding has to follow."""
         by_column = defaultdict(list)
         for edit in edits:
@@ -175,12 +155,12 @@ class EditBuffer:
         return widened
 
 
-def _fits_in_cell(edits: list[Edit], row: Row, column: int) -> bool:
+def _fits_in_cell(edits: list[Splice], row: Row, column: int) -> bool:
     is_cell = len(row.cells) > 1 and 0 <= column < len(row.cells)
     return is_cell and all(end <= row.edges[column + 1] for _, end, _ in edits)
 
 
-def _settle_blanks(lines: list[Line | range]) -> list[Line | range]:
+def _settle_blanks(lines: Iterable[Line | range]) -> list[Line | range]:
     settled: list[Line | range] = []
     wants_gap = closes_up = False
     for line in lines:
@@ -200,3 +180,23 @@ def _settle_blanks(lines: list[Line | range]) -> list[Line | range]:
 
 def _is_blank(line: Line | range) -> bool:
     return isinstance(line, Line) and not line.text.strip()
+
+
+def _text(file: str, lines: Iterable[Line | range], source: Source, places: Places) -> str:
+    """Adds to `places`. A new line ends as the one above it does."""
+    number = 1
+    parts: list[str] = []
+    end = next(filter(None, source.ends), "\n")
+    for line in _settle_blanks(lines):
+        if isinstance(line, range):
+            kept = slice(line.start - 1, line.stop - 1)
+            parts += chain.from_iterable(zip(source.lines[kept], source.ends[kept], strict=True))
+            places.update(zip(zip(repeat(file), line), zip(repeat(file), count(number)), strict=False))
+            end, number = parts[-1], number + len(line)
+        else:
+            parts += [line.text, end := line.end or end]
+            if line.origin is not None:
+                places[line.origin] = file, number
+            number += 1
+    lacks_last_end = source.ends and not source.ends[-1]
+    return "".join(parts[:-1] if lacks_last_end else parts)

@@ -10,16 +10,22 @@ from itertools import pairwise
 
 from grammar.text.encoding import decode
 
+_NO_FILE = b"/dev/null"
 
-def unified_diff(name: str, before: bytes, after: bytes) -> bytes:
-    """In the file's own encoding and line ends. UTF-16, which git takes for binary, is shown as UTF-8."""
-    if b"\0" in before:
-        before, after = (decode(data, name)[0].encode() for data in (before, after))
-    old, new = BytesIO(before).readlines(), BytesIO(after).readlines()
+
+def unified_diff(name: str, before: bytes | None, after: bytes | None) -> bytes:
+    """In the file's own encoding and line ends. UTF-16, which git takes for binary, is shown as UTF-8.
+
+    `None` is a file that is not there.
+    """
+    old, new = _lines(name, before or b""), _lines(name, after or b"")
     path = os.fsencode(name.replace(os.sep, "/").lstrip("/")) + (b"\t" if " " in name else b"")
     if old == new:
         return b""
-    out = [b"--- a/%s\n+++ b/%s\n" % (path, path)]
+    out = [
+        b"--- %s\n+++ %s\n"
+        % (_NO_FILE if before is None else b"a/" + path, _NO_FILE if after is None else b"b/" + path)
+    ]
     for group in LineMatcher(old, new).get_grouped_opcodes():
         out.append(b"@@ -%s +%s @@\n" % (_range(group[0][1], group[-1][2]), _range(group[0][3], group[-1][4])))
         for kind, old_start, old_end, new_start, new_end in group:
@@ -28,6 +34,10 @@ def unified_diff(name: str, before: bytes, after: bytes) -> bytes:
             else:
                 out += _marked(b"-", old[old_start:old_end]) + _marked(b"+", new[new_start:new_end])
     return b"".join(out)
+
+
+def _lines(name: str, data: bytes) -> list[bytes]:
+    return BytesIO(decode(data, name)[0].encode() if b"\0" in data else data).readlines()
 
 
 def _range(start: int, end: int) -> bytes:

@@ -9,9 +9,8 @@ from backlog.operations.comparing import compare_versions
 from backlog.shell import here
 from backlog.views.comparison import comparison_as_markdown, show_comparison
 from backlog.views.terminal import paint, remark, say, say_json
-from grammar.patch import Policy
+from grammar.patch import Policy, patch_text
 from grammar.text.wording import count, shorten
-from grammar.yaml.dumping import patch_text
 from writer.compare.change import patch_of
 
 Format = Literal["text", "markdown", "patch"]

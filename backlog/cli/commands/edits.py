@@ -13,7 +13,7 @@ from backlog.operations import editing
 from backlog.shell import here
 from backlog.views.change import report_change
 from grammar.errors import BacklogError
-from grammar.patch import FIELDS
+from grammar.patch import ADDABLE_FIELDS
 from grammar.yaml.field_types import SETTABLE
 
 Points = Annotated[str | None, typer.Option(metavar="N", help="The estimate; `?` for none.")]
@@ -195,7 +195,7 @@ def add_epic(
 
 @command(Panel.EDIT, 9)
 def add_field(
-    field: Annotated[str, typer.Argument(help=f"One of: {', '.join(FIELDS)}.")],
+    field: Annotated[str, typer.Argument(help=f"One of: {', '.join(ADDABLE_FIELDS)}.")],
     file: BacklogFile = None,
     dry_run: DryRun = False,
     as_json: Json = False,

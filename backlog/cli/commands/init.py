@@ -11,10 +11,9 @@ from backlog.shell import here
 from backlog.views.change import report_change
 from backlog.views.diagnostics import show_counts
 from backlog.views.terminal import can_ask, say, say_json
+from compiler.forms.candidate import FORMS
 from grammar.model import total_points
 from grammar.text.wording import count
-
-_FORMS = {"table": "table rows", "heading": "headings", "checklist": "list items"}
 
 
 @command(Panel.SET_UP, 1, is_long_running=True)
@@ -49,7 +48,7 @@ def init(
 
 def _understood(found: SetUp) -> str:
     model = found.backlog.model
-    forms = " and ".join(_FORMS[form] for form in dict.fromkeys(story.form for story in model.stories))
+    forms = " and ".join(FORMS[form].plural for form in dict.fromkeys(story.form for story in model.stories))
     size = f"{count(len(model.stories), 'story', 'stories')} as {forms}" if forms else "no stories"
     epics, points = count(len(model.epics), "epic"), count(total_points(model.stories), "point")
     lines = [f"{', '.join(model.files)}: {size}, {epics}, {points}."]

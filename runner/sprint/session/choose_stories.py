@@ -1,5 +1,6 @@
 """Which stories a new sprint takes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from compiler.compilation import Compilation
@@ -68,7 +69,7 @@ def _within(ready: list[ResolvedStory], points: float) -> list[ResolvedStory]:
     return chosen
 
 
-def _nothing_ready(schedule: Schedule, stories: list[ResolvedStory], taken: dict[str, str]) -> RefusedError:
+def _nothing_ready(schedule: Schedule, stories: Sequence[ResolvedStory], taken: dict[str, str]) -> RefusedError:
     if not any(map(is_open, stories)):
         subject = f"{stories[0].name} is {stories[0].status}" if len(stories) == 1 else "no story is open"
         return RefusedError(f"there is nothing to build: {subject}", hint="see: backlogc status")

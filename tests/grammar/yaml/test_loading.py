@@ -3,9 +3,8 @@
 import pytest
 
 from grammar.errors import BacklogError
-from grammar.patch import Patch
+from grammar.patch import Patch, patch_text
 from grammar.settings import Settings
-from grammar.yaml.dumping import patch_text
 from grammar.yaml.loading import load
 from grammar.yaml.nodes import parse
 

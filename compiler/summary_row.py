@@ -1,30 +1,37 @@
 """A row in the summary for an epic that has none."""
 
 import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from compiler.compilation import Compilation
 from compiler.markdown import escape
+from compiler.markdown.edits import AddRow, splice
 from compiler.markdown.inline import plain, unwrap
 from compiler.resolve.resolved import ResolvedEpic
 from compiler.resolve.summary import Summary
 from compiler.syntax.headline import read_headline
-from grammar.model import Status
-from writer.apply.draft import EpicDraft
-from writer.style.context import CopiedLine, RenderContext
-from writer.text.edit_buffer import Line, Rank, splice
 
 
-def add_summary_row(epic: EpicDraft | ResolvedEpic, above: ResolvedEpic | None, context: RenderContext) -> None:
+class Listing(NamedTuple):
+    """What the row says. `markdown` is the title, escaped. `status` spells the status like that of another row."""
+
+    id: str
+    title: str
+    markdown: str
+    priority: str | None
+    status: Callable[[str], str] | None = None
+
+
+def summary_row(epic: Listing, above: ResolvedEpic | None, backlog: Compilation) -> Iterator[AddRow]:
     """The row goes under that of `above`, or of the nearest listed epic before it."""
-    if not (summary := context.backlog.summary):
-        return
-    table, rows = summary.columns.table, context.summary_rows
-    leader = context.listed_at_or_before.get(above) if above else None
-    copy = _RowCopy(summary, leader or next(iter(rows)), epic, context)
-    cells = [escape.cell(copy.cell(column)) for column in range(table.width)]
-    line = Line(context.buffer.padding(table).row(cells), origin=object())
-    context.fresh[line.origin] = CopiedLine(escape.cell(context.inline(epic.title)), table.span(rows[copy.model], 0))
-    context.buffer.insert(table.source.name, rows[leader].line if leader else table.ruler.line, [line], Rank.SIBLING)
+    if summary := backlog.summary:
+        table, rows = summary.columns.table, summary.row_of
+        leader = backlog.listed_at_or_before[above] if above else None
+        copy = _RowCopy(summary, leader or next(iter(rows)), epic, backlog)
+        cells = [escape.cell(copy.cell(column)) for column in range(table.width)]
+        after = rows[leader] if leader else table.ruler
+        yield AddRow(table, after.line, cells, escape.cell(epic.markdown), table.span(rows[copy.model], 0))
 
 
 class _RowCopy(NamedTuple):
@@ -32,13 +39,13 @@ class _RowCopy(NamedTuple):
 
     summary: Summary
     model: ResolvedEpic
-    epic: EpicDraft | ResolvedEpic
-    context: RenderContext
+    epic: Listing
+    backlog: Compilation
 
     def cell(self, column: int) -> str:
-        row = self.context.summary_rows[self.model]
+        row = self.summary.row_of[self.model]
         text = row.cells[column] if column < len(row.cells) else ""
-        if column != self.summary.key and self.context.holds_figure(self.summary.columns.table.span(row, column)):
+        if column != self.summary.key and self.backlog.holds_figure(self.summary.columns.table.span(row, column)):
             return text
         start, end = unwrap(text)
         emphasis = re.sub(r"[^*_]", "", text[:start])
@@ -46,17 +53,17 @@ class _RowCopy(NamedTuple):
         return emphasis + value + emphasis[::-1] if value else ""
 
     def _value(self, column: int, old: str) -> str:
-        epic, context, key, of = self.epic, self.context, self.summary.key, self.summary.columns.of
+        epic, key, of = self.epic, self.summary.key, self.summary.columns.of
         if column == key:
             return self._name(old)
-        if column < key and context.backlog.epics.with_id(plain(old)) is self.model:
+        if column < key and self.backlog.epics.with_id(plain(old)) is self.model:
             return epic.id
         if column > key and self._holds_title(column, old):
-            return context.inline(epic.title)
+            return epic.markdown
         if column == of.get("priority") and epic.priority:
-            return context.priority(epic.priority)
-        if column == of.get("status") and isinstance(epic, EpicDraft):
-            return context.style.status(Status.TODO, old)
+            return escape.short(epic.priority)
+        if column == of.get("status") and epic.status:
+            return epic.status(old)
         return ""
 
     def _holds_title(self, column: int, old: str) -> bool:
@@ -67,9 +74,9 @@ class _RowCopy(NamedTuple):
         return is_named_so and column == self.summary.key + 1 and columns.roles[column] != "description"
 
     def _name(self, old: str) -> str:
-        epic, title = self.epic, self.context.inline(self.epic.title)
+        epic, title = self.epic, self.epic.markdown
         old = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", old)
-        headline = read_headline(old, self.model.span._replace(start=0), self.context.backlog.lexicon)
+        headline = read_headline(old, self.model.span._replace(start=0), self.backlog.lexicon)
         if not headline.id or epic.id == epic.title:
             return epic.id if plain(old) == self.model.id != self.model.title else title
         edits = [(*headline.slots["id"].span[2:], epic.id)]

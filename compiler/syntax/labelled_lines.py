@@ -7,17 +7,18 @@ from compiler.markdown.blocks import Block
 from compiler.markdown.inline import SYMBOL, unwrap
 from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon, remembered
+from grammar.fields import LONG_ROLES
 
 _NAME = r"[^\W\d_][^:：*|·•`\[\]\\]{0,48}?"
 _LABEL = re.compile(
     rf"(?:{SYMBOL} ?){{0,3}}(?:(?P<open>\*\*|__|\*|_)(?:{SYMBOL} ?){{0,3}})?(?P<name>{_NAME})"
     r"(?:(?P<early>(?P=open))? ?[:：](?!//)(?P<late>(?P=open))?|\.?(?P<bare>(?P=open)))\s*"
 )
-_PROSE = ("description", "story", "note", "criteria")
+_PROSE = (*LONG_ROLES, "story")
 _BETWEEN = re.compile(r"\s*[|·•,;—–]\s*|\s+-\s+|\s+(?=\*\*)|\s*<br ?/?>\s*")
 
 
-class Field(NamedTuple):
+class Labelled(NamedTuple):
     name: str
     role: str | None
     is_bold: bool
@@ -25,7 +26,7 @@ class Field(NamedTuple):
 
 
 class _Layout(NamedTuple):
-    """A field by its offsets in the line: of the value, and of label and value together."""
+    """A labelled value by its offsets in the line: of the value, and of label and value together."""
 
     name: str
     role: str | None
@@ -35,10 +36,10 @@ class _Layout(NamedTuple):
     outer: tuple[int, int]
 
 
-def read_fields(block: Block, lexicon: Lexicon) -> list[Field]:
+def read_labelled(block: Block, lexicon: Lexicon) -> list[Labelled]:
     part = block.span.part
     return [
-        Field(name, role, is_bold, Slot("field", part(*value), text, part(*outer)))
+        Labelled(name, role, is_bold, Slot("field", part(*value), text, part(*outer)))
         for name, role, is_bold, text, value, outer in _layouts(block.text, lexicon)
     ]
 

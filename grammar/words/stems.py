@@ -1,0 +1,14 @@
+"""Words that are looked for by a part of their spelling, and so stand outside the vocabulary."""
+
+# Statuses that count as work in progress, but would say too much of a story that was only just started.
+LATE_STAGE = "revi|revu|test|qa|parti|parci"
+# The priority that leaves a story out of a sum.
+WONT_HAVE = "won.?t|w$"
+# Between the ends of a range of dependencies.
+RANGE = "to|through"
+# What the words for an epic start with, in Latin letters.
+EPIC_INITIALS = "Ee"
+# What makes a total a subtotal.
+SUB = "sub"
+# What a count may call stories: an item is any of them, a task may be a part of one, and a feature a group.
+ITEM, TASK, FEATURE = "item", "task", "feat"

@@ -1,0 +1,100 @@
+"""Stories as the items of a list."""
+
+import re
+from collections.abc import Sequence
+
+from compiler.forms.candidate import Candidate
+from compiler.resolve.resolved import ResolvedStory
+from grammar.model import Status, Story
+from writer.forms.form_writer import Arrival, own_lines, writer
+from writer.forms.headlined import HeadlinedWriter
+from writer.forms.new_story import new_story
+from writer.forms.tags_and_fields import own_fields, prefix_of_fields
+from writer.style.context import RenderContext
+from writer.style.insertion_points import InsertionPoint
+from writer.text.edit_buffer import GAP, Line, Rank
+from writer.text.line_prefixes import blanked, counted_on, first_line, line_prefix, restarted
+
+
+@writer
+class ChecklistWriter(HeadlinedWriter):
+    name = "checklist"
+    uses_tags = True
+    field_rank = Rank.INSIDE
+
+    def title(self, title: str, place: Candidate, context: RenderContext) -> str:
+        return context.inline(title) if place.id else context.line(title)
+
+    def indent(self, origin: ResolvedStory) -> str:
+        return blanked(first_line(origin)[: origin.span.start])
+
+    def field_prefix(self, origin: ResolvedStory, context: RenderContext) -> str:
+        prefix = prefix_of_fields(origin, context)
+        return self._bullet(origin) if prefix is None else self.indent(origin) + prefix.lstrip(" \t>")
+
+    def end_of_headline(self, origin: ResolvedStory) -> int:
+        """The last line of the item's wrapped text."""
+        line, wrapped = origin.span.line, {passage.span.line for passage in origin.description if not passage.is_item}
+        while line + 1 in wrapped:
+            line += 1
+        return line
+
+    def set_off(self, lines: list[Line]) -> list[Line]:
+        return lines
+
+    def place_of_first(self, role: str, origin: ResolvedStory) -> int:
+        """Criteria follow the description and the fields, and come before notes and sub-tasks."""
+        told = [*(passage.end for passage in origin.description), *(slot.span.line for slot in own_fields(origin))]
+        return max([origin.span.line, *told]) if role == "criteria" else origin.span.line
+
+    def criteria(
+        self, texts: Sequence[str], origin: ResolvedStory, has_label: bool, context: RenderContext
+    ) -> list[Line]:
+        """Without a label above it, only its box makes an item a criterion."""
+        return [Line(f"{self._bullet(origin)}[ ] {context.line(text)}") for text in texts]
+
+    def note(self, field: str, origin: ResolvedStory) -> list[Line]:
+        return [Line(self._bullet(origin) + field)]
+
+    def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
+        if role == "status" and not context.style.sample(origin.form, role):
+            context.buffer.replace(origin.span.part(0, 0), context.style.box(now.status or Status.TODO) + " ")
+        else:
+            super().add_value(origin, role, now, context)
+
+    def place(self, arrivals: list[Arrival], point: InsertionPoint, rank: Rank, context: RenderContext) -> None:
+        template = point.template
+        assert template
+        items = [each for each in context.backlog.stories.under(template.section)[:3] if each.batch is template.batch]
+        is_loose = len(items) > 1 and items[1].span.line > items[0].end + 1
+        numbers_all_alike = len(items) > 1 and line_prefix(first_line(items[0])) == line_prefix(first_line(items[1]))
+        prefix, lines = line_prefix(first_line(template)), []
+        for steps, arrival in enumerate(arrivals):
+            with context.writing(arrival.draft):
+                own = own_lines(arrival, self) or self._new(arrival.draft.story, template, context)
+            if point.is_new:
+                first, *rest = _with_prefix(own, counted_on(restarted(prefix), steps))
+            else:
+                first, *rest = _with_prefix(own, counted_on(prefix, 0 if numbers_all_alike else steps + 1))
+            lines += [*([GAP] if is_loose else []), first._replace(origin=arrival.draft), *rest]
+        context.buffer.insert(point.file, point.after, [GAP, *lines, GAP] if point.is_new else lines, rank)
+
+    def _new(self, story: Story, template: ResolvedStory, context: RenderContext) -> list[Line]:
+        new = new_story(story, template, self, context)
+        return [new.headline, *new.description, *new.fields, *new.lists]
+
+    def _bullet(self, origin: ResolvedStory) -> str:
+        """The item's own bullet serves its children too."""
+        own = re.search(r"[-*+] ", line_prefix(first_line(origin)))
+        return self.indent(origin) + (own[0] if own else "- ")
+
+
+def _with_prefix(lines: list[Line], prefix: str) -> list[Line]:
+    """An item with another indent and bullet, and its children indented to match."""
+    old = line_prefix(lines[0].text)
+    indent = blanked(old)
+    children = (
+        line._replace(text=blanked(prefix) + line.text[len(indent) :]) if line.text.startswith(indent) else line
+        for line in lines[1:]
+    )
+    return [lines[0]._replace(text=prefix + lines[0].text[len(old) :]), *children]

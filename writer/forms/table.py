@@ -1,0 +1,169 @@
+"""Stories as the rows of a table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from compiler.markdown import escape
+from compiler.markdown.tables import Row, Table
+from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.columns import Columns
+from compiler.syntax.slots import Slot
+from grammar.errors import RefusedError
+from grammar.fields import FIELD_OF, TEXT_FIELDS, Kind, fields_of
+from grammar.model import Status, Story
+from writer.apply.draft import StoryDraft
+from writer.forms.add_column import add_column
+from writer.forms.form_writer import Arrival, FormWriter, own_lines, writer
+from writer.forms.item_lists import continue_list
+from writer.forms.rows import moved_row, new_row
+from writer.style.context import RenderContext, no_column, no_place
+from writer.style.insertion_points import InsertionPoint
+from writer.text.edit_buffer import GAP, Line, Rank
+
+_FIRST_COLUMNS = ("id", "story", "points", "priority", "status", "depends_on")
+
+
+@writer
+class TableWriter(FormWriter):
+    name = "table"
+
+    def refuse_unfit(self, origin: ResolvedStory) -> None:
+        columns, row = _row_of(origin)
+        if len(row.cells) < columns.table.width:
+            problem, hint = (
+                f"the row of {origin.name} has fewer cells than the header",
+                "give it one cell for each column",
+            )
+            raise RefusedError(problem, file=origin.span.file, line=origin.span.line, hint=hint)
+
+    def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
+        raise no_place(origin.name, role, origin.span.file)
+
+    def add_other(self, origin: ResolvedStory, name: str, text: str, context: RenderContext) -> None:
+        raise no_column(origin.name, name, _row_of(origin)[0])
+
+    def add_field(self, stories: dict[ResolvedStory, Story], role: str, context: RenderContext) -> bool:
+        tables: dict[Table, dict[Row, str]] = defaultdict(dict)
+        for origin, now in stories.items():
+            columns, row = _row_of(origin)
+            tables[columns.table][row] = _first_value(role, now, context)
+        for table, cells in tables.items():
+            add_column(table, {table.header: context.style.word(f"field.{role}"), **cells}, role == "id", context)
+        return True
+
+    def set_description(self, origin: ResolvedStory, lines: list[str], context: RenderContext) -> None:
+        if "description" not in origin.slots:
+            raise no_place(origin.name, "description", origin.span.file)
+        context.put(origin.slots["description"], "<br>".join(map(context.inline, lines)))
+
+    def add_items(
+        self, origin: ResolvedStory, role: str, now: Story, items: Sequence[str], context: RenderContext
+    ) -> None:
+        if role == "criteria" and origin.criteria and origin.criteria[-1].is_item:
+            continue_list(origin.criteria[-1], items, context)
+        elif slot := origin.slots.get(role):
+            _append_to_cell(slot, list(map(context.line if role == "criteria" else context.inline, items)), context)
+        else:
+            file, end_of_table = origin.span.file, _row_of(origin)[0].table.rows[-1].line
+            after = max([end_of_table, *(annex.end for annex in origin.annexes if annex.span.file == file)])
+            context.buffer.insert(file, after, _annex(role, now, items, file, context), Rank.BELOW)
+
+    def place(self, arrivals: list[Arrival], point: InsertionPoint, rank: Rank, context: RenderContext) -> None:
+        columns = point.columns or (point.template.columns if point.template else None)
+        rows, below = [], []
+        for arrival in arrivals:
+            with context.writing(arrival.draft):
+                rows.append(Line(_row(arrival.draft, own_lines(arrival, self), columns, point, context), arrival.draft))
+                below += _annexes(arrival.draft, columns, point.file, context)
+        if point.is_new:
+            context.buffer.insert(point.file, point.after, [GAP, *_header(columns, context), *rows, GAP, *below], rank)
+        elif columns:
+            context.buffer.insert(point.file, point.after, rows, rank)
+            end = columns.table.rows[-1].line if columns.table.rows else point.after
+            context.buffer.insert(point.file, end, below, Rank.BELOW)
+
+
+def _row_of(origin: ResolvedStory) -> tuple[Columns, Row]:
+    assert origin.columns
+    assert origin.row
+    return origin.columns, origin.row
+
+
+def _first_value(role: str, story: Story, context: RenderContext) -> str:
+    """What the story says already, through the heading above it or in an index."""
+    if FIELD_OF[role].kind in (Kind.ID, Kind.STATUS, Kind.TEXT):
+        return escape.cell(context.value(role, story) or "")
+    return context.points(story.points, None) if role == "points" else ""
+
+
+def _append_to_cell(slot: Slot, texts: list[str], context: RenderContext) -> None:
+    if not slot.text.strip(" -–—"):
+        context.put(slot, "<br>".join(texts))
+        return
+    bullet = "• " if slot.text.startswith("•") else ""
+    whole = slot.outer or slot.span
+    context.put(Slot("cell", whole._replace(start=whole.end), ""), "".join(f"<br>{bullet}{text}" for text in texts))
+
+
+def _header(columns: Columns | None, context: RenderContext) -> list[Line]:
+    if columns:
+        table = columns.table
+        return [Line(table.source.lines[row.line - 1]) for row in (table.header, table.ruler)]
+    names = [context.style.word(f"field.{role}") for role in _FIRST_COLUMNS]
+    return [Line(f"| {' | '.join(names)} |"), Line("|---" * len(names) + "|")]
+
+
+def _row(
+    draft: StoryDraft, lifted: list[Line] | None, columns: Columns | None, point: InsertionPoint, context: RenderContext
+) -> str:
+    story, source = draft.story, draft.origin.columns if draft.origin else None
+    if not columns:
+        values = [context.value("title" if role == "story" else role, story) or "" for role in _FIRST_COLUMNS]
+        return f"| {' | '.join(map(escape.cell, values))} |"
+    if lifted and source is columns:
+        return lifted[0].text
+    _refuse_lack_of_room(story, columns, point)
+    template = point.template if point.template and point.template.row else None
+    if lifted and source:
+        return moved_row(lifted[0].text, story, source, columns, template, context)
+    return new_row(story, columns, template, context)
+
+
+def _refuse_lack_of_room(story: Story, columns: Columns, point: InsertionPoint) -> None:
+    """What a heading above says needs no column."""
+    above = list(point.section.lineage()) if point.section else []
+    implied = next((section.status for section in above if section.status), Status.TODO)
+    needs = {
+        "points": story.points is not None,
+        "status": story.status not in (None, implied, Status.PARKED) and "tick" not in columns.of,
+        **{field.role: getattr(story, field.name) for field in TEXT_FIELDS},
+        "depends_on": any(name not in " ".join(story.fields.values()) for name in story.depends_on),
+        "description": story.description,
+    }
+    if story.priority in [section.priority for section in above]:
+        del needs["priority"]
+    for role, is_needed in needs.items():
+        if is_needed and role not in columns.of:
+            raise no_place(story.name, role, point.file)
+
+
+def _annexes(draft: StoryDraft, columns: Columns | None, file: str, context: RenderContext) -> list[Line]:
+    """A list that has no column goes below the table. A moved row's annexes stay where they are."""
+    lines = []
+    for field in fields_of(Kind.LIST):
+        has_column = columns is not None and field.role in columns.of
+        if not has_column and (not draft.origin or field.role in draft.origin.slots):
+            lines += _annex(field.role, draft.story, getattr(draft.story, field.name), file, context)
+    return lines
+
+
+def _annex(role: str, story: Story, texts: Sequence[str], file: str, context: RenderContext) -> list[Line]:
+    """With the story's id in its label."""
+    if not texts:
+        return []
+    if not story.id:
+        raise no_place(story.name, "id", file)
+    label = f"**{context.style.word(f'field.{role}')} ({story.id}):**"
+    if role == "note":
+        return [line for text in texts for line in (GAP, Line(f"{label} {context.inline(text)}"), GAP)]
+    return [GAP, Line(label), GAP, *(Line(f"- {context.line(text)}") for text in texts), GAP]
