@@ -14,6 +14,7 @@ from writer.forms.form_writer import WRITERS
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("grammar", "compiler", "writer", "runner", "backlog")
 STORY_VARIABLES = {"story", "origin", "mention", "candidate", "template", "place", "each"}
+TABLE_SECRETS = {f"{variable}.{name}" for variable in STORY_VARIABLES for name in ("row", "columns")}
 
 
 def questions_about_the_form(code):
@@ -23,9 +24,8 @@ def questions_about_the_form(code):
             is_about_form = any(side.endswith((".form", ".form.name")) for side in sides)
             if is_about_form and any(repr(name) in side for side in sides for name in FORMS):
                 yield ast.unparse(node)
-        elif isinstance(node, ast.Attribute) and node.attr in ("row", "columns"):
-            if ast.unparse(node.value) in STORY_VARIABLES:
-                yield ast.unparse(node)
+        elif isinstance(node, ast.Attribute) and ast.unparse(node) in TABLE_SECRETS:
+            yield ast.unparse(node)
 
 
 @pytest.mark.parametrize("code", ['story.form == "table"', 'x.form.name in ("heading",)', "if origin.row: pass"])
