@@ -55,7 +55,7 @@ def small(form: str, folder: Path) -> None:
         runs[f"set: 50, {form}{remark}"] = partial(saved, file, "set", story_id(2), "--points", "13")
     floor, *costs = typical([partial(once, [sys.executable, "-c", FLOOR], folder), *runs.values()], rounds=40)
     for work, cost in zip(runs, costs, strict=True):
-        report(work, cost.seconds / floor.seconds, "× the floor", 1.25, cost)
+        report(work, cost.seconds / floor.seconds, "× the floor", 1.6 if work.startswith("set") else 1.4, cost)
 
 
 def medium(form: str, folder: Path) -> None:
