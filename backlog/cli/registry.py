@@ -1,6 +1,5 @@
 """How a command declares itself, and how it is found without importing what others need."""
 
-import pkgutil
 from collections.abc import Callable
 from enum import StrEnum
 from importlib import import_module
@@ -37,7 +36,7 @@ def command(panel: Panel, place: int, is_long_running: bool = False) -> Callable
 
 def load_commands(only: str | None) -> dict[str, Command]:
     """The command of this name; if there is none, all of them, in the order of `--help`."""
-    modules = [each.name for each in pkgutil.iter_modules([str(Path(__file__).with_name("commands"))])]
+    modules = sorted(path.stem for path in Path(__file__).with_name("commands").glob("[!_.]*.py"))
     namesakes = [module for module in modules if _as_typed(module) == only]
     found: dict[str, Command] = {}
     for module in (*namesakes, *_FAMILIES, *modules):

@@ -11,7 +11,6 @@ from backlog.cli.registry import Panel, command
 from backlog.operations import linting
 from backlog.operations.linting import BASELINE, BaselineUse, Fixing, Linted
 from backlog.shell import PIPED, PIPED_NAME, here, read_input
-from backlog.views.change import print_diff
 from backlog.views.diagnostics import show_counts, show_diagnostic
 from backlog.views.terminal import remark, say, say_json
 from grammar import limits
@@ -94,6 +93,8 @@ def _remark_on_baselines(results: list[Linted], use: BaselineUse) -> None:
 
 
 def _show_diffs(results: list[Linted]) -> None:
+    from backlog.views.change import print_diff  # It imports the writer, which a plain lint does without.
+
     for fixes in (each.fixes for each in results if each.fixes):
         print_diff(fixes)
     remark(_counts(results))

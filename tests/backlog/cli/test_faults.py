@@ -88,12 +88,13 @@ def test_past_a_limit_comes_a_refusal(make, says):
         compile_files({"b.md": make()})
 
 
-def test_lint_never_loads_the_runner(writeback):
+def test_lint_loads_neither_the_runner_nor_the_rewriting(writeback):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "backlog", "lint", "before.md"], capture_output=True, text=True
     )
     assert " compiler.lint" in done.stderr
     assert " runner" not in done.stderr
+    assert " writer.write" not in done.stderr
 
 
 @pytest.mark.parametrize(("name", "module"), [("lint", "lint"), ("next", "next_"), ("set", "edits")])
