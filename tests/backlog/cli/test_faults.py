@@ -19,7 +19,8 @@ from tests.conftest import BIN
 TICK = ("done", "TD-001", "-b", "before.md")
 
 
-def test_a_disk_that_fills_up_leaves_the_old_file_and_no_litter(backlogc, writeback):
+def test_a_disk_that_fills_up_leaves_the_old_file_and_no_litter(backlogc, writeback, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Under the limit, Python would leave its cache cut short.
     before = {path.name: path.read_bytes() for path in writeback.iterdir()}
     done = backlogc(*TICK, status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)))
     assert "before.md: cannot save" in done.stderr
