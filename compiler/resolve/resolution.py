@@ -17,7 +17,6 @@ from compiler.resolve.mentions import Mentions, find_mentions
 from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import Stories
 from compiler.resolve.summary import Summary, find_summary, with_details_from
-from compiler.syntax.slots import Passage
 from compiler.words.lexicon import Lexicon
 
 _values_of = attrgetter(*(field.name for field in fields(Candidate)))
@@ -66,10 +65,8 @@ def _tied(
     by_id = {epic.id: replace(epic, stories=members[epic.id], depends_on=names.get(epic, ())) for epic in epics.all}
     stories = {}
     for story, others in mentions.items():
-        whole, places = story, list[Passage]()
-        if story in annexes:
-            places, criteria, notes = annexes[story]
-            whole = replace(story, criteria=[*story.criteria, *criteria], notes=[*story.notes, *notes])
+        places, criteria, notes = annexes.get(story, ((), (), ()))
+        whole = replace(story, criteria=[*story.criteria, *criteria], notes=[*story.notes, *notes]) if places else story
         epic = by_id[epic_ids[story]] if story in epic_ids else None
         stories[story] = ResolvedStory(
             *_values_of(whole), mentions=others, annexes=places, epic=epic, depends_on=names.get(story, ())
