@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 
 from compiler.compilation import Compilation
+from compiler.resolve.epics import rival_headings
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.to_model import story_model
 from grammar.errors import RefusedError, did_you_mean
@@ -11,23 +12,34 @@ from grammar.ids import id_key
 from grammar.model import Story
 
 _MOST_SUGGESTED = 5000
+_MOST_NAMED = 10
 
 
 def story_named(backlog: Compilation, name: str) -> ResolvedStory:
-    """By id, else by title. Refuses a name that means none, or several."""
-    found = backlog.stories.with_id(name) or backlog.stories.with_title(name)
+    """Refuses a name that means none, or several."""
+    found = backlog.stories.meant_by(name)
     if len(found) > 1:
-        raise ambiguous(name, list(map(story_model, found)))
+        raise ambiguous(name, [(story_model(story), backlog.stories.sole_name(story)) for story in found[:_MOST_NAMED]])
     if not found:
         raise no_story(name, backlog, is_retired=id_key(name) in map(id_key, backlog.retired))
     return found[0]
 
 
 def epic_named(backlog: Compilation, name: str) -> ResolvedEpic:
+    refuse_ambiguous_epic(name, backlog)
     titled = (epic for epic in backlog.epics.all if id_key(epic.title) == id_key(name))
     if found := backlog.epics.with_id(name) or next(titled, None):
         return found
     raise no_epic(name, (epic.id for epic in backlog.epics.all))
+
+
+def refuse_ambiguous_epic(name: str, backlog: Compilation) -> None:
+    if epic := backlog.epics.with_id(name):
+        for rival in rival_headings(epic, backlog.stories):
+            problem = f'epic {name} is ambiguous: it is "{epic.title}" and "{rival.headline.title}"'
+            raise RefusedError(problem, file=rival.source.name, line=rival.line, hint="give one of the two another id")
+    elif len(titled := [epic.id for epic in backlog.epics.all if id_key(epic.title) == id_key(name)]) > 1:
+        raise RefusedError(f"epic {name} is ambiguous", hint=f"name the one that you mean: {' or '.join(titled)}")
 
 
 def no_story(name: str, backlog: Compilation, is_retired: bool, line: int | None = None) -> RefusedError:
@@ -44,7 +56,12 @@ def no_epic(name: str, ids: Iterable[str]) -> RefusedError:
     return RefusedError(f"there is no epic {name}", hint=did_you_mean(name, ids, "see the epics with: backlogc status"))
 
 
-def ambiguous(name: str, stories: Sequence[Story]) -> RefusedError:
-    places = " and ".join(f'"{story.title}" ({story.file}:{story.line})' for story in stories[:3])
-    hint = f"give one a new id: backlogc renumber {shlex.quote(name)} --line {stories[-1].line}"
+def ambiguous(name: str, stories: Sequence[tuple[Story, str]]) -> RefusedError:
+    """Each story comes with a name that means it alone."""
+    shown = stories[:_MOST_NAMED]
+    places = " and ".join(f'"{story.title}" ({story.file}:{story.line})' for story, _ in shown)
+    hint = "name the one that you mean: " + " or ".join(shlex.quote(own) for _, own in shown)
+    (first, _), (last, _) = shown[0], shown[-1]
+    if first.file == last.file and first.id and first.id == last.id:
+        hint += f"; or give one a new id: backlogc renumber {shlex.quote(name)} --line {last.line}"
     return RefusedError(f"{name} is ambiguous: it is {places}", hint=hint)

@@ -40,7 +40,7 @@ class Schedule:
             stories = self.stories_of(epic)
             if ready := self.ready(stories):
                 points = tidy_number(sum(story.points or 0 for story in ready))
-                names = tuple(story.name for story in ready)
+                names = tuple(map(self._compilation.stories.sole_name, ready))
                 return NextWork(
                     epic=epic and epic.id, stories=names, points=points, blocked=self.blocked(stories, ready)
                 )
@@ -79,8 +79,10 @@ class Schedule:
         return [need for need in needs if not self._is_met(need)]
 
     def blocked(self, stories: Sequence[ResolvedStory], ready: list[ResolvedStory]) -> tuple[Waiting, ...]:
-        chosen = set(ready)
-        return tuple(Waiting(story=s.name, reason=self._obstacle(s)) for s in stories if is_open(s) and s not in chosen)
+        chosen, name = set(ready), self._compilation.stories.sole_name
+        return tuple(
+            Waiting(story=name(s), reason=self._obstacle(s)) for s in stories if is_open(s) and s not in chosen
+        )
 
     def _is_met(self, need: ResolvedStory | ResolvedEpic | str) -> bool:
         if isinstance(need, ResolvedStory):
@@ -97,8 +99,7 @@ class Schedule:
 
 
 def is_open(story: ResolvedStory) -> bool:
-    status = story.effective_status
-    return status is not Status.DONE and status not in SET_ASIDE
+    return story.status is not Status.DONE and story.status not in SET_ASIDE
 
 
 def unfinished_epics(backlog: Compilation) -> set[ResolvedEpic]:

@@ -45,6 +45,10 @@ def values_of(story: ResolvedStory) -> dict[str, Any]:
     return {name: get(story, name) for name, get in _GETTERS}
 
 
+def others_of(story: ResolvedStory) -> dict[str, str]:
+    return {name: cell_text(slot.text) for name, slot in story.others.items() if slot.text}
+
+
 def story_model(story: ResolvedStory) -> Story:
     spans = {role: slot.span for role, slot in story.slots.items()}
     spans |= {name: passages[0].span for name in _LONG_NAMES if (passages := getattr(story, name))}
@@ -54,7 +58,7 @@ def story_model(story: ResolvedStory) -> Story:
         line=story.span.line,
         end_line=story.end,
         form=story.form.name,
-        fields={name: cell_text(slot.text) for name, slot in story.others.items() if slot.text},
+        fields=others_of(story),
         spans=spans,
     )
 

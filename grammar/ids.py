@@ -12,7 +12,8 @@ NUMBERED = r"#?\d{1,9}[a-z]?(?:\.\d{1,9}[a-z]?){0,5}"
 PREFIXED = rf"{_DIGIT_SOON}{_LETTER}(?:{_PART})?(?:[-_.]{_PART}){{0,6}}"
 ID = rf"(?>{PREFIXED}|{NUMBERED})(?![0-9A-Za-z])"
 ANY_ID = re.compile(rf"(?<![0-9A-Za-z#]){ID}")
-_RUNS = re.compile(r"\d{1,30}|[^\W\d_]+")
+SIGN = re.compile(r"(?<=\w)(?:\+\++|[+#%](?!\w))|[<>≤≥$€£¥](?= ?\d)")  # As in `C++`, `C#` and `<5`.
+_RUNS = re.compile(rf"\d{{1,30}}|[^\W\d_]+|{SIGN.pattern}")
 _LAST_NUMBER = re.compile(r"(.*?)(\d{1,30})[a-zA-Z]?")
 _REMEMBERED = 1 << 18
 
@@ -23,7 +24,7 @@ def is_id(text: str) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED)
 def id_key(name: str) -> str:
-    """Equal for spellings of one id: `US-01`, `us1` and `#US 1`. Also serves for titles."""
+    """Equal for spellings of one id: `US-01`, `us1` and `#US 1`. Also serves for titles, which may differ by a sign."""
     runs = _RUNS.findall(name.casefold())
     return ".".join([run.lstrip("0") or "0" for run in runs]) or name
 

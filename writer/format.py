@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from itertools import zip_longest
 
+from markdown_it import MarkdownIt
+
 from compiler.compilation import Compilation
 from compiler.markdown.blocks import front_matter_length
 from compiler.markdown.source import Source
@@ -12,6 +14,7 @@ from compiler.to_model import values_of
 from grammar.errors import RefusedError
 from grammar.fields import LONG, Kind, fields_of
 from grammar.words.vocabulary import fold
+from writer.text.verbatim import Verbatim
 from writer.write import Rewrite
 
 
@@ -32,11 +35,27 @@ def _formatted(source: Source) -> bytes:
     import mdformat
 
     skipped = front_matter_length(source.spaced)
-    body = mdformat.text("\n".join(source.lines[skipped:]) + "\n", extensions={"gfm"}, options={"number": True})
+    kept = Verbatim("\n".join(source.lines[skipped:]) + "\n")
+    body = kept.unshielded(mdformat.text(kept.shielded, extensions={"gfm"}, options={"number": True}))
     # mdformat writes every rule as 70 underscores, which no backlog does.
     body = re.sub(r"(?m)^_{70}$", "---", body) if "_" * 70 not in source.lines else body
+    _refuse_other_rendering(kept.plain, body, source)
+    body = kept.with_blocks(body)
     head = "".join(line + "\n" for line in source.lines[:skipped]) + ("\n" if skipped and body else "")
     return source.encoding.encode((head + body).replace("\n", source.usual_end))
+
+
+def _refuse_other_rendering(before: str, after: str, source: Source) -> None:
+    """The formatter's own check saw only the stand-ins."""
+    render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
+    old, new = (re.sub(r"\s+|</?p>", "", render(text)) for text in (before, after))
+    if old != new:
+        same = next(at for at, (was, now) in enumerate(zip_longest(old, new)) if was != now)
+        near = re.sub(r"<[^>]*>?|^[^<]*>", " ", old[max(same - 20, 0) : same + 20]).split()
+        packed = ("".join(line.split()) for line in source.lines)
+        line = next((n for n, text in enumerate(packed, 1) if near and max(near, key=len) in text), None)
+        hint = "leave this file unformatted, or write that line in plain Markdown"
+        raise RefusedError("formatting would change what a reader sees", file=source.name, line=line, hint=hint)
 
 
 def _refuse_lost_words(before: Source, after: Source) -> None:

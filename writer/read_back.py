@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
-from compiler.to_model import values_of
+from compiler.to_model import others_of, values_of
 from compiler.words.lexicon import Lexicon
 from grammar.fields import FIELDS, Kind
 from grammar.ids import id_key
-from grammar.model import Place, Status
+from grammar.model import SET_ASIDE, Place, Status
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.text.edit_buffer import Places
 
@@ -37,6 +37,8 @@ def _in_stories(draft: Draft, after: Compilation, places: Places) -> Iterator[Mi
         if story.spot:
             old_place = story.origin.span.place if story.origin else None
             found = unclaimed.pop(places.get(story) or places.get(old_place), None)
+            if not (found or story.origin or story.story.id) and draft.naming.has_issue_numbers:
+                yield Mismatch(story, f"{story.story.name} needs an id here", "give its issue's number with --id")
             yield from (Mismatch(story, problem) for problem in _differences(story, found, after))
     for origin in draft.backlog.stories.all:
         if draft.of_origin.get(origin) not in draft.touched:
@@ -63,11 +65,16 @@ def _differences(draft: StoryDraft, found: ResolvedStory | None, after: Compilat
     if found is None:
         yield f"{draft.story.name} would not be read as a story"
         return
-    values, skipped = values_of(found), set(_left_to_the_headings(draft, found))
+    values, skipped = values_of(found), set(_left_to_the_headings(draft, found, after.lexicon))
     for field in (field for field in FIELDS if field.name not in skipped):
         actual = _comparable(field.kind, values[field.name], after.lexicon)
         if actual != _comparable(field.kind, getattr(draft.story, field.name), after.lexicon):
             yield f"the {field.noun} of {draft.story.name} would be read as {str(actual)!r}"
+    had = others_of(draft.origin) if draft.origin else {}
+    read = {name.casefold(): text for name, text in others_of(found).items()}
+    for name, text in draft.story.fields.items():
+        if text not in (had.get(name), read.get(name.casefold())) and not after.lexicon.is_nothing(text):
+            yield f'the "{name}" of {draft.story.name} would be read as {read.get(name.casefold(), "")!r}'
 
 
 def _comparable(kind: Kind, value: Any, lexicon: Lexicon) -> object:
@@ -86,15 +93,16 @@ def _comparable(kind: Kind, value: Any, lexicon: Lexicon) -> object:
     return sorted(value) if kind is Kind.LIST else value
 
 
-def _left_to_the_headings(draft: StoryDraft, found: ResolvedStory) -> Iterator[str]:
+def _left_to_the_headings(draft: StoryDraft, found: ResolvedStory, lexicon: Lexicon) -> Iterator[str]:
     """What a new or moved story does not say itself, it takes from where it lands."""
     origin, story = draft.origin, draft.story
     was_ranked = origin is not None and "priority" not in origin.slots and origin.priority == story.priority
     may_have_moved = draft.has_moved or (origin is not None and origin.status is not story.status)
     if may_have_moved and (story.priority is None or was_ranked):
         yield "priority"
-    was_parked = origin is not None and origin.status is story.status is Status.PARKED
-    if draft.has_moved and was_parked and found.status in (None, Status.TODO):
-        yield "status"
+    if origin and draft.has_moved and origin.status is story.status:
+        was_parked = origin.is_parked_by_place(lexicon) and found.status in (None, Status.TODO, Status.PARKED)
+        if was_parked or (not story.status and found.epic and found.epic.status in SET_ASIDE):
+            yield "status"
     if not origin and story.epic is None:
         yield "epic"

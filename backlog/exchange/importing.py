@@ -54,7 +54,9 @@ class _Importer:
         self._draft = Draft(backlog)
         self._known = recognise(tickets, backlog)
         self._added: dict[Ticket, tuple[str, AddStory]] = {}
-        self._names = {id_key(recorded): story.name for recorded, story in by_origin(backlog).items()}
+        own = {id_key(self._origin(ticket.key)) for ticket in tickets.all}
+        recorded = {id_key(origin): stories[0].name for origin, stories in by_origin(backlog).items()}
+        self._names = {key: name for key, name in recorded.items() if key not in own}
         self._ops: list[tuple[AnyOperation, Ticket]] = []
         self._epic_names = {ticket.epic.id: ticket.epic for ticket in reversed(tickets.all) if ticket.epic}
         self._omissions = list(tickets.omissions)
@@ -151,7 +153,8 @@ class _Importer:
             op = op.model_copy(update={"title": f"{op.title} (from {recorded})"})
         if sourced.fields != op.fields:
             return sourced.model_copy(update={"title": op.title})
-        if all(story.takes_notes for story in self._backlog.stories.all[-1:]):
+        last = self._backlog.stories.all[-1:]
+        if all(story.takes_notes and not (story.header and story.has_issue_number) for story in last):
             return op.model_copy(update={"notes": (*op.notes, NOTE.format(recorded))})
         return sourced
 

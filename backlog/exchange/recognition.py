@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import PurePath
 
 from backlog.exchange.tickets import Ticket, Tickets
 from compiler.compilation import Compilation
 from compiler.markdown.inline import cell_text
 from compiler.resolve.resolved import ResolvedStory
+from compiler.resolve.titles import shared_share
 from grammar.ids import id_key
 from writer.compare.match_stories import is_surely_same
 
@@ -21,8 +23,12 @@ def origin(key: str, source: str) -> str:
     return f"{PurePath(source).stem.strip('<>')}#{key}" if key.replace(".", "").isdigit() else key
 
 
-def by_origin(backlog: Compilation) -> dict[str, ResolvedStory]:
-    return {recorded: story for story in reversed(backlog.stories.all) for recorded in origins_of(story)}
+def by_origin(backlog: Compilation) -> dict[str, list[ResolvedStory]]:
+    stories = defaultdict(list)
+    for story in backlog.stories.all:
+        for recorded in origins_of(story):
+            stories[recorded].append(story)
+    return stories
 
 
 def origins_of(story: ResolvedStory) -> list[str]:
@@ -32,13 +38,12 @@ def origins_of(story: ResolvedStory) -> list[str]:
 
 
 def recognise(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedStory]:
-    recorded = by_origin(backlog)
-    known = {each: story for each in tickets.all if (story := recorded.get(origin(each.key, tickets.source)))}
-    known |= _by_id([each for each in tickets.all if each not in known], backlog)
+    known = _by_key(tickets, backlog)
+    known |= _by_id([each for each in tickets.all if each not in known], tickets.is_export, backlog)
     claimed = set(known.values())
     titled = defaultdict(list)
     for story in (story for story in backlog.stories.all if story not in claimed):
-        titled[_IN_TITLE.sub("", story.title).casefold()].append(story)
+        titled[_own_title(story).casefold()].append(story)
     # A namesake in the ticket's own epic goes first; after that, the story may have been moved.
     for in_same_epic in (True, False):
         for ticket in (each for each in tickets.all if each not in known):
@@ -50,15 +55,33 @@ def recognise(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedSt
     return known
 
 
-def _by_id(tickets: list[Ticket], backlog: Compilation) -> dict[Ticket, ResolvedStory]:
-    """Two backlogs may both have an S-001, so ids count only if at least half of them come with the same title."""
-    pairs = {
-        ticket: min(stories, key=lambda story: story.title != ticket.story.title)
-        for ticket in tickets
-        if ticket.key and (stories := backlog.stories.by_key.get(id_key(ticket.key)))
-    }
+def _by_key(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedStory]:
+    """Every tracker has an issue 7, so bare numbers count only if some come with a title that is much the same."""
+    recorded = by_origin(backlog)
+    pairs = _paired(tickets.all, lambda key: recorded.get(origin(key, tickets.source), []))
+    numbered = [ticket for ticket in pairs if ticket.key.lstrip("#").isdigit()]
+    if any(shared_share(_own_title(pairs[ticket]), ticket.story.title) > 0.5 for ticket in numbered):
+        return pairs
+    return {ticket: story for ticket, story in pairs.items() if not ticket.key.lstrip("#").isdigit()}
+
+
+def _by_id(tickets: list[Ticket], is_export: bool, backlog: Compilation) -> dict[Ticket, ResolvedStory]:
+    """Two backlogs may both have an S-001, so ids count only if most come with the same title; in an export, half."""
+    pairs = _paired(tickets, lambda key: backlog.stories.by_key.get(id_key(key), []))
     same = {ticket: story for ticket, story in pairs.items() if is_surely_same(story.title, ticket.story.title)}
-    return pairs if 2 * len(same) >= len(pairs) else same
+    return pairs if 2 * len(same) + is_export > len(pairs) else same
+
+
+def _paired(tickets: list[Ticket], with_key: Callable[[str], list[ResolvedStory]]) -> dict[Ticket, ResolvedStory]:
+    return {
+        ticket: min(stories, key=lambda story: _own_title(story) != ticket.story.title)
+        for ticket in tickets
+        if ticket.key and (stories := with_key(ticket.key))
+    }
+
+
+def _own_title(story: ResolvedStory) -> str:
+    return _IN_TITLE.sub("", story.title)
 
 
 def _shares_epic(ticket: Ticket, story: ResolvedStory) -> bool:

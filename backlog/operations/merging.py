@@ -61,10 +61,13 @@ def merge_file(project: Project, path: Path, versions: Versions, marker_size: in
 def _merged(project: Project, path: Path, versions: Versions, marker_size: int) -> Merged:
     own = [project.path_of(path)]
     others = {name: project.read(each) for name, each in project.files.items() if not is_among(each, own)}
+    base, ours, theirs = (compile_files({str(path): project.read(file)}, project.settings) for file in versions)
     other_ids = None
     if others:
-        other_ids = [story.id for story in compile_files(others, project.settings).stories.all if story.id]
-    base, ours, theirs = (compile_files({str(path): project.read(file)}, project.settings) for file in versions)
+        # A file that has one of this file's ids already numbers its stories apart.
+        files = compile_files(others, project.settings).stories.of_file.values()
+        shared = (stories for stories in files if not any(base.stories.with_id(story.name) for story in stories))
+        other_ids = [story.id for stories in shared for story in stories if story.id]
     return merge(base, ours, theirs, other_ids, marker_size)
 
 

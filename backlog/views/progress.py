@@ -51,7 +51,7 @@ def show_outlook(outlook: Outlook) -> str:
 
 def _ready(work: NextWork, backlog: Compilation) -> list[str]:
     epic = backlog.epics.with_id(work.epic) if work.epic else None
-    by_name = {story.name: story for story in reversed(epic.stories if epic else backlog.stories.all)}
+    by_name = {backlog.stories.sole_name(story): story for story in (epic.stories if epic else backlog.stories.all)}
     name = dict.fromkeys((epic.id, epic.title)) if epic else {}
     size = count(len(work.stories), "story", "stories") + (f", {count(work.points, 'pt')}" if work.points else "")
     stories = [story_model(by_name[each]) for each in work.stories]

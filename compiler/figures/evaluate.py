@@ -207,7 +207,7 @@ def _lack_values(reading: Reading, parts: list[Part], stories: Sequence[Resolved
         return True
     if any(part.is_by_priority and part.name == reading.part for part in parts):
         return all(story.priority is None for story in stories)
-    return bool(reading.part) and 2 * sum(story.effective_status is None for story in stories) > len(stories)
+    return bool(reading.part) and 2 * sum(story.status is None for story in stories) > len(stories)
 
 
 def _counts_stories(noun: str, quantity: Quantity, stories: Sequence[ResolvedStory]) -> bool:

@@ -21,7 +21,7 @@ class Part(NamedTuple):
 
     @classmethod
     def with_status(cls, status: Status | None) -> "Part":
-        return cls(str(status), lambda story: (story.effective_status or Status.TODO) is status, may_leave_out=False)
+        return cls(str(status), lambda story: (story.status or Status.TODO) is status, may_leave_out=False)
 
 
 WHOLE = Part("", lambda story: True)

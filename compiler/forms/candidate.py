@@ -1,5 +1,6 @@
 """What a reader finds, and what the later passes may ask of the form that it was found in."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -13,6 +14,9 @@ from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon, label_of
 from grammar.ids import id_family
 from grammar.model import FormName, Number, Span, Status
+
+_TRACKER = re.compile(r"issue|github|gitlab", re.IGNORECASE)
+_ISSUE_LINK = re.compile(r"[*_`]*\]\(https?://[^()\s]*/(?:issues?|browse|pull|work_items)/")
 
 
 class Grade(IntEnum):
@@ -78,6 +82,18 @@ class Candidate:
     def family(self) -> str:
         """The series that its id is of; empty without an id."""
         return id_family(self.id) if self.id else ""
+
+    @property
+    def has_issue_number(self) -> bool:
+        """Whether its id is a tracker's: written `#12`, linked to an issue, or a number in a column of issues."""
+        if not (self.id and (slot := self.slots.get("id"))):
+            return False
+        if self.id.startswith("#"):
+            return True
+        if self.columns and self.id.isdigit() and _TRACKER.search(self.header[self.columns.of.get("id", 0)]):
+            return True
+        line = self.section.source.spaced[slot.span.line - 1]
+        return _ISSUE_LINK.match(line, slot.span.end) is not None
 
     @property
     def header(self) -> tuple[str, ...]:

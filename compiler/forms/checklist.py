@@ -57,7 +57,9 @@ class ChecklistReader(Form):
             for item, inside in items:
                 if item.line in groups:
                     yield from self._read_level(inside, level + 1, groups[item.line], lexicon)
-                elif (inside or not _is_field(item, lexicon)) and (each := _read_item(item, inside, level, lexicon)):
+                elif (inside or not _is_field(item, lexicon)) and (
+                    each := _read_item(item, inside, level, section, lexicon)
+                ):
                     found.append(each)
             _drop_lone_ids(found, section, lexicon)
             aside = _aside_announced_by(lead_in, lexicon) if found else ""
@@ -72,7 +74,7 @@ def _aside_announced_by(lead_in: Block | None, lexicon: Lexicon) -> str:
         return ""
     label = plain(lead_in.text).rstrip(":")
     names_criteria = lexicon.words.opens_with(label, "field.criteria") and ":" not in label
-    return label if names_criteria or is_aside(label, lexicon) else ""
+    return label if names_criteria or lexicon.role(label) == "depends_on" or is_aside(label, lexicon) else ""
 
 
 def _is_field(item: Block, lexicon: Lexicon) -> bool:
@@ -82,13 +84,13 @@ def _is_field(item: Block, lexicon: Lexicon) -> bool:
     return is_label and lexicon.role(label) in _FIELD_ROLES
 
 
-def _read_item(item: Block, inside: list[Block], level: int, lexicon: Lexicon) -> Gathered | None:
+def _read_item(item: Block, inside: list[Block], level: int, section: Section, lexicon: Lexicon) -> Gathered | None:
     headline = read_headline(item.text, item.span, lexicon)
     if not (headline.title or headline.id):
         return None
     found = Gathered.from_headline(headline, item.span, item.end)
     if inside:
-        read_body(found, inside, level, lexicon)
+        read_body(found, inside, level, section.source, lexicon)
         wrapped = [
             block for number, block in enumerate(inside, item.line + 1) if not block.opens and block.line == number
         ]
@@ -117,6 +119,8 @@ def _grade(item: Gathered, section: Section, lexicon: Lexicon) -> Grading:
         return Grading(
             Grade.FAINT if "box" in item.slots else Grade.NONE, "an item that names a group", is_objection=True
         )
+    if "box" not in item.slots and lexicon.role(section.headline.title) == "depends_on":
+        return Grading(Grade.NONE, "an item in a list of dependencies")
     signs: list[str] = [role for role in ("box", "points", "status", "priority") if role in item.slots]
     # Looking for the sentence is slow, and adds nothing to a box.
     if "box" not in signs and lexicon.is_sentence(item.title):

@@ -51,7 +51,7 @@ class HeadingReader(Form):
         blocks = _without_lead_in(list(_own_blocks(section, lexicon)), parent, lexicon)
         end = max([section.opener.end] + [block.end for block in blocks if block.kind != "rule"])
         found = Gathered.from_headline(section.headline, section.opener.span, end)
-        read_body(found, blocks, 0, lexicon)
+        read_body(found, blocks, 0, section.source, lexicon)
         _adopt_named_fields(found)
         return found.candidate(self, parent, parent, _grade(found, section, inside, lexicon), lexicon)
 
@@ -181,7 +181,7 @@ def _evidence(heading: Gathered, lexicon: Lexicon) -> list[str]:
     signs = {role: role in heading.slots for role in _EVIDENCE}
     # Looking for the sentence is slow, and adds nothing to an id with points.
     if not (heading.id and signs.get("points")):
-        opening = plain(" ".join([line.text for line in heading.description[:4]]))
+        opening = plain(" ".join([line.text for line in heading.description[:4] if not line.is_code]))
         signs[_SENTENCE] = lexicon.is_sentence(opening) or lexicon.is_sentence(heading.title)
     signs["an estimate"] = "Estimate" in heading.others
     return [sign for sign, is_there in signs.items() if is_there]

@@ -6,19 +6,21 @@ from collections.abc import Iterable
 from compiler.forms.values import Gathered, passage_of
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain, unescape
+from compiler.markdown.source import Source
 from compiler.markdown.tables import Row, Table
 from compiler.syntax.labelled_lines import Labelled, read_labelled
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
 from grammar.fields import SHORT_ROLES
+from grammar.ids import ANY_ID
 
 BOX = re.compile(r"\[[^\]\d]?\]\s+")
 _VALUES = ("id", "estimate", *SHORT_ROLES)
 
 
-def read_body(story: Gathered, blocks: Iterable[Block], depth: int, lexicon: Lexicon) -> None:
+def read_body(story: Gathered, blocks: Iterable[Block], depth: int, source: Source, lexicon: Lexicon) -> None:
     """`depth` is the number of lists that the story itself is in."""
-    body = _Body(story, depth, lexicon)
+    body = _Body(story, depth, source, lexicon)
     for block in blocks:
         body.read(block)
 
@@ -26,9 +28,9 @@ def read_body(story: Gathered, blocks: Iterable[Block], depth: int, lexicon: Lex
 class _Body:
     """Reads block by block. `part` is what the last label or subheading announced."""
 
-    def __init__(self, story: Gathered, depth: int, lexicon: Lexicon) -> None:
-        self.story, self.depth, self.lexicon = story, depth, lexicon
-        self.part = "description"
+    def __init__(self, story: Gathered, depth: int, source: Source, lexicon: Lexicon) -> None:
+        self.story, self.depth, self.source, self.lexicon = story, depth, source, lexicon
+        self.part, self.level_of_part = "description", depth
 
     def read(self, block: Block) -> None:
         if block.table:
@@ -37,9 +39,12 @@ class _Body:
             self._announce(self.lexicon.role(plain(block.text).rstrip(":")), block)
         elif block.kind in ("text", "item") and block.text and not self._fields(block):
             self._prose(block)
+        elif block.kind in ("fence", "indented") and self.part == "description" and not self._is_in_criterion(block):
+            self._describe(self._code(block))
 
     def _announce(self, role: str | None, block: Block) -> None:
         self.part = "description" if role == "story" else role or "other"
+        self.level_of_part = self.depth if block.kind == "heading" else block.level
         if role == "criteria":
             self.story.slots.setdefault("criteria", Slot("field", block.span._replace(line=block.end), ""))
 
@@ -48,7 +53,7 @@ class _Body:
         if block.level > own_level and self.part != "description":
             return False
         fields = read_labelled(block, self.lexicon)
-        if not fields or not self._is_field(fields[0], block):
+        if not fields or not self._is_field(fields[0], block) or self._labels_a_need(fields[0], block):
             return False
         for field in fields:
             self._take(field, block)
@@ -60,6 +65,17 @@ class _Body:
         if self.lexicon.is_term(field.name, "persona") or self.lexicon.is_term(field.name, "wish"):
             return False
         return bool(field.role) or field.is_bold or bool(field.slot.text and self.part == "description")
+
+    def _lists_needs(self, block: Block) -> bool:
+        """Whether it is an item under the heading or label of the dependencies, and not a field beside that label."""
+        return self.part == "depends_on" and block.kind == "item" and block.level > self.level_of_part
+
+    def _labels_a_need(self, field: Labelled, block: Block) -> bool:
+        """In a list of dependencies, "Story: S-2" and "S-2: Dig" are one each, and no field."""
+        if not self._lists_needs(block):
+            return False
+        is_kind_of_work = any(self.lexicon.is_term(field.name, kind) for kind in ("story", "stories", "items", "epic"))
+        return is_kind_of_work or ANY_ID.search(field.name) is not None
 
     def _ends_criteria(self, field: Labelled, block: Block) -> bool:
         """Among criteria, "Given:" and "AC1:" are part of the text. A new paragraph's other label is a field."""
@@ -76,11 +92,12 @@ class _Body:
                 self._value(role, slot)
         elif role in _VALUES:
             self._value(role, slot)
-            self.part = self.part if self.part == "description" else "other"
+            goes_on = self.part == "description" or (role == "depends_on" and self._lists_needs(block))
+            self.part = self.part if goes_on else "other"
         elif role == "title" and not self.story.title:
             self._value(role, slot)
         elif role in ("description", "story"):
-            self.story.description.append(passage_of(slot))
+            self._describe(passage_of(slot))
             self.part = "description"
         elif role == "criteria":
             self.story.criteria.append(passage_of(slot))
@@ -88,7 +105,7 @@ class _Body:
         elif role == "note":
             self.story.notes.append(passage_of(slot))
         else:
-            self.story.others.setdefault(field.name, slot)
+            self.story.others.setdefault(field.name, slot._replace(kind="need") if self._lists_needs(block) else slot)
             self.part = "other" if self.part == "criteria" else self.part
 
     def _value(self, role: str, slot: Slot) -> None:
@@ -115,12 +132,30 @@ class _Body:
         elif self.part == "criteria" or (box and self.part == "description"):
             self._criterion(passage, block)
         elif self.part == "description":
-            if self.story.criteria and block.line <= self.story.criteria[-1].end:
+            if self._is_in_criterion(block):
                 self._criterion(passage, block)
             else:
-                self.story.description.append(Passage(passage.text, span, block.line, passage.is_item))
+                self._describe(Passage(passage.text, span, block.line, passage.is_item))
         elif self.part == "note":
             self.story.notes.append(passage)
+
+    def _is_in_criterion(self, block: Block) -> bool:
+        return bool(self.story.criteria) and block.line <= self.story.criteria[-1].end
+
+    def _describe(self, passage: Passage) -> None:
+        """With the blank lines that part it from the passage before."""
+        told = self.story.description
+        between = self.source.spaced[told[-1].end : passage.span.line - 1] if told else ()
+        is_parted = between and not "".join(between).strip(" \t>")
+        told.append(passage._replace(text="\n" * len(between) + passage.text) if is_parted else passage)
+
+    def _code(self, block: Block) -> Passage:
+        """As it stands, less the indent of what it stands in."""
+        first, *rest = self.source.lines[block.line - 1 : block.end]
+        fence = re.search("[`~]", first) if block.kind == "fence" else None
+        indent = fence.start() if fence else min(self.story.span.start, block.span.start) if self.depth else 0
+        lines = [first[indent:], *(line[:indent].lstrip(" \t>") + line[indent:] for line in rest)]
+        return Passage("\n".join(lines), block.span._replace(start=indent), block.end, is_code=True)
 
     def _criterion(self, passage: Passage, block: Block) -> None:
         last = self.story.criteria[-1] if self.story.criteria else None

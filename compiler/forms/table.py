@@ -12,11 +12,14 @@ from compiler.syntax.headline import read_headline
 from compiler.syntax.outline import Section
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
+from grammar.fields import Kind, roles_of
 from grammar.ids import ANY_ID
 from grammar.model import Span, Status
 
 _BREAK = re.compile(r"(?<!\\)<br ?/?>", re.IGNORECASE)
 _WORDS_BEFORE_ID = re.compile(r"([^\W\d]{2,12}(?: [^\W\d]{1,12})?):? (?=[A-Za-z#_.-]{0,12}\d)")
+REMARK = re.compile(r" ?<!-- ([^:<>]{1,30}): (.*?) -->")  # A value that has no column.
+REMARKED_ROLES = roles_of(Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.REFERENCES, Kind.PROSE)
 _BULLET = re.compile(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?")
 
 
@@ -110,6 +113,8 @@ def _read_row(columns: Columns, row: Row, lexicon: Lexicon) -> Gathered:
     cells = row.cells + [""] * (table.width - len(row.cells))
     by_column = [_slot(text, table.span(row, column)) for column, text in enumerate(cells)]
     slots = {role: by_column[column] for role, column in columns.of.items()}
+    if "<!--" in (line := table.source.spaced[row.line - 1]):
+        slots = dict(_remarks(line, whole, lexicon)) | slots
     found = Gathered(whole, row.line, slots=slots, columns=columns, row=row)
     if table.width > len(columns.of):
         used = columns.of.values()
@@ -120,10 +125,17 @@ def _read_row(columns: Columns, row: Row, lexicon: Lexicon) -> Gathered:
     _read_name(found, lexicon)
     for role, passages in (("description", found.description), ("criteria", found.criteria), ("note", found.notes)):
         if slot := slots.get(role):
-            passages += _passages(slot, split_bullets=role == "criteria")
+            passages += _passages(slot, role)
     if "depends_on" in slots:
         found.waits.append(slots["depends_on"])
     return found
+
+
+def _remarks(line: str, row: Span, lexicon: Lexicon) -> Iterator[tuple[str, Slot]]:
+    """The values that a row brought along from a table with more columns."""
+    for remark in REMARK.finditer(line):
+        if (role := lexicon.role(remark[1])) in REMARKED_ROLES:
+            yield role, Slot("cell", Span(row.file, row.line, *remark.span(2)), remark[2])
 
 
 def _says_it_waits(cell: str, lexicon: Lexicon) -> bool:
@@ -171,8 +183,13 @@ def _read_name(found: Gathered, lexicon: Lexicon) -> None:
         found.id = name[0] if name else None
 
 
-def _passages(slot: Slot, split_bullets: bool) -> Iterator[Passage]:
+def _passages(slot: Slot, role: str) -> Iterator[Passage]:
+    """A description keeps the blank lines between its paragraphs."""
+    gap = None
     for line in _BREAK.split(slot.text):
-        for text in _BULLET.split(line) if split_bullets else [line]:
+        for text in _BULLET.split(line) if role == "criteria" else [line]:
             if text.strip(" -–—"):
-                yield Passage(cell_text(text.strip()), slot.span, slot.span.line)
+                yield Passage((gap or "") + cell_text(text.strip()), slot.span, slot.span.line)
+                gap = ""
+            elif role == "description" and gap is not None and not text.strip():
+                gap += "\n"

@@ -43,7 +43,11 @@ class Gathered:
         return found
 
     def candidate(self, form: Form, section: Section, batch: object, grading: Grading, lexicon: Lexicon) -> Candidate:
-        status, points, texts = _status(self.slots, lexicon), _points(self.slots, lexicon), _texts(self.slots, lexicon)
+        status, points, texts = (
+            stated_status(self.slots, lexicon),
+            _points(self.slots, lexicon),
+            _texts(self.slots, lexicon),
+        )
         return Candidate(
             form, self.span, self.end, section, batch, grading, self.id, self.title, status, points, texts,
             self.description, self.criteria, self.notes, self.slots, self.others, self.waits,
@@ -64,7 +68,7 @@ def completed_by(mention: Candidate, story: Candidate, lexicon: Lexicon) -> Cand
         story,
         slots=slots,
         waits=[*story.waits, lent["depends_on"]] if "depends_on" in lent else story.waits,
-        status=_status(slots, lexicon),
+        status=stated_status(slots, lexicon),
         points=_points(slots, lexicon),
         texts=_texts(slots, lexicon),
     )
@@ -88,7 +92,7 @@ def _texts(slots: Mapping[str, Slot], lexicon: Lexicon) -> dict[str, str]:
     return texts
 
 
-def _status(slots: Mapping[str, Slot], lexicon: Lexicon) -> Status | None:
+def stated_status(slots: Mapping[str, Slot], lexicon: Lexicon) -> Status | None:
     stated = lexicon.status(slots["status"].text) if "status" in slots else None
     if "box" in slots:
         box = lexicon.mark(slots["box"].text.replace("X", "x")) or Status.UNKNOWN

@@ -106,4 +106,4 @@ def _escaped(match: re.Match[str]) -> str:
     if match[1]:
         return match[1]
     code = int(match[2])
-    return chr(code) if 32 <= code <= 0x10FFFF and not 0xD800 <= code <= 0xDFFF else match[0]
+    return chr(code) if (code == ord("\t") or 32 <= code <= 0x10FFFF) and not 0xD800 <= code <= 0xDFFF else match[0]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from compiler.forms.candidate import Candidate
@@ -48,10 +49,12 @@ class _IdInText(NamedTuple):
 def find_needs(
     stories: Stories[Candidate], epics: Epics, epic_ids: Mapping[Candidate, str], lexicon: Lexicon
 ) -> dict[Owner, list[Need]]:
-    reader = _Reader(stories, epics, epic_ids, lexicon)
+    reader = cache(lambda file: _Reader(stories.seen_from(file), epics, epic_ids, lexicon))
     owners: list[Owner] = [*stories.all, *epics.all]
     return {
-        owner: [need for slot in owner.waits for need in reader.needs(owner, slot)] for owner in owners if owner.waits
+        owner: [need for slot in owner.waits for need in reader(owner.span.file).needs(owner, slot)]
+        for owner in owners
+        if owner.waits
     }
 
 

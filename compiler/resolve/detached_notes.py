@@ -30,6 +30,7 @@ def find_annexes(documents: list[Document], stories: Stories[Candidate], lexicon
     found: dict[Candidate, Annexes] = defaultdict(lambda: Annexes([], [], []))
     for document in documents:
         continued: Annexes | None = None
+        nearest = stories.seen_from(document.source.name)
         for block in _outside_stories(document, stories):
             if continued and block.level and block.kind != "heading":
                 _continue_criteria(continued, block)
@@ -37,7 +38,7 @@ def find_annexes(documents: list[Document], stories: Stories[Candidate], lexicon
             continued = None
             label = _LABEL.match(block.text) if block.kind == "text" else None
             named = ANY_ID.search(mask(block.text), *label.span("label")) if label else None
-            if not (label and named and (story := stories.named(named[0]))):
+            if not (label and named and (story := nearest.named(named[0]))):
                 continue
             role = lexicon.role(block.text[label.start("label") : named.start()].rstrip(" (:—–-"))
             if role in ("criteria", "note"):

@@ -15,7 +15,7 @@ from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain, unescape
 from compiler.resolve.epic_index import Epics
 from compiler.resolve.resolved import ResolvedEpic
-from compiler.resolve.story_index import Stories
+from compiler.resolve.story_index import S, Stories
 from compiler.syntax.headline import Headline, read_name
 from compiler.syntax.labelled_lines import read_labelled
 from compiler.syntax.outline import Section
@@ -38,7 +38,7 @@ class _Found(Epics):
         title = plain(headline.title) if kind == "group" or not headline.id else headline.title
         name = headline.id or title
         epic = self.with_id(name)
-        if epic and kind == "group" and name[0].isdigit() and id_key(epic.title) != id_key(title):
+        if epic and kind == "group" and _is_another(epic, name, title, span):
             name, epic = title, self.with_id(title)
         if not epic:
             epic = self._by_key[self._lexicon.epic_key(name)] = ResolvedEpic(
@@ -55,6 +55,12 @@ class _Found(Epics):
             self.sections[epic].append(section)
             self.opened_by[section] = epic
         return self.opened_by[section]
+
+
+def _is_another(group: ResolvedEpic, name: str, title: str, span: Span) -> bool:
+    """A bare number may start again anywhere, and "Phase 1" in each file."""
+    may_restart = name[0].isdigit() or (bool(title) and span.file != group.span.file)
+    return may_restart and id_key(group.title) != id_key(title)
 
 
 def find_epics(
@@ -85,6 +91,12 @@ def find_epics(
     epics = [_described(epic, found.sections[epic], stories, lexicon) for epic in found.all]
     order = {document.source.name: number for number, document in enumerate(documents)}
     return found.replaced_by(sorted(epics, key=lambda epic: (order[epic.span.file], epic.span.line))), epic_ids
+
+
+def rival_headings(epic: ResolvedEpic, stories: Stories[S]) -> list[Section]:
+    """Those that give the epic's id to other stories, under another title."""
+    filled = [each for each in epic.sections if each.role == "epic" and each.headline.id and stories.under(each)]
+    return [each for each in filled[1:] if not id_key(each.headline.title).startswith(id_key(epic.title))]
 
 
 def _is_only_named(section: Section) -> bool:

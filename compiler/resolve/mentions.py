@@ -1,52 +1,70 @@
-"""A story that is named again, in a sprint list or an index, is still one story."""
+"""A story that is named again, in a sprint list or an index, is still one story. Under another title it is not."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import combinations
 
 from compiler.forms.candidate import Candidate, Grade
+from compiler.resolve.titles import shared_share
+from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
-from grammar.words.vocabulary import fold
 
 Mentions = dict[Candidate, list[Candidate]]
+Lists = frozenset[object]
 _MOST_NAMESAKES = 20
 
 
-def find_mentions(chosen: list[Candidate], candidates: list[Candidate]) -> Mentions:
+def find_mentions(chosen: list[Candidate], candidates: list[Candidate], lexicon: Lexicon) -> Mentions:
     """The stories in order, each at the place that defines it, with its other places."""
     by_id: dict[str, list[Candidate]] = defaultdict(list)
     for each in chosen:
         if each.id:
             by_id[id_key(each.id)].append(each)
-    recaps = _recaps(chosen, by_id)
+    repeated = [namesakes for namesakes in by_id.values() if len(namesakes) > 1]
+    apart = _numbered_apart(repeated, lexicon)
     stories: Mentions = {each: [] for each in chosen}
-    for namesakes in by_id.values():
-        if len(namesakes) > 1:
-            _tell_apart(namesakes, recaps, stories)
+    for namesakes in repeated:
+        _tell_apart(namesakes, apart, stories, lexicon)
     _merge_by_title(stories)
     is_chosen = set(chosen)
     for each in candidates:
         if each.id and each not in is_chosen:
             named = [story for story in by_id.get(id_key(each.id), [])[:_MOST_NAMESAKES] if story in stories]
-            if len(named) == 1 and _can_name(each, named[0]):
+            named = [story for story in named if story.span.file == each.span.file] or named
+            if len(named) == 1 and _can_name(each, named[0], lexicon):
                 stories[named[0]].append(each)
     return stories
 
 
-def _can_name(candidate: Candidate, story: Candidate) -> bool:
-    """A row number or an epic's number may equal a story's id by chance."""
-    return not candidate.is_in_list_of_epics and (not candidate.name.isdigit() or _alike(candidate, story))
+def _can_name(candidate: Candidate, story: Candidate, lexicon: Lexicon) -> bool:
+    """A number may equal a story's id by chance. Any words may follow another id, unless they have a status."""
+    if candidate.is_in_list_of_epics:
+        return False
+    is_remark = not (candidate.name.isdigit() or (candidate.is_tracked and candidate.status))
+    return is_remark or _alike(candidate, story, lexicon)
 
 
-def _recaps(chosen: list[Candidate], by_id: dict[str, list[Candidate]]) -> set[object]:
-    """The batches that mostly name stories which stand earlier."""
-    repeats = Counter(each.batch for same in by_id.values() for each in same[1:] if each.batch is not same[0].batch)
-    sizes = Counter(each.batch for each in chosen) if repeats else {}
-    return {batch for batch, count in repeats.items() if count > 1 and 2 * count > sizes[batch]}
+def _numbered_apart(repeated: Iterable[list[Candidate]], lexicon: Lexicon) -> set[Lists]:
+    """The pairs of lists that use the same ids for other work. A title that both happen to have joins nothing."""
+    votes: Counter[Lists] = Counter()
+    for namesakes in repeated:
+        for one, other in combinations(namesakes[:_MOST_NAMESAKES], 2):
+            if _are_peers(one, other):
+                votes[_lists_of(one, other)] += -1 if _alike(one, other, lexicon) else 1
+    return {lists for lists, unlike in votes.items() if unlike >= 0}
 
 
-def _tell_apart(namesakes: list[Candidate], recaps: set[object], stories: Mentions) -> None:
+def _lists_of(one: Candidate, other: Candidate) -> Lists:
+    files = frozenset((one.span.file, other.span.file))
+    return files if len(files) > 1 else frozenset((one.batch, other.batch))
+
+
+def _tell_apart(namesakes: list[Candidate], apart: set[Lists], stories: Mentions, lexicon: Lexicon) -> None:
     distinct: list[Candidate] = []
     for each in sorted(namesakes, key=_fullness, reverse=True):
-        if story := next((story for story in distinct[:_MOST_NAMESAKES] if _is_mention(each, story, recaps)), None):
+        others = (story for story in distinct[:_MOST_NAMESAKES] if story.batch is not each.batch)
+        alike = (story for story in others if _lists_of(each, story) not in apart and _alike(each, story, lexicon))
+        if story := next(alike, None):
             stories[story].append(each)
             del stories[each]
         else:
@@ -59,23 +77,16 @@ def _fullness(each: Candidate) -> tuple[bool, bool, bool, bool]:
     return each.grade >= Grade.LIKELY, each.form.owns_section and has_body, each.is_tracked, each.points is not None
 
 
-def _is_mention(candidate: Candidate, story: Candidate, recaps: set[object]) -> bool:
-    if candidate.batch is story.batch:
-        return False
-    if _alike(candidate, story):
+def _are_peers(one: Candidate, other: Candidate) -> bool:
+    return _shape(one) == _shape(other) and _fullness(one)[:3] == _fullness(other)[:3]
+
+
+def _alike(one: Candidate, other: Candidate, lexicon: Lexicon) -> bool:
+    """A title may be cut short, and an index may put a label for a user-story sentence."""
+    if one.title == other.title or shared_share(one.title, other.title) == 1:
         return True
-    if (candidate.id or "").isdigit():
-        return False
-    epics = candidate.section.nearest("epic"), story.section.nearest("epic")
-    if all(epics) and epics[0] is not epics[1] and candidate.grade is story.grade:
-        return False
-    is_peer = _shape(candidate) == _shape(story) and _fullness(candidate)[:3] == _fullness(story)[:3]
-    return not is_peer or candidate.batch in recaps or story.batch in recaps
-
-
-def _alike(one: Candidate, other: Candidate) -> bool:
-    shorter, longer = sorted((set(fold(one.title)), set(fold(other.title))), key=len)
-    return len(shorter & longer) >= 0.75 * len(shorter)
+    may_be_label = not (_are_peers(one, other) or one.name.isdigit())
+    return may_be_label and lexicon.is_sentence(one.title) != lexicon.is_sentence(other.title)
 
 
 def _shape(candidate: Candidate) -> tuple[object, ...]:

@@ -31,7 +31,7 @@ class Resolution(NamedTuple):
 
 def resolve(documents: list[Document], lexicon: Lexicon) -> Resolution:
     candidates = [candidate for document in documents for candidate in document.candidates]
-    found = find_mentions(choose_stories(candidates, lexicon), candidates)
+    found = find_mentions(choose_stories(candidates, lexicon), candidates, lexicon)
     mentions = {_settled(story, others, lexicon): others for story, others in found.items()}
     stories = Stories(list(mentions))
     epics, epic_ids = find_epics(documents, stories, lexicon)
@@ -68,6 +68,8 @@ def _tied(
         places, criteria, notes = annexes.get(story, ((), (), ()))
         whole = replace(story, criteria=[*story.criteria, *criteria], notes=[*story.notes, *notes]) if places else story
         epic = by_id[epic_ids[story]] if story in epic_ids else None
+        if story.status is None and epic and epic.status_of_stories:
+            whole = replace(whole, status=epic.status_of_stories)
         stories[story] = ResolvedStory(
             *_values_of(whole), mentions=others, annexes=places, epic=epic, depends_on=names.get(story, ())
         )

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from compiler.forms.candidate import Candidate
+from compiler.forms.values import stated_status
 from compiler.syntax.outline import Section
 from compiler.syntax.slots import Passage, Slot
-from grammar.model import Span, Status
+from compiler.words.lexicon import Lexicon
+from grammar.model import SET_ASIDE, Span, Status
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -19,10 +21,9 @@ class ResolvedStory(Candidate):
     epic: "ResolvedEpic | None"
     depends_on: tuple[str, ...]
 
-    @property
-    def effective_status(self) -> Status | None:
-        """A story without a status follows what its epic's heading says."""
-        return self.status or (self.epic.status if self.epic else None)
+    def is_parked_by_place(self, lexicon: Lexicon) -> bool:
+        """Such a story is taken up again by moving it."""
+        return self.status is Status.PARKED and stated_status(self.slots, lexicon) is not Status.PARKED
 
     @property
     def can_be_ticked(self) -> bool:
@@ -48,6 +49,11 @@ class ResolvedEpic:
     status: Status | None = None
     stories: Sequence[ResolvedStory] = ()
     depends_on: tuple[str, ...] = ()
+
+    @property
+    def status_of_stories(self) -> Status | None:
+        """That of those which state none. An epic in progress does not say which of them are."""
+        return self.status if self.status in (Status.DONE, Status.BLOCKED, *SET_ASIDE) else None
 
 
 class Link(NamedTuple):

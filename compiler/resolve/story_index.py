@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from operator import attrgetter
+from pathlib import PurePath
 from typing import Generic, TypeVar
 
 from compiler.forms.candidate import Candidate
@@ -61,6 +62,43 @@ class Stories(Generic[S]):
     def with_title(self, title: str) -> list[S]:
         return self._by_title.get(" ".join(title.split()).casefold(), [])
 
+    def meant_by(self, name: str) -> list[S]:
+        """By id, else by title, else by place."""
+        return self.with_id(name) or self.with_title(name) or self.with_place(name)
+
+    def with_place(self, name: str) -> list[S]:
+        """Those that `PLAN/ID`, `PLAN/TITLE` or `FILE:LINE` means."""
+        if place := re.fullmatch(r"(.+):(\d{1,9})", name):
+            at = (story for story in self.all if story.span.line == int(place[2]))
+            if found := [story for story in at if PurePath(story.span.file) == PurePath(place[1])]:
+                return found
+        cuts = ((name[: slash.start()], name[slash.end() :]) for slash in re.finditer("/", name))
+        return [
+            story
+            for plan, rest in cuts
+            for story in self.with_id(rest) or self.with_title(rest)
+            if plan in _plan_names(story.span.file)
+        ]
+
+    def sole_name(self, story: S) -> str:
+        """The plainest name that means this story and no other."""
+        if len(self.by_key[id_key(story.name)]) == 1:
+            return story.name
+        plans = _plan_names(story.span.file) if len(self.of_file) > 1 else ()
+        names = (story.name, *(f"{plan}/{story.name}" for plan in plans), story.title)
+        return next((name for name in names if self.meant_by(name) == [story]), "{}:{}".format(*story.span.place))
+
+    @cached_property
+    def of_file(self) -> dict[str, list[S]]:
+        return {file: list(stories) for file, stories in groupby(self.all, key=attrgetter("span.file"))}
+
+    def seen_from(self, file: str) -> "Stories[S]":
+        """Without the stories of other files whose names this file has too."""
+        if len(self.of_file) < 2 or len(self.by_key) == len(self.all):
+            return self
+        own = {id_key(story.name) for story in self.of_file.get(file, ())}
+        return Stories([story for story in self.all if story.span.file == file or id_key(story.name) not in own])
+
     def named(self, name: str) -> S | None:
         found = self.by_key.get(id_key(name))
         return found[0] if found else None
@@ -79,6 +117,13 @@ class Stories(Generic[S]):
     def between(self, first: S, last: S) -> list[S]:
         start, end = self.position[first], self.position[last]
         return self.all[start + 1 : end] if end - start < _LONGEST_RANGE else []
+
+
+@cache
+def _plan_names(file: str) -> tuple[str, ...]:
+    """A plan goes by its file's stem, its folder, or else its whole path."""
+    path = PurePath(file)
+    return tuple(filter(None, (path.stem, path.parent.name, path.as_posix())))
 
 
 def in_commonest_form(stories: Sequence[S]) -> list[S]:

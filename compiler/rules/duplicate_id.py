@@ -2,6 +2,8 @@ import shlex
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
+from compiler.resolve.epics import rival_headings
+from compiler.resolve.resolved import ResolvedStory
 from compiler.rules.rule import Violation, rule
 from grammar.ids import id_key
 from grammar.model import Span
@@ -11,8 +13,8 @@ from grammar.model import Span
 def duplicate_id(backlog: Compilation) -> Iterator[Violation]:
     """Two different stories, or two epics, have the same id.
 
-    A patch aimed at such an id is refused. Row numbers that start again in each table are not ids in
-    this sense, and a story that is only listed again is a mention.
+    An edit that could mean either is refused. Ids may start again in each file, and row numbers in
+    each table. A story that is only listed again is a mention.
     """
     yield from _among_stories(backlog)
     yield from _among_epics(backlog)
@@ -20,23 +22,29 @@ def duplicate_id(backlog: Compilation) -> Iterator[Violation]:
 
 def _among_stories(backlog: Compilation) -> Iterator[Violation]:
     restarts = len({story.batch for story in backlog.stories.by_key.get("1", [])}) > 1
-    for first, *others in backlog.stories.by_key.values():
-        for story in others:
-            is_row_number = restarts and story.name.isdigit() and story.batch is not first.batch
-            if first.id and story.id and not is_row_number:
-                message = _both(story.id, story.title, first.title, story.span, first.span)
-                hint = f"backlogc renumber {shlex.quote(story.id)} --line {story.span.line} -b {{file}}"
+    starts = {file: id_key(stories[0].name) for file, stories in backlog.stories.of_file.items()}
+    for namesakes in (same for same in backlog.stories.by_key.values() if len(same) > 1):
+        firsts: dict[object, ResolvedStory] = {}
+        for story in (story for story in namesakes if story.id):
+            first, file = namesakes[0], story.span.file
+            if restarts and story.name.isdigit():
+                first = firsts.setdefault(story.batch, story)
+            elif starts[file] == starts[first.span.file]:
+                first = firsts.setdefault(file, story)
+            if first.id and first is not story:
+                message = _both(story.name, story.title, first.title, story.span, first.span)
+                hint = f"backlogc renumber {shlex.quote(story.name)} --line {story.span.line} -b {{file}}"
+                if first.span.file != file:
+                    hint = f"backlogc renumber {shlex.quote(backlog.stories.sole_name(story))}"
                 yield Violation(story.slots["id"].span, message, hint)
 
 
 def _among_epics(backlog: Compilation) -> Iterator[Violation]:
     for epic in backlog.epics.all:
-        headlines = [each.headline for each in epic.sections if backlog.stories.under(each) and each.role == "epic"]
-        for headline in headlines[1:]:
-            continues = id_key(headline.title).startswith(id_key(epic.title))
-            if (slot := headline.slots.get("id")) and not continues:
-                message = _both(epic.id, headline.title, epic.title, slot.span, epic.span)
-                yield Violation(slot.span, message, "give one of the two epics another id")
+        for rival in rival_headings(epic, backlog.stories):
+            span = rival.headline.slots["id"].span
+            message = _both(epic.id, rival.headline.title, epic.title, span, epic.span)
+            yield Violation(span, message, "give one of the two epics another id")
 
 
 def _both(identifier: str, title: str, other_title: str, here: Span, there: Span) -> str:

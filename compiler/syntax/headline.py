@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from compiler.markdown.inline import SYMBOL, unescape
+from compiler.syntax.line_ends import start_of_tail
 from compiler.syntax.slots import Slot
 from compiler.syntax.tags import BRACKETED, Tags, read_tags, trailing_tags
 from compiler.words.lexicon import Lexicon, remembered
@@ -64,6 +65,7 @@ class _Reader:
         if box := _BOX.match(self.text):
             self._keep("box", *box.span())
             self._skip_to(box.end() + 1 if self.text.startswith("*", box.end()) else box.end())  # An optional task.
+        self._cut_tail()
         self._leading_tags()
         if with_id and self._name() and self.name.is_ordinal:
             self._name(after_ordinal=True)
@@ -75,6 +77,12 @@ class _Reader:
         if self.text.count("~~") > 1 and self._is_title_struck():
             self._keep("strike", 0, len(self.text))
         return Headline(self.name.word, self.name.id, title, self.name.firm, self.slots, self.tags)
+
+    def _cut_tail(self) -> None:
+        start = start_of_tail(self.text, is_task="box" in self.slots)
+        if self.position < start < len(self.text):
+            self._keep("tail", start, len(self.text))
+            self.text = self.text[:start].rstrip()
 
     def _is_title_struck(self) -> bool:
         return self.text.count("~~", 0, self.slots["title"].span.start - self.span.start) % 2 == 1

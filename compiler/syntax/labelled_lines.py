@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import SYMBOL, unwrap
+from compiler.syntax.line_ends import start_of_tail
 from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon, remembered
 from grammar.fields import LONG_ROLES
@@ -55,7 +56,7 @@ def _layouts(text: str, lexicon: Lexicon) -> list[_Layout]:
             if label and not label["bare"] and (lexicon.role(label["name"]) or label["open"] or "|" in gap[0]):
                 labels.append(label)
                 ends.append(gap.start())
-    ends.append(len(text.removesuffix("\\").rstrip()) if not text.endswith("\\\\") else len(text))
+    ends.append(len(text[: start_of_tail(text)].rstrip()))
     return [_layout(text, label, end, lexicon) for label, end in zip(labels, ends, strict=True)]
 
 

@@ -6,18 +6,29 @@ from grammar.model import Span
 
 
 class Slot(NamedTuple):
-    """`span` is the value alone. `outer` adds its label or brackets, if it has any."""
+    """`span` is the value alone. `outer` adds its label or brackets, if it has any.
 
-    kind: Literal["cell", "field", "tag", "text"]
+    A `need` stands in a list of dependencies, under a label that does not say which story waits.
+    """
+
+    kind: Literal["cell", "field", "need", "tag", "text"]
     span: Span
     text: str
     outer: Span | None = None
 
 
 class Passage(NamedTuple):
-    """A line of description, a criterion or a note. `span` is its first line, and `end` its last."""
+    """A line or a block of code of a description, a criterion or a note. `span` is its first line, and `end` its last.
+
+    In a description, `text` starts with a newline for each blank line above it.
+    """
 
     text: str
     span: Span
     end: int
     is_item: bool = False
+    is_code: bool = False
+
+    @property
+    def blanks_above(self) -> int:
+        return len(self.text) - len(self.text.lstrip("\n"))

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from grammar.ids import is_id
 from grammar.model import Number, Status, tidy_number
+from grammar.text.code_blocks import code_lines
 from grammar.text.encoding import GUESSED, decode, is_codec
 from grammar.words.vocabulary import Vocabulary
 from grammar.yaml.loading import MisspeltError
@@ -16,6 +17,7 @@ from grammar.yaml.nodes import snake_case
 UNFIT = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _RAW_BYTES = re.compile("[ -~\udc80-\udcff]+")
+_ODD_SPACE = re.compile(r"[^\S \t]")
 SETTABLE = [status.value for status in Status if status is not Status.UNKNOWN]
 
 
@@ -33,7 +35,13 @@ def one_line(text: str) -> str:
 
 
 def _lines(text: str) -> str:
-    return "\n".join(" ".join(words) for line in _printable(text).splitlines() if (words := line.split()))
+    """Blank lines and indents stay. Outside code, a line has plain spaces and none at its end."""
+    lines = _printable(text).splitlines()
+    code = code_lines(lines)
+    kept = (
+        line if at in code and line.strip() else _ODD_SPACE.sub(" ", line).rstrip() for at, line in enumerate(lines)
+    )
+    return "\n".join(kept).strip("\n") if len(lines) > 1 else " ".join("".join(lines).split())
 
 
 def _identifier(text: str) -> str:

@@ -31,6 +31,27 @@ def test_a_cell_that_the_formatter_would_drop_is_a_refusal():
 
 
 def test_formatting_that_would_change_a_story_is_refused(monkeypatch):
-    monkeypatch.setattr("mdformat.text", lambda text, **options: text.replace("[x] S-1", "[ ] x S-1"))
+    monkeypatch.setattr("mdformat.text", lambda text, **options: text.replace("[x] S-1", "[ x] S-1"))
     with pytest.raises(RefusedError, match="formatting would change how S-1 is read"):
         tidy(compiled("- [x] S-1: Cart\n"))
+
+
+@pytest.mark.parametrize(
+    "construct",
+    [
+        "See[^a].\n\n[^a]: One line,\n    and more.\n\n    A second paragraph.",
+        "[^Unused]: word",
+        "A [[Wiki link|name]], ![[plan.png]] and ==marked== text. ^k3",
+        "> [!NOTE]\n> Mind the step.",
+        '!!! note "Mind"\n    The step.',
+        "$$\na_1 * b_2 \\\\\n- c\n$$",
+        r"Costs \$5 &amp; more: $a\,b * c_1$, \#no-tag, {% raw %}.",
+        "Term\n: Its meaning",
+        "- [~] S-2: Nail\n- [ ]* S-3: Sand",
+        "Two  \nlines",
+    ],
+)
+def test_what_the_formatter_does_not_know_is_kept(construct):
+    assert (
+        formatted(f"{construct}\n\n# Roof\n* [ ] S-1: Saw\n").decode() == f"{construct}\n\n# Roof\n\n- [ ] S-1: Saw\n"
+    )

@@ -1,4 +1,7 @@
-"""The writer's six laws, on generated backlogs. A refusal fails these tests."""
+"""The writer's laws, on generated backlogs; that on names is in `test_names.py`.
+
+A refusal fails these tests.
+"""
 
 import re
 from dataclasses import fields, replace

@@ -1,12 +1,14 @@
 """What a new story or epic is called and where it belongs, when the patch does not say."""
 
 import re
+import shlex
 from collections import Counter
 from functools import cached_property
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import in_commonest_form
+from grammar.errors import RefusedError
 from grammar.ids import IdIssuer, is_id
 from grammar.model import SET_ASIDE, Status
 from grammar.words.plurals import in_case_of
@@ -29,10 +31,30 @@ class Naming:
         if not (sample and sample.id):
             is_empty = not self._backlog.stories.all
             return self.stories.after(next(reversed(self._backlog.retired), FIRST_ID)) if is_empty else None
+        if sample.has_issue_number:
+            return None
         theirs, ours = _EPIC_NUMBER.search(sample.epic.id if sample.epic else ""), _EPIC_NUMBER.search(epic_id or "")
         if not (theirs and ours):
             return self.stories.after(sample.id)
         return self.stories.after(re.sub(rf"^(\D*0*){theirs[0]}(?=[.-]\D*\d)", rf"\g<1>{ours[0]}", sample.id))
+
+    def part_id(self, whole: str) -> str | None:
+        """`4.2a`. Only a tracker can give the number after an issue's."""
+        is_lettered = not whole[-1].isdigit()
+        return None if is_lettered and self._is_issue_number(whole) else self.stories.part_of(whole)
+
+    def other_id(self, old: str) -> str:
+        if self._is_issue_number(old):
+            problem = f"{old} is an issue's number, and only the tracker can give another"
+            raise RefusedError(problem, hint=f"name the new id: backlogc renumber {shlex.quote(old)} NEW_ID")
+        return self.stories.after(old)
+
+    @cached_property
+    def has_issue_numbers(self) -> bool:
+        return any(story.has_issue_number for story in self._backlog.stories.all)
+
+    def _is_issue_number(self, identifier: str) -> bool:
+        return any(story.has_issue_number for story in self._backlog.stories.with_id(identifier))
 
     def epic_id(self, given: str | None, title: str) -> str:
         """Where epics have no ids, the title serves as one."""
@@ -49,6 +71,7 @@ class Naming:
             return Status.TODO
         can_say = not epic.stories or epic.stories[-1].has_place_for("status")
         implied = epic.home.status_for(Status.TODO if can_say else None, self._backlog.lexicon)
+        implied = implied or epic.status_of_stories
         return implied if implied and implied in SET_ASIDE else Status.TODO
 
     def priority(self, priority: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from compiler.compilation import Compilation
-from compiler.lookup import ambiguous, no_epic, no_story
+from compiler.lookup import ambiguous, no_epic, no_story, refuse_ambiguous_epic
 from compiler.resolve.dependencies import epic_reference
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.to_model import story_model
@@ -141,12 +141,15 @@ class Draft:
         found = self._live(self.backlog.stories.with_title(title), key)
         return [draft for draft in found if draft.story.title.casefold() == key]
 
+    def meant_by(self, name: str) -> list[StoryDraft]:
+        return self.with_id(name) or self.with_title(name) or self._live(self.backlog.stories.with_place(name), "")
+
     def story(self, name: str, line: int | None = None) -> StoryDraft:
         """The one story that `name` means."""
-        named = self.with_id(name) or self.with_title(name)
-        found = [draft for draft in named if line in (None, draft.story.line)]
+        found = [draft for draft in self.meant_by(name) if line in (None, draft.story.line)]
         if len(found) > 1:
-            raise ambiguous(name, [draft.story for draft in found])
+            sole_name = self.backlog.stories.sole_name
+            raise ambiguous(name, [(each.story, sole_name(each.origin) if each.origin else name) for each in found])
         if not found:
             raise no_story(name, self.backlog, self.is_retired(name), line)
         return found[0]
@@ -162,20 +165,27 @@ class Draft:
             return found
         raise no_epic(name, (epic.id for epic in self.epics))
 
+    def sole_epic(self, name: str) -> EpicDraft:
+        """The epic that a person's name for it means."""
+        refuse_ambiguous_epic(name, self.backlog)
+        return self.epic(name)
+
     def add_epic(self, epic: EpicDraft) -> None:
         self.epics.append(epic)
         self._epics_by_id[self.backlog.lexicon.epic_key(epic.id)] = epic
         self._epics_by_title.setdefault(id_key(epic.title), epic)
         self._note_needs(epic, epic.depends_on)
 
-    def replace_references(self, old: str, new: list[str]) -> None:
-        """Whatever waits for `old` waits for `new` instead."""
+    def replace_references(self, old: str, new: list[str], file: str | None = None) -> None:
+        """Whatever waits for `old` waits for `new` instead. `file` narrows that to the stories of one file."""
 
         def replaced(names: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(dict.fromkeys(each for name in names for each in (new if name == old else [name])))
 
         origins = (owner for owner in self.backlog.waiting_for.get(old, []) if isinstance(owner, ResolvedStory))
-        for owner in [*map(self.drafted, origins), *self._waiting.pop(old, ())]:
+        for owner in [*map(self.drafted, origins), *self._waiting.get(old, ())]:
+            if file and not (owner.origin and owner.origin.span.file == file):
+                continue
             if isinstance(owner, StoryDraft):
                 self.change(owner, depends_on=replaced(owner.story.depends_on))
             else:

@@ -3,6 +3,8 @@
 import shlex
 from functools import singledispatch
 
+from compiler.resolve.resolved import ResolvedEpic
+from compiler.syntax.line_ends import with_lead_of
 from grammar import patch
 from grammar.errors import RefusedError
 from grammar.fields import FIELDS, LONG, TEXT_FIELDS
@@ -55,12 +57,12 @@ def set_description(op: patch.SetDescription, draft: Draft) -> Outcome:
 
 @apply.register
 def set_title(op: patch.SetTitle, draft: Draft) -> Outcome:
-    if not draft.with_id(op.story) and not draft.with_title(op.story) and draft.with_title(op.title):
+    if not draft.meant_by(op.story) and draft.with_title(op.title):
         return Outcome(changed=False, says=f"title: {op.title}")
     before = draft.story(op.story, op.line).story
-    outcome = _set(op, draft, "title", op.title)
+    outcome = _set(op, draft, "title", title := with_lead_of(before.title, op.title))
     if not before.id:
-        draft.replace_references(before.title, [op.title])
+        draft.replace_references(before.title, [title])
     return outcome
 
 
@@ -79,7 +81,7 @@ def add_note(op: patch.AddNote, draft: Draft) -> Outcome:
         return Outcome(changed=changed, says=f"{target.story.name} note: {op.text}", id=target.story.name)
     if not op.epic or op.story:
         raise RefusedError("a note belongs to one story or one epic", hint="give either `story` or `epic`")
-    epic = draft.epic(op.epic)
+    epic = draft.sole_epic(op.epic)
     if changed := op.text not in epic.notes:
         epic.notes.append(op.text)
     return Outcome(changed=changed, says=f"epic {epic.id} note: {op.text}", id=epic.id)
@@ -87,7 +89,8 @@ def add_note(op: patch.AddNote, draft: Draft) -> Outcome:
 
 @apply.register
 def add_dependency(op: patch.AddDependency, draft: Draft) -> Outcome:
-    target, needed = draft.story(op.story, op.line), _reference(op.on, draft)
+    target = draft.story(op.story, op.line)
+    needed = _reference(op.on, draft, target.story.file)
     if needed == target.story.name:
         raise RefusedError(f"{needed} cannot wait for itself", hint="name another story")
     changed = draft.change(target, depends_on=tuple(dict.fromkeys((*target.story.depends_on, needed))))
@@ -98,7 +101,7 @@ def add_dependency(op: patch.AddDependency, draft: Draft) -> Outcome:
 def remove_dependency(op: patch.RemoveDependency, draft: Draft) -> Outcome:
     target = draft.story(op.story, op.line)
     needed = next((name for name in target.story.depends_on if id_key(name) == id_key(op.on)), None)
-    needed = needed or (op.on if draft.is_retired(op.on) else _reference(op.on, draft))
+    needed = needed or (op.on if draft.is_retired(op.on) else _reference(op.on, draft, target.story.file))
     changed = draft.change(target, depends_on=tuple(name for name in target.story.depends_on if name != needed))
     return Outcome(changed=changed, says=f"{target.story.name} does not wait for {needed}", id=target.story.name)
 
@@ -110,7 +113,7 @@ def add_epic(op: patch.AddEpic, draft: Draft) -> Outcome:
             hint = "choose another id, or leave it out"
             raise RefusedError(f'epic {known.id} exists, and is "{known.title}"', hint=hint)
         return Outcome(changed=False, says=f"epic {known.id}: {known.title}", id=known.id)
-    after = draft.epic(op.after) if op.after else _last_epic(draft)
+    after = draft.sole_epic(op.after) if op.after else _last_epic(draft)
     identifier, priority = draft.naming.epic_id(op.id, op.title), op.priority and draft.naming.priority(op.priority)
     draft.add_epic(EpicDraft(identifier, op.title, priority=priority, after=after, op=draft.op))
     return Outcome(changed=True, says=f"epic {identifier}: {op.title}", id=identifier)
@@ -125,7 +128,7 @@ def _last_epic(draft: Draft) -> EpicDraft | None:
 
 @apply.register
 def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
-    epic = draft.epic(op.epic) if op.epic else None
+    epic = draft.sole_epic(op.epic) if op.epic else None
     for same in (each.story for each in draft.with_title(op.title)):
         is_there = id_key(same.id or "") == id_key(op.id) if op.id else (not epic or same.epic == epic.id)
         if is_there:
@@ -133,11 +136,16 @@ def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
     epic = epic or _default_epic(draft)
     near = epic.nearest_existing if epic else None
     identifier = _claim(op.id, draft) if op.id else draft.naming.story_id(epic.id if epic else None, near)
-    story = _new_story(op, epic.id if epic else None, identifier, draft)
+    story = _new_story(op, epic.id if epic else None, identifier, draft, _file_of(near))
     if epic and not op.status:
         story = story.model_copy(update={"status": draft.naming.first_status(epic.origin)})
     draft.place(StoryDraft(story))
     return Outcome(changed=True, says=_id_and_title(story), id=story.name)
+
+
+def _file_of(epic: ResolvedEpic | None) -> str:
+    """Where a new story of the epic lands."""
+    return epic.stories[-1].span.file if epic and epic.stories else ""
 
 
 def _id_and_title(story: Story) -> str:
@@ -155,7 +163,7 @@ def _default_epic(draft: Draft) -> EpicDraft | None:
 def split(op: patch.Split, draft: Draft) -> Outcome:
     """The whole becomes the first part, and so keeps all that was written under it."""
     titles = [part.title for part in op.into]
-    is_gone = not draft.with_id(op.story) and (op.story in titles or not draft.with_title(op.story))
+    is_gone = not draft.with_id(op.story) and (op.story in titles or not draft.meant_by(op.story))
     if is_gone and all(map(draft.with_title, titles)):
         return Outcome(changed=False, says=f"{op.story} is split", id=op.story)
     whole = last = draft.story(op.story, op.line)
@@ -179,10 +187,11 @@ def split(op: patch.Split, draft: Draft) -> Outcome:
 
 
 def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
-    identifier = _claim(part.id, draft) if part.id else whole.id and draft.ids.part_of(whole.id)
-    own = _new_story(part, whole.epic, identifier, draft)
+    identifier = _claim(part.id, draft) if part.id else whole.id and draft.naming.part_id(whole.id)
+    own = _new_story(part, whole.epic, identifier, draft, whole.file)
     inherited = {
         **{field.name: getattr(own, field.name) or getattr(whole, field.name) for field in TEXT_FIELDS},
+        "title": with_lead_of(whole.title, part.title),
         "status": part.status or (Status.TODO if whole.status is Status.UNKNOWN else whole.status),
         "depends_on": tuple(dict.fromkeys(whole.depends_on + own.depends_on)),
         "fields": whole.fields | own.fields,
@@ -196,7 +205,7 @@ def move(op: patch.Move, draft: Draft) -> Outcome:
     after = draft.story(op.after) if op.after else None
     if after is target or not (after or op.epic):
         raise RefusedError(f"where should {target.story.name} go?", hint="give `epic`, or another story as `after`")
-    epic = draft.epic(op.epic).id if op.epic else after and after.story.epic
+    epic = draft.sole_epic(op.epic).id if op.epic else after and after.story.epic
     if after and after.story.epic != epic:
         raise RefusedError(f"{after.story.name} is not in epic {epic}", hint="give either `epic` or `after`")
     if after:
@@ -215,7 +224,7 @@ def renumber(op: patch.Renumber, draft: Draft) -> Outcome:
         return Outcome(changed=False, says=f"{op.story} is renumbered", id=op.id)
     target = draft.story(op.story, op.line)
     old = target.story
-    new = _claim(op.id, draft) if op.id else draft.ids.after(old.id or FIRST_ID)
+    new = _claim(op.id, draft) if op.id else draft.naming.other_id(old.id or FIRST_ID)
     draft.change(target, id=new)
     _hand_over(old, [new], draft)
     return Outcome(changed=True, says=f"{old.name} is now {new}", id=new)
@@ -235,7 +244,7 @@ def remove(op: patch.Remove, draft: Draft) -> Outcome:
 @apply.register
 def reorder_epics(op: patch.ReorderEpics, draft: Draft) -> Outcome:
     stated = [draft.epic(origin.id) for origin in draft.backlog.stated_order]
-    order = list(dict.fromkeys([*map(draft.epic, op.order), *stated]))
+    order = list(dict.fromkeys([*map(draft.sole_epic, op.order), *stated]))
     draft.new_order = order if order != stated else []
     return Outcome(changed=order != stated, says="order: " + ", ".join(epic.id for epic in order))
 
@@ -246,16 +255,15 @@ def add_field(op: patch.AddField, draft: Draft) -> Outcome:
     draft.new_field = op.field if lacking else None
     if op.field == "status":
         for origin in lacking:
-            of_epic = origin.epic.status if origin.epic else None
-            implied = of_epic if of_epic not in (Status.WIP, Status.UNKNOWN) else None
-            draft.change(draft.drafted(origin), status=origin.status or implied or Status.TODO)
+            draft.change(draft.drafted(origin), status=origin.status or Status.TODO)
     return Outcome(changed=bool(lacking), says=f"every story has a place for its {op.field.replace('_', ' ')}")
 
 
 @apply.register
 def assign_ids(op: patch.AssignIds, draft: Draft) -> Outcome:
     stories = draft.backlog.stories.all
-    sample = f"{op.prefix.rstrip('-')}-000" if op.prefix else next((s.id for s in reversed(stories) if s.id), FIRST_ID)
+    own = (story.id for story in reversed(stories) if story.id and not story.has_issue_number)
+    sample = f"{op.prefix.rstrip('-')}-000" if op.prefix else next(own, FIRST_ID)
     lacking = [draft.drafted(origin) for origin in stories if not origin.id]
     for target in lacking:
         draft.change(target, id=(new := draft.ids.after(sample)))
@@ -265,7 +273,7 @@ def assign_ids(op: patch.AssignIds, draft: Draft) -> Outcome:
     return Outcome(changed=bool(lacking), says="every story has an id")
 
 
-def _new_story(new: patch.NewStory, epic: str | None, identifier: str | None, draft: Draft) -> Story:
+def _new_story(new: patch.NewStory, epic: str | None, identifier: str | None, draft: Draft, file: str) -> Story:
     """A field of text that has no key of its own in a patch comes among the `fields`."""
     names = {field.role: field.name for field in TEXT_FIELDS if field.name not in patch.NewStory.model_fields}
     known = {label: name for label in new.fields if (name := names.get(draft.backlog.lexicon.role(label) or ""))}
@@ -278,7 +286,7 @@ def _new_story(new: patch.NewStory, epic: str | None, identifier: str | None, dr
         points=new.points,
         priority=new.priority and draft.naming.priority(new.priority),
         status=new.status or Status.TODO,
-        depends_on=tuple(dict.fromkeys(_reference(name, draft) for name in new.depends_on)),
+        depends_on=tuple(dict.fromkeys(_reference(name, draft, file) for name in new.depends_on)),
         description=new.description or None,
         criteria=new.criteria,
         notes=new.notes,
@@ -295,18 +303,25 @@ def _claim(identifier: str, draft: Draft) -> str:
     return identifier
 
 
-def _reference(name: str, draft: Draft) -> str:
-    is_story = draft.with_id(name) or draft.with_title(name)
-    epic = None if is_story else draft.find_epic(name)
-    return epic.reference if epic else draft.story(name).story.name
+def _reference(name: str, draft: Draft, file: str) -> str:
+    """What a story in `file` writes to wait for `name`. There, a name that several files have means the file's own."""
+    if not draft.meant_by(name) and draft.find_epic(name):
+        return draft.sole_epic(name).reference
+    needed = draft.story(name)
+    namesakes = draft.meant_by(needed.story.name)
+    if ([each for each in namesakes if each.story.file == file] or namesakes) != [needed]:
+        problem = f"a dependency would have to say {needed.story.name}, which also names another story"
+        raise RefusedError(problem, hint=f"backlogc renumber {shlex.quote(name)}")
+    return needed.story.name
 
 
 def _hand_over(old: Story, successors: list[str], draft: Draft) -> None:
     """Retire a story's name, unless another story has it too."""
-    if not (old.id and draft.with_id(old.id)):
-        draft.replace_references(old.name, successors)
-        if old.id:
-            draft.retired.append(old.id)
+    namesakes = draft.with_id(old.id) if old.id else []
+    if all(each.story.file != old.file for each in namesakes):
+        draft.replace_references(old.name, successors, old.file if namesakes else None)
+    if old.id and not namesakes:
+        draft.retired.append(old.id)
 
 
 def _refuse_other_column(target: StoryDraft, after: StoryDraft) -> None:

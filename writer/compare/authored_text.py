@@ -38,6 +38,9 @@ def _other_words(story: ResolvedStory) -> Counter[str]:
         if role not in ("strike", "box")
     ]
     spans += [each.span for each in (*story.description, *story.criteria, *story.notes)]
+    spans += [
+        source.span(n) for each in story.description if each.is_code for n in range(each.span.line + 1, each.end + 1)
+    ]
     own = {span for span in spans if span.file == source.name and story.span.line <= span.line <= story.end}
     return words - Counter(word for span in own for word in fold(source.text(span)))
 

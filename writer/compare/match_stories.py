@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
-from grammar.ids import id_key
+from grammar.ids import SIGN, id_key
 from grammar.words.vocabulary import fold
 
 _TYPO = 0.75
@@ -34,7 +34,7 @@ def match_stories(old: Compilation, new: Compilation) -> dict[ResolvedStory, Res
 
 def is_surely_same(old_title: str, new_title: str) -> bool:
     """Words were only added, dropped or respelt. Any other title may be another story's that took the id."""
-    old, new = fold(old_title), fold(new_title)
+    old, new = ((*fold(title), *SIGN.findall(title)) for title in (old_title, new_title))
     edits = [
         (old[a:b], new[c:d]) for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes() if kind == "replace"
     ]

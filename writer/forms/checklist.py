@@ -34,7 +34,8 @@ class ChecklistWriter(HeadlinedWriter):
 
     def end_of_headline(self, origin: ResolvedStory) -> int:
         """The last line of the item's wrapped text."""
-        line, wrapped = origin.span.line, {passage.span.line for passage in origin.description if not passage.is_item}
+        line = origin.span.line
+        wrapped = {each.span.line for each in origin.description if not (each.is_item or each.is_code)}
         while line + 1 in wrapped:
             line += 1
         return line
@@ -57,10 +58,12 @@ class ChecklistWriter(HeadlinedWriter):
         return [Line(self._bullet(origin) + field)]
 
     def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
-        if role == "status" and not context.style.sample(origin.form, role):
-            context.buffer.replace(origin.span.part(0, 0), context.style.box(now.status or Status.TODO) + " ")
-        else:
-            super().add_value(origin, role, now, context)
+        status = now.status or Status.TODO
+        if role == "status" and "box" not in origin.slots and not context.style.sample(origin.form, role):
+            context.buffer.replace(origin.span.part(0, 0), context.style.box(status) + " ")
+            if context.style.has_box_for(status):
+                return
+        super().add_value(origin, role, now, context)
 
     def place(self, arrivals: list[Arrival], point: InsertionPoint, rank: Rank, context: RenderContext) -> None:
         template = point.template

@@ -51,6 +51,8 @@ def _name_edits(line: str, headline: Headline, identifier: str | None, title: st
     yield old_title.start, old_title.end, title
     if remark := headline.slots.get("description"):
         yield start_of_remark(line, remark.span), remark.span.end, ""
+    if tail := headline.slots.get("tail"):
+        yield tail.span.start, tail.span.end, ""
 
 
 def _by_bracket(headline: Headline) -> dict[Span, list[tuple[str, Slot]]]:

@@ -11,6 +11,7 @@ from writer.apply.draft import StoryDraft
 from writer.style.context import RenderContext
 from writer.style.insertion_points import InsertionPoint
 from writer.text.edit_buffer import Line, Rank
+from writer.text.line_prefixes import first_line
 
 
 class Arrival(NamedTuple):
@@ -36,13 +37,17 @@ class FormWriter(Protocol):
     def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
         """Write a short value for which the story has no slot."""
 
+    def state_status(self, origin: ResolvedStory, now: Story, context: RenderContext) -> None:
+        """Write the status that the story has from its place, before it leaves that place."""
+        self.add_value(origin, "status", now, context)
+
     def add_other(self, origin: ResolvedStory, name: str, text: str, context: RenderContext) -> None:
         """Write a value that is none of the known fields, and for which the story has no slot."""
 
     def add_field(self, stories: dict[ResolvedStory, Story], role: str, context: RenderContext) -> bool:
         """Give each a slot, with its value. False if the value is left to the story's own edit."""
 
-    def set_description(self, origin: ResolvedStory, lines: list[str], context: RenderContext) -> None: ...
+    def set_description(self, origin: ResolvedStory, text: str, context: RenderContext) -> None: ...
 
     def add_items(
         self, origin: ResolvedStory, role: str, now: Story, items: Sequence[str], context: RenderContext
@@ -79,7 +84,7 @@ def own_lines(arrival: Arrival, form: FormWriter) -> list[Line] | None:
     origin = arrival.draft.origin
     if not origin or writer_of(origin) is form:
         return arrival.lifted
-    if origin.end > origin.span.line:
-        problem = f"{arrival.draft.story.name} has text under it, and would go among stories of another form"
+    if origin.end > origin.span.line or "tail" in origin.slots or "<!--" in first_line(origin):
+        problem = f"{arrival.draft.story.name} has text under or after it, and would go among stories of another form"
         raise RefusedError(problem, hint="move it by hand")
     return None

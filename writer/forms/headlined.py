@@ -9,6 +9,7 @@ from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Passage
 from grammar.fields import SHORT_ROLES
 from grammar.model import Story
+from grammar.text.code_blocks import code_lines
 from writer.forms.clone_headline import start_of_remark
 from writer.forms.form_writer import FormWriter
 from writer.forms.item_lists import continue_list
@@ -79,19 +80,21 @@ class HeadlinedWriter(FormWriter):
             self.add_value(origin, role, now, context)
         return True
 
-    def set_description(self, origin: ResolvedStory, lines: list[str], context: RenderContext) -> None:
-        for passage in origin.description[1:] if lines else origin.description:
+    def set_description(self, origin: ResolvedStory, text: str, context: RenderContext) -> None:
+        """The new text starts where the old did, unless either opens with code, which needs lines of its own."""
+        file, old = origin.span.file, origin.description
+        is_in_place = bool(text and old) and not (old[0].is_code or 0 in code_lines(text.splitlines()))
+        for passage in old[1:] if is_in_place else old:
             _delete(passage, origin, context)
-        file, lines = origin.span.file, list(map(context.line, lines))
-        if lines and origin.description:
-            span = origin.description[0].span
-            indent = (
-                self.indent(origin) if span.line == origin.span.line else blanked(line_prefix(context.line_at(span)))
-            )
-            context.buffer.replace(span, lines[0])
-            context.buffer.insert(file, span.line, [indent + line for line in lines[1:]], Rank.FIRST)
-        elif lines:
-            paragraph = self.set_off([Line(self.indent(origin) + line) for line in lines])
+        if is_in_place:
+            span = old[0].span
+            is_remark = span.line == origin.span.line
+            indent = self.indent(origin) if is_remark else blanked(line_prefix(context.line_at(span)))
+            first, *rest = context.prose(text, indent)
+            context.buffer.replace(span, first[len(indent) :])
+            context.buffer.insert(file, span.line, rest, Rank.FIRST)
+        elif text:
+            paragraph = self.set_off(list(map(Line, context.prose(text, self.indent(origin)))))
             context.buffer.insert(file, self.place_of_first("description", origin), paragraph, Rank.FIRST)
 
     def add_items(
@@ -135,4 +138,5 @@ def _delete(passage: Passage, origin: ResolvedStory, context: RenderContext) -> 
     if span.line == origin.span.line:
         context.buffer.replace(span._replace(start=start_of_remark(context.line_at(span), span)), "")
     else:
-        context.buffer.delete(span.file, span.line)
+        for line in range(span.line - passage.blanks_above, passage.end + 1):
+            context.buffer.delete(span.file, line)

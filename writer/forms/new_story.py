@@ -59,7 +59,7 @@ def new_story(story: Story, template: ResolvedStory, form: HeadlinedWriter, cont
     criteria = form.criteria(story.criteria, template, False, context) if story.criteria else []
     return NewStory(
         Line(headline),
-        [Line(form.indent(template) + context.line(line)) for line in (story.description or "").splitlines()],
+        list(map(Line, context.prose(story.description or "", form.indent(template)))),
         ([*rows, GAP] if rows else []) + _laid_out(fields, template, context),
         criteria + form.notes(story.notes, template, context),
     )
@@ -76,8 +76,11 @@ def _headline(story: Story, template: ResolvedStory, title: str, context: Render
         lambda role, slot: _tag(role, slot, story, template, context),
     )
     if box := template.slots.get("box"):
-        line = splice(line, [(box.span.start, box.span.end, context.style.box(_box_status(story, template, context)))])
-        written.add("status")
+        status = _box_status(story, template, context)
+        end = box.span.end + line.startswith("*", box.span.end)  # The star makes the template alone optional.
+        line = splice(line, [(box.span.start, end, context.style.box(status))])
+        if context.style.has_box_for(status):
+            written.add("status")
     return line, written
 
 
@@ -100,7 +103,7 @@ def _box_status(story: Story, template: ResolvedStory, context: RenderContext) -
 def _needs_writing(role: str, story: Story, template: ResolvedStory, context: RenderContext) -> bool:
     """What the heading above says need not be said again."""
     if role == "status":
-        return story.status not in (None, template.section.status_for(None, context.backlog.lexicon) or Status.TODO)
+        return story.status not in (None, context.implied_status(story, template.section) or Status.TODO)
     if role == "priority":
         ranked = template.section.nearest("priority")
         return story.priority not in (None, ranked.priority if ranked else None)

@@ -1,5 +1,6 @@
 """New and moved rows of a table of stories."""
 
+from compiler.forms.table import REMARK, REMARKED_ROLES
 from compiler.markdown import escape
 from compiler.markdown.tables import PIPE
 from compiler.resolve.resolved import ResolvedStory
@@ -9,34 +10,67 @@ from grammar.model import Story
 from writer.style.context import RenderContext, no_column
 
 
-def new_row(story: Story, columns: Columns, template: ResolvedStory | None, context: RenderContext) -> str:
-    """`template` is a story whose emphasis and marks the row copies."""
+def new_row(
+    story: Story, columns: Columns, template: ResolvedStory | None, stated: list[str], context: RenderContext
+) -> str:
+    """`template` is a story whose emphasis and marks the row copies. A `stated` role with no column is a comment."""
     cells, others = _cells(story, columns, template, context), _other_columns(columns)
     for name, text in story.fields.items():
         if name.casefold() in others:
             cells[others[name.casefold()]] = escape.cell(context.inline(text))
         elif not context.backlog.lexicon.is_nothing(text):
             raise no_column(story.name, name, columns)
+    cells[columns.of.get("title", 0)] += _remarks(story, [role for role in stated if role not in columns.of], context)
     return context.buffer.padding(columns.table).row(cells)
 
 
 def moved_row(
-    text: str, story: Story, source: Columns, target: Columns, template: ResolvedStory | None, context: RenderContext
+    text: str,
+    story: Story,
+    source: Columns,
+    target: Columns,
+    template: ResolvedStory | None,
+    stated: list[str],
+    context: RenderContext,
 ) -> str:
-    """The row `text` in another table. A cell that has no column there is kept in a comment."""
-    old = _split(text, source)
+    """The row `text` in another table. A value that has no column there is kept in a comment."""
+    lexicon = context.backlog.lexicon
     cells, others = _cells(story, target, template, context), _other_columns(target)
+    for remark in REMARK.finditer(text):  # Left by an earlier move.
+        if (column := others.get(remark[1].casefold())) is not None:
+            cells[column] = remark[2]
+        if column is not None or lexicon.role(remark[1]) in REMARKED_ROLES:
+            text = text.replace(remark[0], "")
+    old = _split(text, source)
     shares_name_cell = ("id" in source.of) != ("id" in target.of)
     for role in source.of.keys() & target.of.keys():
-        if not (role == "title" and shares_name_cell):
+        is_left_to_old_place = role == "status" and lexicon.is_nothing(old[source.of[role]]) and role in stated
+        if not (role == "title" and shares_name_cell) and not is_left_to_old_place:
             cells[target.of[role]] = old[source.of[role]]
+    remarks = ""
+    for role in (role for role in stated if role not in target.of):
+        was = old[source.of[role]] if role in source.of else ""
+        remarks += _remarks(story, [role], context) if lexicon.is_nothing(was) else _remark(_label(role, context), was)
     for name, column in _other_columns(source).items():
         if name in others:
             cells[others[name]] = old[column]
-        elif not context.backlog.lexicon.is_nothing(old[column]):
-            remark = f"{source.names[column]}: {old[column]}".replace("-->", "--&gt;")
-            cells[target.of.get("title", 0)] += f" <!-- {remark} -->"
+        elif not lexicon.is_nothing(old[column]):
+            remarks += _remark(source.names[column], old[column])
+    cells[target.of.get("title", 0)] += remarks
     return context.buffer.padding(target.table).row(cells)
+
+
+def _remarks(story: Story, roles: list[str], context: RenderContext) -> str:
+    values = {_label(role, context): _value(role, story, None, context) or "" for role in roles}
+    return "".join(_remark(label, escape.cell(value)) for label, value in values.items())
+
+
+def _label(role: str, context: RenderContext) -> str:
+    return context.style.word(f"field.{role}")
+
+
+def _remark(name: str, markdown: str) -> str:
+    return f" <!-- {name}: {markdown.replace('-->', '--&#62;')} -->"
 
 
 def _split(text: str, columns: Columns) -> list[str]:

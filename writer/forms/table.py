@@ -10,7 +10,7 @@ from compiler.syntax.columns import Columns
 from compiler.syntax.slots import Slot
 from grammar.errors import RefusedError
 from grammar.fields import FIELD_OF, TEXT_FIELDS, Kind, fields_of
-from grammar.model import Status, Story
+from grammar.model import SET_ASIDE, Status, Story
 from writer.apply.draft import StoryDraft
 from writer.forms.add_column import add_column
 from writer.forms.form_writer import Arrival, FormWriter, own_lines, writer
@@ -39,6 +39,9 @@ class TableWriter(FormWriter):
     def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
         raise no_place(origin.name, role, origin.span.file)
 
+    def state_status(self, origin: ResolvedStory, now: Story, context: RenderContext) -> None:
+        """A row is written anew where it lands."""
+
     def add_other(self, origin: ResolvedStory, name: str, text: str, context: RenderContext) -> None:
         raise no_column(origin.name, name, _row_of(origin)[0])
 
@@ -51,10 +54,10 @@ class TableWriter(FormWriter):
             add_column(table, {table.header: context.style.word(f"field.{role}"), **cells}, role == "id", context)
         return True
 
-    def set_description(self, origin: ResolvedStory, lines: list[str], context: RenderContext) -> None:
+    def set_description(self, origin: ResolvedStory, text: str, context: RenderContext) -> None:
         if "description" not in origin.slots:
             raise no_place(origin.name, "description", origin.span.file)
-        context.put(origin.slots["description"], "<br>".join(map(context.inline, lines)))
+        context.put(origin.slots["description"], "<br>".join(map(context.inline, text.splitlines())))
 
     def add_items(
         self, origin: ResolvedStory, role: str, now: Story, items: Sequence[str], context: RenderContext
@@ -120,31 +123,36 @@ def _row(
     if not columns:
         values = [context.value("title" if role == "story" else role, story) or "" for role in _FIRST_COLUMNS]
         return f"| {' | '.join(map(escape.cell, values))} |"
-    if lifted and source is columns:
+    stated = _roles_to_state(draft, columns, point, context)
+    says_status = "status" not in stated or (draft.origin and draft.origin.status_slot)
+    if lifted and source is columns and says_status:
         return lifted[0].text
-    _refuse_lack_of_room(story, columns, point)
     template = point.template if point.template and point.template.row else None
     if lifted and source:
-        return moved_row(lifted[0].text, story, source, columns, template, context)
-    return new_row(story, columns, template, context)
+        return moved_row(lifted[0].text, story, source, columns, template, stated, context)
+    for role in (role for role in stated if role not in columns.of and not draft.origin):
+        if not (role == "status" and story.status is Status.TODO):  # Nobody asked for that value.
+            raise no_place(story.name, role, point.file)
+    return new_row(story, columns, template, stated, context)
 
 
-def _refuse_lack_of_room(story: Story, columns: Columns, point: InsertionPoint) -> None:
-    """What a heading above says needs no column."""
-    above = list(point.section.lineage()) if point.section else []
-    implied = next((section.status for section in above if section.status), Status.TODO)
+def _roles_to_state(draft: StoryDraft, columns: Columns, point: InsertionPoint, context: RenderContext) -> list[str]:
+    """The story's values, less those that a heading above the point says."""
+    story, lexicon = draft.story, context.backlog.lexicon
+    implied = context.implied_status(story, point.section)
+    was_parked = draft.origin and draft.origin.is_parked_by_place(lexicon) and story.status is Status.PARKED
+    follows_place = was_parked or (not story.status and implied in SET_ASIDE)
+    is_ticked = "tick" in columns.of
     needs = {
         "points": story.points is not None,
-        "status": story.status not in (None, implied, Status.PARKED) and "tick" not in columns.of,
+        "status": (story.status or Status.TODO) is not (implied or Status.TODO) and not (follows_place or is_ticked),
         **{field.role: getattr(story, field.name) for field in TEXT_FIELDS},
         "depends_on": any(name not in " ".join(story.fields.values()) for name in story.depends_on),
         "description": story.description,
     }
-    if story.priority in [section.priority for section in above]:
+    if point.section and story.priority in [section.priority for section in point.section.lineage()]:
         del needs["priority"]
-    for role, is_needed in needs.items():
-        if is_needed and role not in columns.of:
-            raise no_place(story.name, role, point.file)
+    return [role for role, is_needed in needs.items() if is_needed]
 
 
 def _annexes(draft: StoryDraft, columns: Columns | None, file: str, context: RenderContext) -> list[Line]:

@@ -107,7 +107,8 @@ def add_tag(origin: ResolvedStory, role: str, story: Story, context: RenderConte
     ):
         context.buffer.replace(points.span.end_point, ", " + tag_text(role, story, origin.form, context))
     else:
-        context.buffer.replace(origin.span.end_point, new_tag(role, story, origin.form, context))
+        end = origin.slots["tail"].span.part(0, 0) if "tail" in origin.slots else origin.span.end_point
+        context.buffer.replace(end, new_tag(role, story, origin.form, context))
 
 
 def _is_in_round_brackets(slot: Slot, context: RenderContext) -> bool:

@@ -7,11 +7,14 @@ from string import ascii_lowercase
 from compiler.compilation import Compilation
 from compiler.forms.candidate import Candidate
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from grammar.errors import RefusedError
 from grammar.ids import ANY_ID, IdIssuer, id_key
 from grammar.model import Span
-from writer.compare.match_stories import match_stories
+from grammar.text.wording import shorten
 from writer.merge.diff3 import clash, pick
+from writer.merge.retitled import match_with_retitled
 from writer.text.edit_buffer import EditBuffer
+from writer.text.line_prefixes import line_prefix
 
 Trio = tuple[ResolvedStory | None, ResolvedStory | None, ResolvedStory | None]
 Renames = dict[ResolvedStory | ResolvedEpic, str]
@@ -28,7 +31,7 @@ class Versions:
 
     def trios(self) -> dict[Hashable, Trio]:
         """Each story as base, ours and theirs have it. What both sides added alike is one story."""
-        in_ours, in_theirs = match_stories(self.base, self.ours), match_stories(self.base, self.theirs)
+        in_ours, in_theirs = (match_with_retitled(self.base, side) for side in (self.ours, self.theirs))
         trios: list[Trio] = [(story, in_ours.get(story), in_theirs.get(story)) for story in self.base.stories.all]
         known = {*in_ours.values(), *in_theirs.values()}
         twins = {(story.id, story.title): story for story in self.theirs.stories.all if story not in known}
@@ -55,6 +58,8 @@ def with_agreed_ids(versions: Versions, taken: Sequence[str]) -> tuple[Versions,
             continue
         agreed = pick(base, ours or base, theirs) or theirs
         if agreed not in (base, ours) and id_key(agreed) in held and id_key(agreed) != id_key(ours or ""):
+            if trio[2] and trio[2].has_issue_number:
+                raise RefusedError(f"each side gave {theirs} to another story, and only the tracker can give a number")
             agreed = ids.after(agreed)
             notes.append(f'{theirs} is taken, so "{trio[2].title if trio[2] else ""}" is now {agreed}')
         for side, story in zip(renames, trio, strict=True):
@@ -63,7 +68,25 @@ def with_agreed_ids(versions: Versions, taken: Sequence[str]) -> tuple[Versions,
     for epic, agreed in _colliding_epics(versions):
         renames[2][epic] = agreed
         notes.append(f'epic {epic.id} is taken, so "{epic.title}" is now {agreed}')
+    for version, own in zip((versions.ours, versions.theirs), renames[1:], strict=True):
+        notes += _left_in_prose(version, own, versions.base)
     return Versions(*map(_renamed, versions, renames)), notes
+
+
+def _left_in_prose(side: Compilation, renames: Renames, base: Compilation) -> Iterator[str]:
+    """The lines that a side wrote and that may name a renumbered story or epic, but are not sure enough to follow."""
+    if not renames:
+        return
+    new_ids = {id_key(owner.id or ""): new for owner, new in renames.items()}
+    followed = {span for span, _ in _places(side, renames)}
+    values = {slot.span for story in side.stories.all for role, slot in story.slots.items() if role in ("id", "points")}
+    old = {line for document in base.documents.values() for line in document.source.lines}
+    for name, document in side.documents.items():
+        for number, line in enumerate(document.source.lines, 1):
+            for found in ANY_ID.finditer("" if line in old else line, len(line_prefix(line))):
+                span, new = Span(name, number, *found.span()), new_ids.get(id_key(found[0]))
+                if new and span not in followed and span not in values and not side.holds_figure(span):
+                    yield f'"{shorten(line.strip(), 80)}" still names {found[0]}; check whether it means {new}'
 
 
 def _colliding_epics(versions: Versions) -> Iterator[tuple[ResolvedEpic, str]]:

@@ -37,7 +37,7 @@ def disagreement(trio: Trio, edited: tuple[bool, bool]) -> str | None:
         and ours.title != theirs.title
         and not all(is_surely_same(base.title, side.title) for side in (ours, theirs))
     ):
-        return "one side changed it, and on the other its id has another title, so it may be another story"
+        return "one side changed it, and on the other it has another title, so it may be another story"
     versions = [_values(side) for side in (base, ours, theirs)]
     fields = [
         name

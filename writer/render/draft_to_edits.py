@@ -8,7 +8,7 @@ from compiler.markdown.escape import Caution
 from compiler.resolve.resolved import ResolvedStory
 from compiler.summary_row import Listing, summary_row
 from compiler.to_model import story_model
-from grammar.model import Status, Story
+from grammar.model import SET_ASIDE, Status, Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.forms.form_writer import Arrival, FormWriter, writer_at, writer_of
 from writer.render import epics
@@ -68,11 +68,19 @@ class Renderer:
             now = now.model_copy(update={role: getattr(was, role)})
         column = self._insertions.other_column(origin.section, now.status) if now.status != was.status else None
         edit_story(origin, was, now, column is not None, self.context)
+        if story.has_moved and now.status == was.status and self._needs_own_status(origin, now):
+            writer_of(origin).state_status(origin, now, self.context)
         list_parts(origin, [part.story for part in story.other_parts if part.spot], self.context)
         if column and not story.has_moved:
             self._arrivals[self._insertions.into(column, origin)].append(story)
         if column or (story.has_moved and not self._stays(story, origin)):
             self._lifted[story] = []
+
+    def _needs_own_status(self, origin: ResolvedStory, now: Story) -> bool:
+        """Whether a change of epic would finish, block or reopen the story. One that sets work aside is meant to."""
+        implied = self.context.implied_status(now, origin.section)
+        is_kept = implied is now.status or now.status is Status.PARKED or (not now.status and implied in SET_ASIDE)
+        return not (origin.status_slot or is_kept)
 
     def _stays(self, story: StoryDraft, origin: ResolvedStory) -> bool:
         """Where epics are the values of a column, a story changes epic without leaving its row."""

@@ -34,7 +34,7 @@ def edit_story(origin: ResolvedStory, was: Story, now: Story, changes_column: bo
     for field in changed:
         old, new = getattr(was, field.name), getattr(now, field.name)
         if field.kind is Kind.PROSE:
-            form.set_description(origin, (new or "").splitlines(), context)
+            form.set_description(origin, new or "", context)
         elif field.kind is Kind.LIST and (added := new[len(old) :]):
             form.add_items(origin, field.role, now, added, context)
 
@@ -123,7 +123,8 @@ def _edit_status(origin: ResolvedStory, now: Story, changes_column: bool, contex
     status = now.status or Status.TODO
     if not changes_column:
         _refuse_overruled(origin, status, context)
-        if not origin.status_slot:
+        is_box_enough = context.style.has_box_for(status) or context.implied_status(now, origin.section) is status
+        if not origin.status_slot or ("status" not in origin.slots and "box" in origin.slots and not is_box_enough):
             writer_of(origin).add_value(origin, "status", now, context)
     _put_status(origin, status, changes_column, context)
     for mention in origin.mentions:
@@ -169,8 +170,9 @@ def _put_repeated_status(origin: Candidate, status: Status, context: RenderConte
 
 
 def _put_status_tag(origin: Candidate, tag: Slot, status: Status, context: RenderContext) -> None:
-    """A tag in a bracket of its own is left out for a story that is still to do."""
-    if status is Status.TODO and has_own_bracket(tag, origin):
+    """A tag in a bracket of its own is left out for a story that is still to do, or whose tick says enough."""
+    is_ticked = status is Status.DONE and "box" in origin.slots and not context.style.is_worded(status)
+    if (status is Status.TODO or is_ticked) and has_own_bracket(tag, origin):
         context.buffer.replace(tag.outer or tag.span, "")
     else:
         context.put(tag, context.style.status(status, tag.text))

@@ -11,6 +11,7 @@ from compiler.markdown import escape
 from compiler.markdown.edits import Edit, Replace
 from compiler.markdown.escape import Caution
 from compiler.syntax.columns import Columns
+from compiler.syntax.outline import Section
 from compiler.syntax.slots import Slot
 from grammar.errors import RefusedError
 from grammar.fields import FIELD_OF, Kind
@@ -67,6 +68,9 @@ class RenderContext:
     def line(self, text: str) -> str:
         return escape.line(text, self._caution)
 
+    def prose(self, text: str, indent: str) -> list[str]:
+        return [indent + line if line else indent.rstrip() for line in escape.prose(text, self._caution)]
+
     def put(self, slot: Slot, markdown: str) -> None:
         """Replace a value, keeping the emphasis around it."""
         span = slot.span
@@ -91,7 +95,7 @@ class RenderContext:
             case Kind.POINTS, points:
                 return self.points(points, like)
             case Kind.TEXT, text:
-                return escape.short(text)
+                return escape.short(text, self._caution)
             case Kind.REFERENCES, names:
                 return self.references(names)
             case Kind.EPIC, epic:
@@ -114,6 +118,12 @@ class RenderContext:
         epic = self.backlog.epics.with_id(epic_id)
         slots = (story.slots.get("epic") for story in (epic.stories if epic else ()))
         return next((slot.text for slot in slots if slot and slot.text), self.inline(epic_id))
+
+    def implied_status(self, story: Story, section: Section | None) -> Status | None:
+        """The status that the story would have in this section, and in its epic, if it stated none."""
+        epic = self.backlog.epics.with_id(story.epic) if story.epic else None
+        above = section.status_for(None, self.backlog.lexicon) if section else None
+        return above or (epic.status_of_stories if epic else None)
 
     def line_at(self, span: Span) -> str:
         return self.backlog.documents[span.file].source.spaced[span.line - 1]

@@ -49,6 +49,12 @@ class HouseStyle:
     def box(self, status: Status) -> str:
         return self._statuses.box(status)
 
+    def has_box_for(self, status: Status) -> bool:
+        return self._statuses.has_box_for(status)
+
+    def is_worded(self, status: Status) -> bool:
+        return self._statuses.is_worded(status)
+
     def tick(self, status: Status | None) -> str:
         return self._statuses.tick(status or Status.TODO)
 

@@ -16,6 +16,8 @@ from grammar.words.vocabulary import fold, spelling
 
 _LONGEST = 30
 _REMARK = re.compile(r"[\d(¹²³⁰-⁹~]")
+_BOX = re.compile(r"\[.\]")
+_OF_PLAIN_BOXES = {Status.TODO, Status.DONE}
 _LATE_STAGE = re.compile(stems.LATE_STAGE, re.IGNORECASE)
 
 
@@ -39,7 +41,10 @@ class Statuses:
             self._used[self._lexicon.status(text)].append(text)
         self._ticks = {place.status: place.slots["tick"].text for place in places if "tick" in place.slots}
         boxes = Counter(place.slots["box"].text for place in places if "box" in place.slots)
-        self._boxes = {self._lexicon.mark(box): box for box, _ in reversed(boxes.most_common()) if len(box) == 3}
+        boxes.update(found[0] for text in self._seen if (found := _BOX.match(text)))
+        taught = [mark for mark in self._lexicon.legend if _BOX.fullmatch(mark)]
+        marks = [*(box for box, _ in boxes.most_common() if len(box) == 3), *taught]
+        self._boxes = {self._lexicon.mark(box.replace("X", "x")): box for box in reversed(marks)}
         self.text = cache(self._text)
 
     def _text(self, status: Status, like: str | None) -> str:
@@ -49,13 +54,24 @@ class Statuses:
         manner = Manner.of(like)
         if same := next((text for text in self._used[status] if Manner.of(text) == manner), None):
             return same
+        if _BOX.match(like) and not self.has_box_for(status):
+            return f"{self.box(status)} {self._word(status, like)}"
         if not manner.has_mark:
             return self._word(status, like)
         return f"{self._mark(status, like)} {self._word(status, like)}" if manner.has_word else self._mark(status, like)
 
     def box(self, status: Status) -> str:
-        taught = (mark for mark in self._in_legend(status) if mark.startswith("["))
-        return self._boxes.get(status) or next(taught, BOXES[status])
+        """Empty for a status that no box can say."""
+        shown = status if self.has_box_for(status) else Status.TODO
+        return self._boxes.get(shown) or BOXES[shown]
+
+    def has_box_for(self, status: Status) -> bool:
+        """A mark such as `[~]` is no checkbox on GitHub, so only a file that has such marks gets another."""
+        return status in _OF_PLAIN_BOXES or not self._boxes.keys() <= _OF_PLAIN_BOXES
+
+    def is_worded(self, status: Status) -> bool:
+        """Whether any story gives this status in a word or a mark, other than by its box."""
+        return any(self._lexicon.status(text) is status for text in self._seen)
 
     def tick(self, status: Status) -> str:
         """A cell of a column that is ticked when a story is done."""

@@ -27,6 +27,13 @@ def test_a_disk_that_fills_up_leaves_the_old_file_and_no_litter(backlogc, writeb
     assert {path.name: path.read_bytes() for path in writeback.iterdir()} == before
 
 
+def test_the_users_modules_do_not_stand_in_for_ours(backlogc, writeback, monkeypatch):
+    for name in ("writer", "grammar", "typer"):
+        Path(f"{name}.py").write_text("raise SystemExit(9)")
+    monkeypatch.setenv("PYTHONPATH", ".")
+    backlogc(*TICK, status=0)
+
+
 @pytest.mark.parametrize("call", ["fsync", "replace"])
 def test_a_kill_during_a_save_leaves_the_old_file(backlogc, writeback, call):
     before = Path("before.md").read_bytes()

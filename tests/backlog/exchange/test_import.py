@@ -140,6 +140,16 @@ def test_another_backlogs_ids_are_not_taken_for_ours():
     ]
 
 
+def test_the_same_row_number_in_another_sheet_is_another_story():
+    assert len(imported("ID,Title\n1,Bake the bread\n")["added"]) == 1
+    assert new("ID,Title\n1,Mend a fence\n", "title") == [("Mend a fence",)]
+    assert not imported("ID,Title\n1,Mend a fence\n")["changed"]
+
+
+def test_one_shared_title_of_two_does_not_make_the_ids_ours():
+    assert new("ID,Title\nS-003,A newcomer can install it.\nS-001,Bake\n", "title") == [("Bake",)]
+
+
 def test_a_new_story_follows_its_renamed_epic():
     imported("Key,Title,Epic\nA-1,Send,Mail\n")
     assert new("Key,Title,Epic\nA-1,Send,Post\nA-2,Read,Post\n", "epic") == [("E3",)]
