@@ -143,11 +143,13 @@ class _Body:
         return bool(self.story.criteria) and block.line <= self.story.criteria[-1].end
 
     def _describe(self, passage: Passage) -> None:
-        """With the blank lines that part it from the passage before."""
-        told = self.story.description
-        between = self.source.spaced[told[-1].end : passage.span.line - 1] if told else ()
-        is_parted = between and not "".join(between).strip(" \t>")
-        told.append(passage._replace(text="\n" * len(between) + passage.text) if is_parted else passage)
+        """With the blank lines above it, unless it is the first below the headline."""
+        told, line = self.story.description, passage.span.line
+        if told and told[-1].span.line > self.story.span.line:
+            while not self.source.spaced[line - 2].strip(" \t>"):
+                line -= 1
+        blanks = passage.span.line - line
+        told.append(passage._replace(text="\n" * blanks + passage.text) if blanks else passage)
 
     def _code(self, block: Block) -> Passage:
         """As it stands, less the indent of what it stands in."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from compiler.forms.candidate import Candidate, Grade
-from compiler.resolve.titles import shared_share
+from compiler.resolve.titles import can_stand_for, shared_share
 from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
 
@@ -36,12 +36,14 @@ def find_mentions(chosen: list[Candidate], candidates: list[Candidate], lexicon:
     return stories
 
 
+def is_held_to_title(mention: Candidate) -> bool:
+    """Whether under another title it would be other work. If not, any words may follow its id."""
+    return mention.name.isdigit() or mention.grade >= Grade.LIKELY or bool(mention.is_tracked and mention.status)
+
+
 def _can_name(candidate: Candidate, story: Candidate, lexicon: Lexicon) -> bool:
-    """A number may equal a story's id by chance. Any words may follow another id, unless they have a status."""
-    if candidate.is_in_list_of_epics:
-        return False
-    is_remark = not (candidate.name.isdigit() or (candidate.is_tracked and candidate.status))
-    return is_remark or _alike(candidate, story, lexicon)
+    is_remark = not is_held_to_title(candidate) and story.grade > candidate.grade
+    return not candidate.is_in_list_of_epics and (is_remark or _alike(candidate, story, lexicon))
 
 
 def _numbered_apart(repeated: Iterable[list[Candidate]], lexicon: Lexicon) -> set[Lists]:
@@ -63,7 +65,7 @@ def _tell_apart(namesakes: list[Candidate], apart: set[Lists], stories: Mentions
     distinct: list[Candidate] = []
     for each in sorted(namesakes, key=_fullness, reverse=True):
         others = (story for story in distinct[:_MOST_NAMESAKES] if story.batch is not each.batch)
-        alike = (story for story in others if _lists_of(each, story) not in apart and _alike(each, story, lexicon))
+        alike = (story for story in others if _lists_of(each, story) not in apart and _can_name(each, story, lexicon))
         if story := next(alike, None):
             stories[story].append(each)
             del stories[each]
@@ -82,11 +84,10 @@ def _are_peers(one: Candidate, other: Candidate) -> bool:
 
 
 def _alike(one: Candidate, other: Candidate, lexicon: Lexicon) -> bool:
-    """A title may be cut short, and an index may put a label for a user-story sentence."""
-    if one.title == other.title or shared_share(one.title, other.title) == 1:
-        return True
-    may_be_label = not (_are_peers(one, other) or one.name.isdigit())
-    return may_be_label and lexicon.is_sentence(one.title) != lexicon.is_sentence(other.title)
+    """Peers, and numbers that may be equal by chance, have no label for a title."""
+    if _are_peers(one, other) or one.name.isdigit():
+        return one.title == other.title or shared_share(one.title, other.title) == 1
+    return can_stand_for(one.title, other.title, lexicon)
 
 
 def _shape(candidate: Candidate) -> tuple[object, ...]:

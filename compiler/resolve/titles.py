@@ -1,10 +1,15 @@
 """Whether two titles under one id can be those of one story."""
 
-from compiler.words.lexicon import without_asides
+from compiler.words.lexicon import Lexicon, without_asides
 from grammar.ids import SIGN
 from grammar.words.vocabulary import fold
 
 _STEM = 5
+
+
+def can_stand_for(one: str, other: str, lexicon: Lexicon) -> bool:
+    """A list may cut a story's title short, or put a label for its user-story sentence."""
+    return one == other or shared_share(one, other) == 1 or lexicon.is_sentence(one) != lexicon.is_sentence(other)
 
 
 def shared_share(one: str, other: str) -> float:

@@ -142,3 +142,8 @@ def test_prose_that_may_name_a_renumbered_story_is_pointed_out():
     theirs = base + "- [ ] 2.2 Nail\n- [ ] 2.3 Tile (depends on 2.2)\n  Not before 2.2 is dry.\n"
     merged = merge(*map(compiled, (base, base + "- [ ] 2.2 Measure\n", theirs)))
     assert merged.notes[1:] == ['"Not before 2.2 is dry." still names 2.2; check whether it means 2.4']
+
+
+def test_a_shortened_mention_follows_a_new_title():
+    text = "### S-1: Saw the long beams\n**Status:** To do\n\n## Sprint 1\n\n- [ ] S-1: Saw beams\n"
+    assert patched(text, op("set_title", "S-1", title="Order timber")).count("S-1: Order timber") == 2

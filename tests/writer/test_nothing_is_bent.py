@@ -11,6 +11,7 @@ FORMS = {
     "told heading": "### S-1: Saw\n**Points:** 2\n\nOld.\n\n```\nold\n```\n\nOlder.\n\n### S-2: Nail\n**Points:** 3\n",
     "checklist": "- [ ] S-1: Saw\n- [ ] S-2: Nail\n",
     "told checklist": "1. [ ] S-1: Saw\n   ```\n   old\n   ```\n2. [ ] S-2: Nail\n",
+    "remarked checklist": "- [ ] S-1: **Saw** - by hand\n\n  Old.\n- [ ] S-2: Nail\n",
     "quoted checklist": "> - [ ] S-1: Saw\n> - [ ] S-2: Nail\n",
     "table": "| ID | Story | Pts | Description |\n|---|---|---|---|\n| S-1 | Saw | 2 | Old |\n",
 }
@@ -35,6 +36,11 @@ def test_a_description_reads_back_as_given(form, text):
         ).description
         == text
     )
+
+
+def test_a_new_field_between_two_paragraphs_leaves_the_description_alone():
+    text = "- [ ] S-1: Saw\n  by hand\n\n  And sand.\n- [ ] S-2: Nail\n  - **Points:** 2\n"
+    assert story(patched(text, op("set_points", "S-1", points=1)), "S-1").description == "by hand\n\nAnd sand."
 
 
 def test_code_is_written_as_code():
@@ -77,6 +83,12 @@ def test_a_column_of_the_users_own_is_filled_again_on_the_way_back():
     assert story(patched(patched(text, op("move", "S-3", epic="1")), op("move", "S-3", epic="2")), "S-3").fields == {
         "Crew": "High"
     }
+
+
+def test_a_row_that_a_heading_ranks_takes_the_rank_of_its_new_place():
+    table = "## {} have\n\n| ID | Story | Pts |\n|---|---|---|\n| {} | Saw | 1 |\n\n"
+    moved = patched(table.format("Must", "S-1") + table.format("Could", "S-2"), op("move", "S-1", after="S-2"))
+    assert story(moved, "S-1").priority == story(moved, "S-2").priority
 
 
 DONE_EPIC = {

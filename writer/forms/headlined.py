@@ -81,14 +81,15 @@ class HeadlinedWriter(FormWriter):
         return True
 
     def set_description(self, origin: ResolvedStory, text: str, context: RenderContext) -> None:
-        """The new text starts where the old did, unless either opens with code, which needs lines of its own."""
+        """The new text starts where the old did. Code needs lines of its own, and paragraphs cannot follow a title."""
         file, old = origin.span.file, origin.description
-        is_in_place = bool(text and old) and not (old[0].is_code or 0 in code_lines(text.splitlines()))
+        is_remark = bool(old) and old[0].span.line == origin.span.line
+        needs_own_lines = 0 in code_lines(text.splitlines()) or (is_remark and "\n\n" in text)
+        is_in_place = bool(text and old) and not (old[0].is_code or needs_own_lines)
         for passage in old[1:] if is_in_place else old:
             _delete(passage, origin, context)
         if is_in_place:
             span = old[0].span
-            is_remark = span.line == origin.span.line
             indent = self.indent(origin) if is_remark else blanked(line_prefix(context.line_at(span)))
             first, *rest = context.prose(text, indent)
             context.buffer.replace(span, first[len(indent) :])

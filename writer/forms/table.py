@@ -150,7 +150,9 @@ def _roles_to_state(draft: StoryDraft, columns: Columns, point: InsertionPoint, 
         "depends_on": any(name not in " ".join(story.fields.values()) for name in story.depends_on),
         "description": story.description,
     }
-    if point.section and story.priority in [section.priority for section in point.section.lineage()]:
+    ranks = [section.priority for section in point.section.lineage() if section.priority] if point.section else []
+    was_ranked = draft.origin and "priority" not in draft.origin.slots and draft.origin.priority == story.priority
+    if story.priority in ranks or (ranks and was_ranked):
         del needs["priority"]
     return [role for role, is_needed in needs.items() if is_needed]
 

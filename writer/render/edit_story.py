@@ -3,7 +3,9 @@
 import re
 
 from compiler.forms.candidate import Candidate
+from compiler.resolve.mentions import is_held_to_title
 from compiler.resolve.resolved import ResolvedStory
+from compiler.resolve.titles import can_stand_for
 from compiler.syntax.slots import Slot
 from grammar.errors import RefusedError
 from grammar.fields import FIELDS, LONG, Kind, StoryField
@@ -92,7 +94,9 @@ def _edit_title(origin: ResolvedStory, now: Story, context: RenderContext) -> No
         if place.title != origin.title:
             if origin.title and slot.text.startswith(f"{origin.title} ("):  # The list has a remark of its own.
                 context.put(slot._replace(span=slot.span.part(0, len(origin.title))), context.inline(now.title))
-            continue
+                continue
+            if not is_held_to_title(place) or can_stand_for(place.title, now.title, context.backlog.lexicon):
+                continue
         follows_bare_id = (
             slot.kind == "text" and not slot.text and context.line_at(slot.span)[slot.span.start - 1] != " "
         )
