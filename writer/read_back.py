@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.line_ends import without_task_signs
 from compiler.to_model import others_of, values_of
 from compiler.words.lexicon import Lexicon
 from grammar.fields import FIELDS, Kind
@@ -82,6 +83,8 @@ def _comparable(kind: Kind, value: Any, lexicon: Lexicon) -> object:
     match kind:
         case Kind.ID:
             return id_key(value or "")
+        case Kind.TITLE:
+            return without_task_signs(value)
         case Kind.STATUS:
             return value or Status.TODO
         case Kind.EPIC:

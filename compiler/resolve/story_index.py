@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import Generic, TypeVar
 
 from compiler.forms.candidate import Candidate
+from compiler.syntax.line_ends import without_task_signs
 from compiler.syntax.outline import Section
 from grammar.ids import id_family, id_key
 
@@ -49,7 +50,7 @@ class Stories(Generic[S]):
     def _by_title(self) -> dict[str, list[S]]:
         titled = defaultdict(list)
         for story in self.all:
-            titled[story.title.casefold()].append(story)
+            titled[title_key(story.title)].append(story)
         return titled
 
     def under(self, section: Section) -> Sequence[S]:
@@ -60,7 +61,7 @@ class Stories(Generic[S]):
         return [story for story in self.by_key.get(id_key(name), []) if story.id]
 
     def with_title(self, title: str) -> list[S]:
-        return self._by_title.get(" ".join(title.split()).casefold(), [])
+        return self._by_title.get(title_key(title), [])
 
     def meant_by(self, name: str) -> list[S]:
         """By id, else by title, else by place."""
@@ -117,6 +118,10 @@ class Stories(Generic[S]):
     def between(self, first: S, last: S) -> list[S]:
         start, end = self.position[first], self.position[last]
         return self.all[start + 1 : end] if end - start < _LONGEST_RANGE else []
+
+
+def title_key(title: str) -> str:
+    return without_task_signs(" ".join(title.split())).casefold()
 
 
 @cache

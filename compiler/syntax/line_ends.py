@@ -23,6 +23,12 @@ def start_of_tail(line: str, is_task: bool = False) -> int:
     return found.start() if found else len(line)
 
 
+def without_task_signs(title: str) -> str:
+    """A person may give a title with its signs and dates, which are written as they are and read as its tail."""
+    start = start_of_tail(title, is_task=True)
+    return title[:start] if start < start_of_tail(title) else title
+
+
 def with_lead_of(old_title: str, title: str) -> str:
     """The title after the markers that the old one starts with, unless it brings its own."""
     lead = _LEAD.match(old_title)

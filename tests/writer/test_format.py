@@ -46,6 +46,7 @@ def test_formatting_that_would_change_a_story_is_refused(monkeypatch):
         '!!! note "Mind"\n    The step.',
         "$$\na_1 * b_2 \\\\\n- c\n$$",
         r"Costs \$5 &amp; more: $a\,b * c_1$, \#no-tag, {% raw %}.",
+        '%% kanban:settings\n```\n{"lanes": 2}\n```\n%%',
         "Term\n: Its meaning",
         "- [~] S-2: Nail\n- [ ]* S-3: Sand",
         "Two  \nlines",

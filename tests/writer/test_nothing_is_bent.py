@@ -145,11 +145,23 @@ def test_what_must_end_a_line_still_does(tail):
     assert second.rstrip() == "- [ ] S-2: Nail"
 
 
+def test_a_new_title_may_bring_its_own_signs():
+    adding = op("add_story", title="Nail 📅 2027-04-09")
+    after = patched("- [ ] Saw\n", adding)
+    assert after == patched(after, adding) == "- [ ] Saw\n- [ ] Nail 📅 2027-04-09\n"
+
+
+def test_a_priority_that_holds_a_separator_is_no_tag():
+    after = patched(FORMS["checklist"], op("set_priority", "S-1", priority="High, done"))
+    assert (story(after, "S-1").priority, story(after, "S-1").status) == ("High, done", "todo")
+
+
 def test_what_must_start_a_title_still_does():
     text = "- [ ]* T001 [P] [US2] Saw\n"
     assert patched(text, op("set_title", "T001", title="Cut")) == text.replace("Saw", "Cut")
     parts = patched(text, op("split", "T001", into=[{"title": "Mark"}, {"title": "Cut"}]))
     assert [each.title for each in compiled(parts).model.stories] == ["[P] [US2] Mark", "[P] [US2] Cut"]
+    assert parts.count("- [ ]* ") == 2
     assert patched(text, op("add_story", title="Nail")) == text + "- [ ] T002 Nail\n"
 
 

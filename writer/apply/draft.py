@@ -9,6 +9,7 @@ from compiler.compilation import Compilation
 from compiler.lookup import ambiguous, no_epic, no_story, refuse_ambiguous_epic
 from compiler.resolve.dependencies import epic_reference
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.story_index import title_key
 from compiler.to_model import story_model
 from grammar.ids import id_key
 from grammar.model import Story
@@ -117,7 +118,7 @@ class Draft:
     def touch(self, draft: StoryDraft) -> None:
         draft.op = self.op
         self.touched[draft] = None
-        for key in {id_key(draft.story.name), draft.story.title.casefold()}:
+        for key in {id_key(draft.story.name), title_key(draft.story.title)}:
             self._renamed[key][draft] = None
         self._note_needs(draft, draft.story.depends_on)
 
@@ -137,9 +138,9 @@ class Draft:
         return [draft for draft in found if draft.story.id and id_key(draft.story.id) == key]
 
     def with_title(self, title: str) -> list[StoryDraft]:
-        key = " ".join(title.split()).casefold()
+        key = title_key(title)
         found = self._live(self.backlog.stories.with_title(title), key)
-        return [draft for draft in found if draft.story.title.casefold() == key]
+        return [draft for draft in found if title_key(draft.story.title) == key]
 
     def meant_by(self, name: str) -> list[StoryDraft]:
         return self.with_id(name) or self.with_title(name) or self._live(self.backlog.stories.with_place(name), "")

@@ -1,5 +1,6 @@
 """What headings and list items share: a line with the title and tags, and fields and texts under it."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
@@ -7,7 +8,7 @@ from typing import ClassVar
 from compiler.markdown.tables import Table
 from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Passage
-from grammar.fields import SHORT_ROLES
+from grammar.fields import FIELD_OF, SHORT_ROLES, Kind
 from grammar.model import Story
 from grammar.text.code_blocks import code_lines
 from writer.forms.clone_headline import start_of_remark
@@ -56,7 +57,10 @@ class HeadlinedWriter(FormWriter):
     def field_table(self, origin: ResolvedStory, context: RenderContext) -> Table | None:
         return None
 
-    def prefers_tag(self, role: str, origin: ResolvedStory, context: RenderContext) -> bool:
+    def prefers_tag(self, role: str, now: Story, origin: ResolvedStory, context: RenderContext) -> bool:
+        """A text that holds what parts or closes a tag needs a line of its own."""
+        if FIELD_OF[role].kind is Kind.TEXT and re.search(r"[,;|·—–()\[\]\\]| - ", context.value(role, now) or ""):
+            return False
         sample = context.style.sample(origin.form, role)
         return sample.slots[role].kind == "tag" if sample else self.uses_tags
 
@@ -65,7 +69,7 @@ class HeadlinedWriter(FormWriter):
         return [line for field in fields for line in self.note(field, origin)]
 
     def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
-        if self.prefers_tag(role, origin, context):
+        if self.prefers_tag(role, now, origin, context):
             add_tag(origin, role, now, context)
         else:
             self._add_field_line(origin, new_field(role, now, origin, context), context)

@@ -2,6 +2,7 @@
 
 import re
 from itertools import groupby
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from compiler.markdown.edits import splice
@@ -50,7 +51,7 @@ def new_story(story: Story, template: ResolvedStory, form: HeadlinedWriter, cont
             continue
         if table and has_one_to_a_row(table):
             rows.append(Line(new_row(table, role, story, context)))
-        elif form.prefers_tag(role, template, context):
+        elif form.prefers_tag(role, story, template, context):
             headline = headline.rstrip() + new_tag(role, story, template.form, context)
         else:
             fields.append(prefix + new_field(role, story, template, context))
@@ -77,7 +78,9 @@ def _headline(story: Story, template: ResolvedStory, title: str, context: Render
     )
     if box := template.slots.get("box"):
         status = _box_status(story, template, context)
-        end = box.span.end + line.startswith("*", box.span.end)  # The star makes the template alone optional.
+        # A star makes the template optional, and its parts, but no other story.
+        is_part = story.id is not None and story.id.rstrip(ascii_lowercase) == template.id
+        end = box.span.end + (line.startswith("*", box.span.end) and not is_part)
         line = splice(line, [(box.span.start, end, context.style.box(status))])
         if context.style.has_box_for(status):
             written.add("status")

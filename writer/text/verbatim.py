@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-# A footnote, an admonition or a definition, with the indented lines that it owns; or a block of maths.
+# A footnote, an admonition or a definition, with the indented lines that it owns; or maths, or Obsidian's comment.
 _FOREIGN_BLOCK = re.compile(
     r"^(?:\[\^[^\]\n]+\]:|!!! |\?\?\?\+? |=== \"|(?:\S.*\n)?: ).*(?:\n+(?: {2,}|\t)\S?.*)*"
-    r"|^\$\$[ \t]*\n(?:.*\n){0,200}?\$\$",
+    r"|^(\$\$|%%)(?!.*\1).*\n(?:.*\n){0,200}?.*\1$",
     re.MULTILINE,
 )
 # A backslash and what it escapes, and the start of an entity. The formatter would drop or resolve some of them.
