@@ -7,6 +7,7 @@ from functools import cached_property
 
 from compiler.figures.audit import audit_figures
 from compiler.figures.checked_figure import CheckedFigure, by_line
+from compiler.figures.story_sets import Scopes
 from compiler.forms.read_file import Document, read_documents
 from compiler.markdown.blocks import read_blocks
 from compiler.markdown.source import Source
@@ -124,7 +125,8 @@ class Compilation:
     @cached_property
     def figures(self) -> list[CheckedFigure]:
         documents, has_unread = list(self.documents.values()), any(unread.counts for unread in self.unread)
-        return audit_figures(documents, self.stories, self.epics, self.story_lines, has_unread, self.lexicon)
+        scopes = Scopes(documents, self.stories, self.epics, set(map(id_key, self.retired)), self.lexicon)
+        return audit_figures(documents, scopes, self.story_lines, has_unread, self.lexicon) if self.stories.all else []
 
     @cached_property
     def figures_by_line(self) -> dict[Place, list[CheckedFigure]]:

@@ -30,7 +30,8 @@ def lint(compilation: Compilation) -> list[Diagnostic]:
 def _diagnostic(rule: Rule, violation: Violation, compilation: Compilation) -> Diagnostic:
     levels: dict[str | None, Severity] = {"error": "error", "warning": "warning"}
     file = shlex.quote(violation.span.file) if len(compilation.documents) == 1 else ""
-    hint = "backlogc lint --fix {file}" if violation.fix else violation.hint
+    is_fixable = violation.fix is not None and violation.is_safe
+    hint = "backlogc lint --fix {file}" if is_fixable else violation.hint
     return Diagnostic(
         file=violation.span.file,
         line=violation.span.line,
@@ -40,7 +41,7 @@ def _diagnostic(rule: Rule, violation: Violation, compilation: Compilation) -> D
         severity=levels.get(compilation.settings.rules.get(rule.name), violation.severity or rule.severity),
         message=violation.message,
         hint=hint.replace("-b {file}", file and f"-b {file}").replace("{file}", file).strip(),
-        fixable=violation.fix is not None,
+        fixable=is_fixable,
         stated=violation.stated,
         actual=violation.actual,
     )

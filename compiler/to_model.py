@@ -26,7 +26,7 @@ def figure_model(figure: CheckedFigure) -> Figure:
         scope=str(figure.reading),
         stated=figure.stated,
         actual=figure.actual,
-        approximate=figure.claim.quantity.approximate,
+        approximate=figure.claim.quantity.is_approximate,
     )
 
 

@@ -1,10 +1,12 @@
-"""Repairs of what lint is certain about."""
+"""Repairs of what lint has proven, and on request of what is only likely."""
 
 from compiler.compilation import Compilation
 from compiler.lint import violations
+from compiler.rules.conflict_marker import conflict_marker
 from compiler.to_model import values_of
 from grammar.errors import RefusedError
 from writer.apply.operations import Outcome
+from writer.reach import refuse_stray_changes, summary_lines
 from writer.render.figures import finish
 from writer.style.context import RenderContext
 from writer.write import Rewrite
@@ -13,16 +15,21 @@ from writer.write import Rewrite
 _MOST_PASSES = 3
 
 
-def fix(backlog: Compilation) -> Rewrite:
+def fix(backlog: Compilation, unsafe: bool = False) -> Rewrite:
     current, outcomes = backlog, []
     for _ in range(_MOST_PASSES):
         found = violations(current)
-        if not any(violation.fix for _, violation in found) or any(rule.name == "conflict-marker" for rule, _ in found):
+        fixable = [(each, each.fix) for _, each in found if each.fix and (unsafe or each.is_safe)]
+        if not fixable or any(rule is conflict_marker for rule, _ in found):
             break
         context = RenderContext(current)
-        context.apply(edit for _, violation in found if violation.fix for edit in violation.fix())
-        outcomes += [Outcome(changed=True, says=violation.message) for _, violation in found if violation.fix]
-        current = finish(context)[0]
+        context.apply(edit for _, edits in fixable for edit in edits())
+        outcomes += [Outcome(changed=True, says=each.message) for each, _ in fixable]
+        after, places, _ = finish(context)
+        # The fix of a figure may change its number, and nothing else of its line.
+        free = [each.span.place for each, _ in fixable if each.stated is None]
+        refuse_stray_changes(current, after, free, [*summary_lines(after), *filter(None, map(places.get, free))])
+        current = after
     if list(map(values_of, current.stories.all)) != list(map(values_of, backlog.stories.all)):
         raise RefusedError("the fixes would change how the stories are read", hint="correct the findings by hand")
     return Rewrite(backlog, current, tuple(outcomes))

@@ -12,9 +12,10 @@ from grammar.patch import AddField, AnyOperation, AssignIds, Patch, Pin, Policy,
 from grammar.text.encoding import decode
 from writer.apply.draft import Draft
 from writer.apply.operations import Outcome, apply
+from writer.reach import reach_after, reach_before, refuse_stray_changes
 from writer.read_back import mismatches
 from writer.render.draft_to_edits import Renderer
-from writer.render.figures import finish
+from writer.render.figures import Finished, finish
 from writer.text.unified_diff import unified_diff
 
 Locator = Callable[[int], tuple[str, int]]
@@ -27,6 +28,7 @@ class Rewrite(NamedTuple):
     before: Compilation
     after: Compilation
     outcomes: tuple[Outcome, ...] = ()
+    notices: tuple[str, ...] = ()
 
     @property
     def changed_files(self) -> dict[str, bytes | None]:
@@ -63,7 +65,7 @@ def write(
         raise _out_of_date()
     for conflict in conflict_marker.check(backlog):
         raise RefusedError(conflict.message, file=conflict.span.file, line=conflict.span.line, hint=conflict.hint)
-    current, outcomes = backlog, []
+    current, outcomes, notices = backlog, [], list[str]()
     for ops in _rounds(patch):
         draft = Draft(current)
         try:
@@ -71,14 +73,15 @@ def write(
                 draft.op = number
                 _check_policy(op, policy)
                 outcomes.append(apply(op, draft))
-            current = _written(draft)
+            current, _, said = _written(draft)
+            notices += said
         except RefusedError as refusal:
             if locate and not refusal.file:
                 refusal.file, refusal.line = locate(draft.op)
             raise
     if patch.pin and _digests(current) != patch.pin.after:
         raise _out_of_date()
-    return Rewrite(backlog, current, tuple(outcomes))
+    return Rewrite(backlog, current, tuple(outcomes), tuple(notices))
 
 
 def _in_utf_8(backlog: Compilation, name: str) -> bytes | None:
@@ -110,7 +113,7 @@ def _check_policy(op: AnyOperation, policy: Policy) -> None:
         )
 
 
-def _written(draft: Draft) -> Compilation:
+def _written(draft: Draft) -> Finished:
     """Render the draft, escaping more of any text that does not read back."""
     cautions: dict[object, Caution] = {}
     for caution in (*list(Caution)[1:], None):
@@ -120,10 +123,11 @@ def _written(draft: Draft) -> Compilation:
         except RefusedError:
             draft.blame(renderer.context.subject)
             raise
-        after, places = finish(renderer.context)
+        after, places, _ = finished = finish(renderer.context)
         wrong = list(mismatches(draft, after, places))
         if not wrong:
-            return after
+            refuse_stray_changes(draft.backlog, after, reach_before(draft), reach_after(draft, after, places))
+            return finished
         if caution:
             blamed = [mismatch.subject for mismatch in wrong if mismatch.subject]
             cautions.update(dict.fromkeys(blamed or [*draft.touched, *draft.epics], caution))

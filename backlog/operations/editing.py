@@ -19,17 +19,24 @@ from writer.write import Rewrite, write
 
 
 class Change(Frozen):
-    """What a patch comes to. `outcomes` has one entry for each operation."""
+    """What a patch comes to. `outcomes` has one entry for each operation; `notices` are about unproven figures."""
 
     changed: bool
     saved: bool
     diff: str
     outcomes: tuple[Outcome, ...]
+    notices: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, rewrite: Rewrite, saving: bool) -> "Change":
         changed = bool(rewrite.changed_files)
-        return cls(changed=changed, saved=changed and saving, diff=rewrite.readable_diff, outcomes=rewrite.outcomes)
+        return cls(
+            changed=changed,
+            saved=changed and saving,
+            diff=rewrite.readable_diff,
+            outcomes=rewrite.outcomes,
+            notices=rewrite.notices,
+        )
 
 
 def edit(project: Project, ops: list[dict[str, object]], save: bool) -> Rewrite:

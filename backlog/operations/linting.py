@@ -42,22 +42,26 @@ class Linted(NamedTuple):
 
 
 def lint(
-    project: Project, files: Sequence[Path] = (), fixing: Fixing | None = None, use: BaselineUse = BaselineUse.APPLY
+    project: Project,
+    files: Sequence[Path] = (),
+    fixing: Fixing | None = None,
+    use: BaselineUse = BaselineUse.APPLY,
+    unsafe: bool = False,
 ) -> list[Linted]:
     """One result for each backlog that these files are part of, or else for the project's."""
     asked = list(map(project.with_backlog, files)) or [project]
     projects = {tuple(each.files): each for each in asked}.values()
     # All are compiled first, so that no baseline is written if one cannot be read.
-    compiled = [_fixed(each, fixing) if fixing else (each.compile(), None) for each in projects]
+    compiled = [_fixed(each, fixing, unsafe) if fixing else (each.compile(), None) for each in projects]
     names = set(map(project.name_of, files))
     return [_checked(project, backlog, fixes, names, use) for backlog, fixes in compiled]
 
 
-def _fixed(project: Project, fixing: Fixing) -> tuple[Compilation, "Rewrite"]:
+def _fixed(project: Project, fixing: Fixing, unsafe: bool) -> tuple[Compilation, "Rewrite"]:
     from backlog.operations.editing import change
     from writer.fix import fix
 
-    rewrite = change(project, fix, save=fixing is Fixing.SAVE)
+    rewrite = change(project, lambda backlog: fix(backlog, unsafe), save=fixing is Fixing.SAVE)
     return rewrite.before if fixing is Fixing.PREVIEW else rewrite.after, rewrite
 
 

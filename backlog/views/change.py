@@ -33,6 +33,10 @@ def report_change(rewrite: Rewrite, saved: bool, as_json: bool, to_save: str = "
         remark("Nothing to change: it is already so.")
     else:
         remark(paint(f"Saved {files}.", "green") if saved else f"Not saved. {to_save}")
+    for notice in rewrite.notices[:_MOST_LISTED]:
+        remark(paint(notice, "yellow"))
+    if unlisted := len(rewrite.notices[_MOST_LISTED:]):
+        remark(paint(f"And {unlisted} more; --json lists them all.", "yellow"))
     _remark_on_wrong_figures(rewrite)
     _remark_on_new_cycles(rewrite)
     _remark_on_retired_ids(rewrite)
@@ -63,7 +67,7 @@ def _remark_on_new_cycles(rewrite: Rewrite) -> None:
 
 
 def _remark_on_wrong_figures(rewrite: Rewrite) -> None:
-    firm = (figure for figure in rewrite.after.figures if figure.trust and not figure.claim.quantity.approximate)
+    firm = (figure for figure in rewrite.after.figures if figure.trust and not figure.claim.quantity.is_approximate)
     if wrong := [figure.span for figure in firm if not figure.holds_as]:
         lines = ", ".join(dict.fromkeys(str(span.line) for span in wrong[:5]))
         figures = count(len(wrong), "wrong figure")

@@ -1,55 +1,75 @@
 """All the figures of a backlog."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
 
-from compiler.figures.checked_figure import CheckedFigure
+from compiler.figures.checked_figure import CheckedFigure, by_line
 from compiler.figures.claims import Claim, find_claims
 from compiler.figures.evaluate import Evaluator
+from compiler.figures.labels import Labels
+from compiler.figures.repair import weigh_repairs
 from compiler.figures.story_sets import Scopes
-from compiler.figures.subject import Subject
+from compiler.figures.subject import Subject, Trust
 from compiler.figures.subject_by_label import Context
 from compiler.figures.subject_in_tables import Cells
 from compiler.figures.subject_in_text import subject_of_line, subject_of_title
-from compiler.figures.vetoes import doubt_wrong_figures
 from compiler.forms.read_file import Document
-from compiler.resolve.epic_index import Epics
-from compiler.resolve.resolved import ResolvedStory
-from compiler.resolve.story_index import Stories
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon
 
 
 def audit_figures(
-    documents: list[Document],
-    stories: Stories[ResolvedStory],
-    epics: Epics,
-    story_lines: Mapping[str, set[int]],
-    has_unread: bool,
-    lexicon: Lexicon,
+    documents: list[Document], scopes: Scopes, story_lines: Mapping[str, set[int]], has_unread: bool, lexicon: Lexicon
 ) -> list[CheckedFigure]:
-    if not stories.all:
-        return []
-    scopes = Scopes(documents, stories, epics, lexicon)
-    context, evaluator = Context(scopes, lexicon), Evaluator(scopes, lexicon)
-    cells, figures = Cells(context), []
+    context = Context(scopes, Labels(scopes, lexicon))
+    subjects, evaluator, figures = _Subjects(context), Evaluator(scopes, lexicon), []
     for document in documents:
-        for claim in find_claims(document, story_lines[document.source.name], lexicon):
-            if (subject := _subject(claim, context, cells)) and (figure := evaluator.evaluate(claim, subject)):
+        for claim in find_claims(document, story_lines[document.source.name], context.labels):
+            if (subject := subjects.of(claim)) and (figure := evaluator.evaluate(claim, subject)):
                 figures.append(figure)
-    doubt_wrong_figures(figures, documents, scopes, has_unread, lexicon)
-    return sorted(figures, key=lambda figure: figure.span)
+    figures = [figure for line in by_line(figures).values() for figure in _confirmed(line)]
+    return sorted(weigh_repairs(figures, documents, scopes, has_unread, lexicon), key=lambda figure: figure.span)
 
 
-def _subject(claim: Claim, context: Context, cells: Cells) -> Subject | None:
-    if claim.is_title:
-        return subject_of_title(claim, context)
-    if any(_is_history(section, context) for section in claim.section.lineage()):
-        return None
-    if claim.columns and claim.row:
-        return cells.subject(claim, claim.columns, claim.row)
-    return subject_of_line(claim, context)
+class _Subjects:
+    def __init__(self, context: Context) -> None:
+        self._context, self._cells = context, Cells(context)
+        self._tells_of_a_plan = cache(self._has_planned_amount)
+
+    def of(self, claim: Claim) -> Subject | None:
+        if claim.is_title:
+            return subject_of_title(claim, self._context)
+        if any(map(self._is_history, claim.section.lineage())):
+            return None
+        if claim.columns and claim.row:
+            return self._cells.subject(claim, claim.columns, claim.row)
+        subject = subject_of_line(claim, self._context)
+        is_outcome = (
+            subject and claim.quantity.words.joined(subject.label).status and self._tells_of_a_plan(claim.section)
+        )
+        return None if is_outcome else subject
+
+    def _is_history(self, section: Section) -> bool:
+        is_of_work = self._context.scopes.under(section) or section.role in ("title", "epic")
+        return not is_of_work and self._context.lexicon.has_term(section.text, "history")
+
+    def _has_planned_amount(self, section: Section) -> bool:
+        """Beside "Planned: 20", "Delivered: 18" is what came of that plan."""
+        labels = (block.text.partition(":") for block in section.blocks[:50] if len(block.text) < 120)
+        said = (label for label, _, value in labels if value.lstrip("*_ ")[:1].isdigit())
+        return any(
+            self._context.lexicon.has_term(each, "planned") and self._context.label(each).is_history for each in said
+        )
 
 
-def _is_history(section: Section, context: Context) -> bool:
-    is_of_work = context.scopes.under(section) or section.role in ("title", "epic")
-    return not is_of_work and context.lexicon.has_term(section.text, "history")
+def _confirmed(line: list[CheckedFigure]) -> Iterator[CheckedFigure]:
+    """If "23 stories" is right for a name that resembles a title, the "147 points" beside it is about that too."""
+    alike = [figure for figure in line if figure.subject.by_resemblance and figure.claim.quantity.words.unit]
+    for figure in line:
+        held = next((each.holds_as for each in alike if each is not figure and each.stated > 3 and each.holds_as), None)
+        same = [each for each in figure.values if held and (each.scope, each.left_out) == (held.scope, held.left_out)]
+        if figure in alike and same and abs(figure.values[same[0]] - figure.stated) <= 0.1 * figure.stated:
+            yield replace(figure, rivals=same[:1], trust=Trust.LIKELY, doubt="its scope is named in other words")
+        else:
+            yield figure

@@ -1,8 +1,9 @@
 """A figure with its value under each sensible reading, and the verdict on it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,21 +26,33 @@ class Reading(NamedTuple):
         return ", ".join(filter(None, (self.scope, self.part, self.left_out)))
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class CheckedFigure:
-    """`values` has every reading. `rivals` are those that a wrong figure is held against, the likeliest first."""
+    """`values` has every reading. `rivals` are those that a wrong figure is held against, the likeliest first.
+
+    `doubt` says why it is less than proven.
+    """
 
     claim: Claim
     subject: Subject
     trust: Trust
-    values: dict[Reading, Number] = field(default_factory=dict)
-    rivals: list[Reading] = field(default_factory=list)
-    stories: Sequence[ResolvedStory] = ()
+    values: dict[Reading, Number]
+    rivals: list[Reading]
+    stories: Sequence[ResolvedStory]
     doubt: str = ""
 
     @property
     def span(self) -> Span:
         return self.claim.quantity.span
+
+    @property
+    def ordinal(self) -> int:
+        """Which number of its line it is, whatever their values and padding."""
+        return len(
+            re.findall(
+                r"\d+(?:[,. ]\d{3}\b|[.,]\d+)*", self.claim.section.source.lines[self.span.line - 1][: self.span.start]
+            )
+        )
 
     @property
     def stated(self) -> Number:
@@ -74,9 +87,13 @@ class CheckedFigure:
         rounded = tidy_number(round(value + 1e-9, places))
         return min(rounded, 99) if value < 100 and not places else rounded
 
-    def doubt_it(self, reason: str, trust: Trust = Trust.LIKELY) -> None:
-        if trust < self.trust:
-            self.trust, self.doubt = trust, reason
+    @property
+    def is_kept(self) -> bool:
+        """Whether a write keeps it right."""
+        return self.trust > Trust.GUESS and self.holds_as is not None and not self.claim.quantity.is_approximate
+
+    def at_most(self, trust: Trust, doubt: str = "") -> "CheckedFigure":
+        return replace(self, trust=trust, doubt=doubt) if trust < self.trust else self
 
 
 def by_line(figures: Iterable[CheckedFigure]) -> dict[Place, list[CheckedFigure]]:

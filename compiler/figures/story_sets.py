@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from string import ascii_lowercase
 
 from compiler.forms.read_file import Document
 from compiler.markdown.inline import plain
@@ -12,15 +13,15 @@ from compiler.resolve.epic_index import Epics
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import Stories
 from compiler.syntax.outline import Section
-from compiler.words.lexicon import Lexicon, without_asides
-from grammar.ids import ANY_ID
+from compiler.words.lexicon import Lexicon, label_of, without_asides
+from grammar.ids import ANY_ID, id_key
 from grammar.words.vocabulary import fold
 
 _RANGE = re.compile(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
 _REFERENCE = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
 _PRIORITY_CODE = re.compile(r"\bP\d\b")
 _MOST_GUESSES = 200
-EVERYTHING = "the backlog"
+EVERYTHING, LISTED = "the backlog", "the stories listed here"
 
 
 @dataclass(slots=True, eq=False)
@@ -33,7 +34,7 @@ class Scope:
 
     @classmethod
     def listing(cls, stories: Sequence[ResolvedStory]) -> "Scope":
-        return cls("the stories listed here", stories)
+        return cls(LISTED, list(dict.fromkeys(stories)))
 
 
 def _scope_of_epics(*epics: ResolvedEpic) -> Scope:
@@ -44,9 +45,15 @@ def _scope_of_epics(*epics: ResolvedEpic) -> Scope:
 
 class Scopes:
     def __init__(
-        self, documents: list[Document], stories: Stories[ResolvedStory], epics: Epics, lexicon: Lexicon
+        self,
+        documents: list[Document],
+        stories: Stories[ResolvedStory],
+        epics: Epics,
+        retired: set[str],
+        lexicon: Lexicon,
     ) -> None:
         self._stories, self.epics, self._lexicon = stories, epics, lexicon
+        self._retired = retired
         self.under = stories.under
         self._sections = [section for document in documents for section in document.root.walk() if self.under(section)]
         self.everything = Scope(EVERYTHING, stories.all, len(epics.all))
@@ -89,50 +96,58 @@ class Scopes:
         return Scope("this table", self._by_batch[batch]) if batch in self._by_batch else None
 
     def _listed_in(self, section: Section) -> Scope | None:
-        """The stories that a section lists without defining them."""
-        named = self._mentioned_in.get(section) or [
-            story
-            for block in section.blocks[:50]
-            if block.kind in ("text", "item")
-            for story in self.stories_in(block.text)
-        ]
-        return Scope.listing(list(dict.fromkeys(named))) if named else None
+        """The stories that a section lists without defining them: as items or rows, or on a line of ids."""
+        lines = (block.text.rpartition(":") for block in section.blocks[:50] if block.kind in ("text", "item"))
+        ids = (self.take_stories(value) for label, _, value in lines if self._lexicon.has_term(label, "stories"))
+        named = self._mentioned_in.get(section) or [each for found, rest in ids if not fold(rest) for each in found]
+        return Scope.listing(named) if named else None
 
-    def stories_in(self, text: str) -> list[ResolvedStory]:
-        """The stories that `text` lists by id, as in `US-1, US-4 to US-9` or `US-001, 005-008`."""
+    def take_stories(self, text: str) -> tuple[list[ResolvedStory], str]:
+        """The stories that `text` lists by id, as in `US-1, US-4 to US-9` or `US-001, 005-008`, and its other words."""
         found: list[ResolvedStory] = []
-        position = 0
-        for reference in _REFERENCE.finditer(text[:600]):
-            gap, name = text[position : reference.start()], reference[0]
-            is_bare = not name[0].isalpha() and "." not in name and "#" not in name
-            if is_bare and not (found and re.fullmatch(r"[\s,]*|\s*[-–→]\s*", gap)):
-                continue
-            if name[0].isdigit():
-                story = self._stories.referred_to(name, found[-1].id if found else None)
-            else:
-                story = self._stories.named(name) or self._by_ending.get(name)
-            if story:
-                if found and self._is_range(gap):
-                    found += self._stories.between(found[-1], story)
-                found.append(story)
-                position = reference.end()
-        return found
-
-    def epics_in(self, text: str) -> list[ResolvedEpic]:
-        """The epics that `text` names by id, as in `E1–E8`, `Epics 1-3` or `Sprint 2`."""
-        found: list[ResolvedEpic] = []
-        position, word = 0, ""
+        rest, position, last = [], 0, None
         for reference in _REFERENCE.finditer(text):
             gap, name = text[position : reference.start()], reference[0]
-            before = re.search(r"([^\W\d]+)[ :]*$", gap[-30:])
-            if not (found and self._continues_list(gap)):
+            is_bare = not name[0].isalpha() and "." not in name and "#" not in name
+            continues = last is not None and self._continues_list(gap)
+            if (continues or not is_bare) and (named := self._with_id(name, last)) is not None:
+                if found and named and self._is_range(gap):
+                    found += self._stories.between(found[-1], named[0])
+                rest.append("" if continues else gap)
+                found, position, last = found + named, reference.end(), name if name[0].isalpha() else last or name
+        return found, " ".join([*rest, text[position:]])
+
+    def _with_id(self, name: str, near: str | None) -> list[ResolvedStory] | None:
+        """The id of a story that was split stands for its parts, and that of a removed one for nothing."""
+        story = self._stories.referred_to(name, near) if name[0].isdigit() else self._stories.named(name)
+        if story := story or self._by_ending.get(name):
+            return [story] if story.id else None
+        if id_key(name) not in self._retired:
+            return None
+        return list(filter(None, (self._stories.named(name + letter) for letter in ascii_lowercase)))
+
+    def take_epics(self, text: str) -> tuple[list[ResolvedEpic], str]:
+        """The epics that `text` names by id, as in `E1–E8`, `Epics 1-3` or `Sprint 2`, and its other words."""
+        found: list[ResolvedEpic] = []
+        rest, position, word = [], 0, ""
+        for reference in _REFERENCE.finditer(text):
+            gap, name = text[position : reference.start()], reference[0]
+            before = re.search(r"([^\W\d]+)[ :]*$", gap)
+            if not (continues := found and self._continues_list(gap)):
                 word = before[1] if before else ""
-            position = reference.end()
             if epic := self._epic(word, name):
                 if found and self._is_range(gap):
                     found += self.epics.between(found[-1], epic)
-                found.append(epic)
-        return list(dict.fromkeys(found))
+                has_word = before and (name[0].isdigit() or self._lexicon.is_term(word, "epic"))
+                rest.append("" if continues else gap[: before.start()] if before and has_word else gap)
+                found, position = [*found, epic], reference.end()
+        return list(dict.fromkeys(found)), " ".join([*rest, text[position:]])
+
+    @cached_property
+    def status_words(self) -> set[str]:
+        """The file's own words for its statuses: those of the stories, and of a board's columns."""
+        columns = (section.headline.title for section in self._sections if section.role == "status")
+        return {story.status_label for story in self._stories.all} | set(map(label_of, columns))
 
     def titled(self, name: str) -> Scope | None:
         """The one epic or section with this title."""
@@ -190,7 +205,7 @@ class Scopes:
         return (with_id(f"{word} {name}") or with_id(f"{word.removesuffix('s')} {name}")) if word else None
 
     def _continues_list(self, gap: str) -> bool:
-        return gap.strip() in (",", "+", "&", "/") or self._is_range(gap) or self._lexicon.is_term(gap, "filler")
+        return gap.strip() in ("", ",", "+", "&", "/") or self._is_range(gap) or self._lexicon.is_term(gap, "filler")
 
     def _is_range(self, gap: str) -> bool:
         return bool(_RANGE.fullmatch(gap)) or self._lexicon.is_term(gap, "range")

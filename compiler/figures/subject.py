@@ -1,34 +1,32 @@
 """What a claim is about, and how sure that is."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from compiler.figures.labels import Label
 from compiler.figures.story_sets import Scope
 
 
 class Trust(IntEnum):
-    """A guess is kept right if it is right. What is likely is also reported, and what is certain also fixed."""
+    """A guess is never written or reported. What is likely is kept right and reported; what is proven, also fixed."""
 
     GUESS = 0
     LIKELY = 1
-    CERTAIN = 2
+    PROVEN = 2
 
 
-@dataclass(slots=True)
-class Subject:
+class Subject(NamedTuple):
     """A wrong figure is held against the nearest of `scopes`. One of `others` can only make it right."""
 
-    scopes: list[Scope]
+    scopes: Sequence[Scope]
     trust: Trust
-    others: list[Scope] = field(default_factory=list)
-    label: Label = field(default_factory=Label)
+    others: Sequence[Scope] = ()
+    label: Label = Label()
     by_resemblance: bool = False
 
     def at_most(self, trust: Trust) -> "Subject":
-        self.trust = min(self.trust, trust)
-        return self
+        return self._replace(trust=min(self.trust, trust))
 
-    def may_also_be(self, scopes: list[Scope], trust: Trust) -> None:
-        self.others += scopes
-        self.at_most(trust)
+    def may_also_be(self, scopes: Sequence[Scope], trust: Trust) -> "Subject":
+        return self._replace(others=[*self.others, *scopes]).at_most(trust)

@@ -10,9 +10,10 @@ from compiler.figures.labels import Label
 from compiler.figures.story_sets import Scope
 from compiler.figures.subject import Subject, Trust
 from compiler.figures.subject_by_label import Context
+from compiler.figures.subject_in_text import with_remarks
 from compiler.markdown.inline import plain
 from compiler.markdown.tables import Row, Table
-from compiler.resolve.summary import Summary, epic_rows
+from compiler.resolve.summary import Summary, epic_rows, is_history
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import without_asides
@@ -28,27 +29,30 @@ class Cells:
         self._groups = cache(_groups_by_table)
 
     def subject(self, claim: Claim, columns: Columns, row: Row) -> Subject | None:
-        quantity, read = claim.quantity, self._context.label
-        header, inner = read(without_asides(claim.heading)), read(f"{quantity.label} {quantity.tail}")
-        if header.is_history or inner.is_history or read(claim.heading).is_history or len(inner.unknown) > 1:
+        read, is_pair = self._context.label, columns.table.width == 2
+        whole, header, inner = read(claim.heading), read(without_asides(claim.heading)), read(claim.clause.head)
+        if whole.is_history or not inner.parses or inner.stories or inner.epics or is_history(columns, self._lexicon):
             return None
         if not (subject := self._of_row(claim, columns, row)):
             return None
-        is_pair = columns.table.width == 2
-        if header.unknown and not (is_pair and (quantity.measure or subject.label.measure)):
+        if not header.parses and not (is_pair and (claim.quantity.measure or subject.label.measure)):
             return self._narrowed(subject, header)
         is_count = self._lexicon.words.means(claim.heading, "field.count")
-        if not (header.names_a_figure or is_pair or is_count or quantity.measure):
+        if not (header.names_a_figure or is_pair or is_count or claim.quantity.measure):
             return None
-        subject.label = _crossed(header, subject.label, is_count)
-        return subject.at_most(Trust.LIKELY) if inner.unknown else subject
+        label = inner.joined(header).joined(subject.label)
+        implied = Label(measure="stories" if is_count else "points" if header.is_estimate else None)
+        subject = subject._replace(label=label.joined(implied)).at_most(
+            Trust.PROVEN if whole.parses or is_pair else Trust.LIKELY
+        )
+        return with_remarks(subject, claim.clause.remarks, claim, self._context)
 
     def _narrowed(self, subject: Subject, header: Label) -> Subject | None:
         """In a column such as "Web points", the row's stories that are also under a heading like "Web"."""
         if not header.measure or not (guesses := self._scopes.resembling(header.unknown)):
             return None
         name, within = guesses[0].name, set(guesses[0].stories)
-        scopes = subject.scopes + subject.others
+        scopes = [*subject.scopes, *subject.others]
         parts = [Scope(f"{scope.name}, {name}", [s for s in scope.stories if s in within]) for scope in scopes]
         return Subject(parts, Trust.GUESS, label=header)
 
@@ -58,17 +62,20 @@ class Cells:
             return Subject([self._scopes.of_epics([epic])], self._trust(columns)) if epic else None
         name = self._row_name(columns, row)
         label = self._context.label(name)
-        with_ids = filter(_OPENS_WITH_ID.match, row.cells[1:])
-        listed = [story for cell in with_ids for story in self._scopes.stories_in(cell)]
-        if len(listed) > 1 or (listed and not label.is_total):
-            return Subject([Scope.listing(listed)], Trust.GUESS)
-        if label.is_history and not self._context.named(name):
-            return None
-        if label.is_total and (table := self._scopes.of_batch(columns.table)):
+        lists = [each for each in map(self._context.label, filter(_OPENS_WITH_ID.match, row.cells[1:])) if each.stories]
+        if lists and (len(lists[0].stories) > 1 or not label.is_total):
+            is_plain = (
+                len(lists) == 1 and lists[0].parses and self._lexicon.has_term(" ".join(columns.names), "stories")
+            )
+            return Subject([Scope.listing(lists[0].stories)], Trust.LIKELY if is_plain else Trust.GUESS)
+        if label.is_total and label.parses and (table := self._scopes.of_batch(columns.table)):
             return self._of_total_under_stories(claim, columns, row, table)
+        heads = self._context.label(columns.names[0])
+        if heads.unknown and heads.is_general:  # As in "Test status".
+            return None
         subject = self._context.labelled(name, claim) if name else None
         if subject and label.is_total and not label.measure and not self._context.named(name):
-            subject.at_most(self._trust(columns))
+            return subject.at_most(self._trust(columns))
         return subject
 
     def _of_total_under_stories(self, claim: Claim, columns: Columns, row: Row, table: Scope) -> Subject:
@@ -76,7 +83,7 @@ class Cells:
         section, of_section = claim.section, self._scopes.of_section
         groups = self._groups(section).get(columns.table, [])
         above = bisect_left(groups, row.line, key=lambda group: group.line)
-        trust = Trust.CERTAIN if self._scopes.under(section) else Trust.LIKELY
+        trust = Trust.PROVEN if self._scopes.under(section) else Trust.LIKELY
         scopes = [of_section(groups[above - 1]), table] if above else [table]
         return Subject(scopes, trust, [*map(of_section, section.lineage())])
 
@@ -93,13 +100,13 @@ class Cells:
         """How sure it is that the rows share out this backlog, as its epics, statuses or priorities do."""
         if not (epics := self._epic_rows(columns)):
             labels = [self._context.label(without_asides(self._row_name(columns, row))) for row in columns.table.rows]
-            return Trust.CERTAIN if 2 * sum(label.names_a_part for label in labels) >= len(labels) else Trust.GUESS
+            return Trust.PROVEN if 2 * sum(label.names_a_part for label in labels) >= len(labels) else Trust.GUESS
         if all(epics.rows.values()):
-            return Trust.CERTAIN
+            return Trust.PROVEN
         # With rows that are not epics of this file, and many epics omitted, it groups the work in its own way.
         if 2 * len(epics.listed) < len(self._scopes.epics.all):
             return Trust.GUESS
-        return Trust.CERTAIN if all(epic.sections for epic in epics.listed) else Trust.LIKELY
+        return Trust.PROVEN if all(epic.sections for epic in epics.listed) else Trust.LIKELY
 
 
 def _groups_by_table(section: Section) -> dict[Table, list[Section]]:
@@ -109,17 +116,3 @@ def _groups_by_table(section: Section) -> dict[Table, list[Section]]:
         if child.opener and child.opener.table:
             groups[child.opener.table].append(child)
     return groups
-
-
-def _crossed(column: Label, row: Label, is_count: bool) -> Label:
-    """What a column's header and a row's name say together."""
-    return Label(
-        measure=column.measure or row.measure or ("stories" if is_count else "points" if column.is_estimate else None),
-        unit=column.unit or row.unit,
-        status=column.status or row.status,
-        priority=column.priority or row.priority,
-        is_total=column.is_total or row.is_total,
-        is_remaining=column.is_remaining or row.is_remaining,
-        is_progress=column.is_progress or row.is_progress,
-        is_estimate=column.is_estimate,
-    )

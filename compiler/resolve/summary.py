@@ -11,7 +11,7 @@ from compiler.resolve.resolved import ResolvedEpic
 from compiler.syntax.columns import Columns, is_total_row
 from compiler.syntax.headline import read_name
 from compiler.syntax.slots import Slot
-from compiler.words.lexicon import Lexicon
+from compiler.words.lexicon import Lexicon, remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def find_summary(
 
 def epic_rows(columns: Columns, epics: Epics, lexicon: Lexicon) -> Summary | None:
     """The table as a list of epics, if most of its rows each name another one."""
-    if not epics.all:
+    if not epics.all or is_history(columns, lexicon):
         return None
     rows = [row for row in columns.table.rows if len(row.cells) > 1 and not is_total_row(columns, row, lexicon)]
     rows = [row for row in rows if any(row.cells) and not lexicon.is_term(plain(row.cells[0]), "total")]
@@ -62,6 +62,18 @@ def epic_rows(columns: Columns, epics: Epics, lexicon: Lexicon) -> Summary | Non
             break
     is_about_epics = columns.lists_epics or (best is not None and best.key == 0 and len(best.listed) > 1)
     return best if is_about_epics and "aside" not in columns.roles[:2] else None
+
+
+@remembered
+def is_history(columns: Columns, lexicon: Lexicon) -> bool:
+    """Whether the table sets what was planned against what came of it. A column for work in progress says not."""
+    said = [lexicon.words.found_in(name) for name in columns.names]
+    is_plan = [not each.isdisjoint(("term.planned", "term.capacity")) for each in said]
+    has_outcome = any(
+        not plan and not each.isdisjoint(("status.done", "term.actual"))
+        for plan, each in zip(is_plan, said, strict=True)
+    )
+    return any(is_plan) and has_outcome and not any("status.wip" in each for each in said)
 
 
 def with_details_from(summary: Summary, epic: ResolvedEpic, lexicon: Lexicon) -> ResolvedEpic:

@@ -11,12 +11,16 @@ from grammar.model import Number, Span
 
 
 class Violation(NamedTuple):
-    """`fix` gives the edits that repair it. In `hint`, `{file}` stands for the backlog."""
+    """`fix` gives the edits that repair it, unasked only if it `is_safe`.
+
+    In `hint`, `{file}` stands for the backlog.
+    """
 
     span: Span
     message: str
     hint: str = ""
     fix: Callable[[], Iterable[Edit]] | None = None
+    is_safe: bool = True
     severity: Severity | None = None
     stated: Number | None = None
     actual: Number | None = None

@@ -8,6 +8,7 @@ from compiler.figures.subject import Trust
 from compiler.rules.rule import Violation, rule
 
 _FAR_OFF = 0.15
+_UNSAFE = "run: backlogc lint --fix --unsafe-fixes {file}"
 _UNITS = {
     "points": (" point", " points"),
     "stories": (" story", " stories"),
@@ -22,7 +23,8 @@ def wrong_total(backlog: Compilation) -> Iterator[Violation]:
 
     A figure is wrong only if no sensible scope makes it right: with or without parked and dropped
     stories, for one. It is fixed only if every such scope gives the same value and the stories are on
-    its scale. An approximate figure (`~230`) is a warning when 15% off, and is never rewritten.
+    its scale; otherwise only with `--unsafe-fixes`. An approximate figure (`~230`) is a warning when
+    15% off, and is never rewritten.
     """
     return _wrong(backlog, lambda figure: figure.reading.measure == "points" and _covers_all(figure, backlog))
 
@@ -63,16 +65,20 @@ def _wrong(backlog: Compilation, is_of_kind: Callable[[CheckedFigure], bool]) ->
     for figure in backlog.figures:
         if figure.trust is Trust.GUESS or figure.holds_as or not is_of_kind(figure):
             continue
-        stated, actual, approximate = figure.stated, figure.actual, figure.claim.quantity.approximate
+        stated, actual, approximate = figure.stated, figure.actual, figure.claim.quantity.is_approximate
         if approximate and min(abs(value - stated) for value in figure.values.values()) <= _FAR_OFF * actual:
             continue
         singular, plural = _UNITS[figure.reading.measure]
         amount = f"{'about ' if approximate else ''}{stated}{singular if stated == 1 else plural}"
+        doubt = f"--fix leaves it, because {figure.doubt or 'its scope is not proven'}"
         yield Violation(
             figure.span,
             f"says {amount}, but the stories give {actual} ({figure.reading})",
-            hint=f"correct it by hand; it is not fixed because {figure.doubt or 'its scope is not certain'}",
-            fix=partial(restated, figure, actual) if figure.trust is Trust.CERTAIN else None,
+            hint="correct it by hand; an approximate figure is never fixed"
+            if approximate
+            else f"{doubt}; correct it by hand, or {_UNSAFE}",
+            fix=None if approximate else partial(restated, figure, actual),
+            is_safe=figure.trust is Trust.PROVEN,
             severity="warning" if approximate else None,
             stated=stated,
             actual=actual,

@@ -56,7 +56,7 @@ WORDS = {
         "criteria": """Acceptance criteria, criteria, acceptance, ac, acs, done when, acceptance tests,
             conditions of satisfaction""",
         "note": "Note, notes, comment, comments, remarks",
-        "count": "Count, number of, qty, quantity, how many",
+        "count": "Count, number of, #, no of, qty, quantity, how many",
         "progress": "Progress, %, percent, percentage, completion, share",
         # A table with such a column lists something other than work.
         "aside": """Risk, risks, mitigation, decision, blocker, question, assumption, metric, kpi, term, meaning,
@@ -83,7 +83,8 @@ WORDS = {
         "about": "about, approx, approximately, around, roughly, circa, at least, over, nearly",
         "except": "excluding, except, without, excl, not counting, minus",
         "filler": """the, a, in, on, by, via, for, all, and, plus, across, are, is, we, have, has, there, this,
-            with, so far, backlog, project, product, current, currently, estimated, number, scope""",
+            with, so far, backlog, project, product, current, currently, estimated, number, scope, contains, includes,
+            comprises, consists of, totalling, totaling, worth""",
         # A number near one of these is not a sum of stories.
         "history": """capacity, velocity, budget, target, goal, original, originally, initial, initially,
             first estimate, was, were, previous, previously, history, historical, changelog, change log, average,
@@ -91,6 +92,15 @@ WORDS = {
             retrospective, scale, committed, commitment, planned points, planned story points, planned sp,
             carried over, carryover""",
         "capacity": "capacity, velocity, budget",
+        # A plan, and what came of it.
+        "planned": "planned, committed, commitment, forecast, scheduled",
+        "actual": "actual, actuals, achieved, spent, burned",
+        # Statuses that may count other things, unless the stories themselves have them.
+        "equivocal": """accepted, verified, live, released, deployed, shipped, delivered, merged, fixed, resolved,
+            built, landed, in production, new, ready, next, up next, upcoming, approved, refined, groomed, selected,
+            defined, specified, missing, queued, draft, idea, ideas, inbox, triage, planning, active, started, review,
+            testing, in test, qa, partial, waiting, later, future, maybe, rejected, removed, duplicate, skipped,
+            replaced, deprecated, obsolete""",
         # Headings.
         "summary": """Summary, overview, statistics, stats, metrics, totals, total, progress, status, breakdown,
             distribution, dashboard, health, at a glance, recap""",

@@ -150,4 +150,4 @@ def test_the_whole_of_a_fraction_shows_that_tasks_are_the_stories():
 def test_the_terms_of_a_sum_are_not_held_against_the_whole():
     rows = written("table", ("US-1", 10, "todo"), ("US-2", 6, "todo"))
     assert wrong_figures("## Epic 1: Cart\n\n**Estimate:** 10 points (+ 6 points optional)\n\n" + rows) == []
-    assert wrong_figures("## Epic 1: Cart\n\n**Total:** 15 points (web + API)\n\n" + rows) != []
+    assert wrong_figures("## Epic 1: Cart\n\n**Total:** 15 points (2 developers)\n\n" + rows) != []

@@ -16,12 +16,12 @@ from grammar.model import Span
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """One line. `cuts` are where its values start and end; `figures` says how to work out each of its figures."""
+    """One line. `cuts` are where its values start and end; `figures` says how to work out each, by its ordinal."""
 
     text: str
     end: str = ""
     cuts: tuple[int, ...] = ()
-    figures: tuple[tuple[Reading, ...], ...] = ()
+    figures: tuple[tuple[int, tuple[Reading, ...]], ...] = ()
 
 
 @dataclass(slots=True)
@@ -56,10 +56,10 @@ def pieces_of(
             pieces.append(Piece(identities[story], lines, blanks, story))
         elif text.strip():
             readings = {
-                figure.span: _readings(figure, is_whole) for figure in backlog.figures_by_line.get((file, number), [])
+                figure: _readings(figure, is_whole) for figure in backlog.figures_by_line.get((file, number), [])
             }
-            line = Text(text, end, figures=tuple(readings.values()))
-            key = _without([span for span, held in readings.items() if held], text)
+            line = Text(text, end, figures=tuple((figure.ordinal, held) for figure, held in readings.items() if held))
+            key = _without([figure.span for figure, held in readings.items() if held], text)
             pieces.append(Piece(key, [line], blanks, opens_epic=number in openers))
         if text.strip():
             blanks = []
@@ -76,11 +76,9 @@ def _without(figures: list[Span], text: str) -> str:
 
 def _readings(figure: CheckedFigure, is_whole: bool) -> tuple[Reading, ...]:
     """Nothing, for a number that is not the compiler's to keep."""
-    if figure.claim.quantity.approximate:
-        return ()
     if figure.holds_as:
-        return tuple(figure.readings_that_hold)
-    return (figure.rivals[0],) if is_whole and figure.trust is Trust.CERTAIN else ()
+        return tuple(figure.readings_that_hold) if figure.is_kept else ()
+    return (figure.rivals[0],) if is_whole and figure.trust is Trust.PROVEN else ()
 
 
 def _cuts(story: ResolvedStory, document: Document) -> dict[int, set[int]]:

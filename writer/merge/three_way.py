@@ -15,7 +15,8 @@ from writer.merge.diff3 import pick
 from writer.merge.expected_model import disagreement, is_as_expected
 from writer.merge.order import Conflict, merge_layout
 from writer.merge.story_text import merge_story
-from writer.render.figures import keep_right
+from writer.render.figures import put_figure, reading_to_follow
+from writer.second_check import Side, strayed
 from writer.text.edit_buffer import EditBuffer
 
 
@@ -158,12 +159,14 @@ class _Merger:
         lines = [line for part in parts for line in part.lines]
         buffer = EditBuffer(result)
         for (_, number), figures in result.figures_by_line.items():
-            for figure, held in zip(figures, lines[number - 1].figures, strict=False):
-                if held:
-                    keep_right(figure, held, buffer)
-        texts = Source(
-            self._file, buffer.render()[0][self._file], result.documents[self._file].source.encoding.codec
-        ).lines
+            held = dict(lines[number - 1].figures)
+            for figure in figures:
+                if figure.ordinal in held and (reading := reading_to_follow(figure, held[figure.ordinal])):
+                    put_figure(figure, reading, buffer)
+        old = result.documents[self._file].source
+        texts = Source(self._file, buffer.render()[0][self._file], old.encoding.codec).lines
+        if line := strayed(Side(old.lines), Side(texts)):
+            raise RefusedError(f'working out the figures would also touch "{line}"')
         return [replace(line, text=text) for line, text in zip(lines, [*texts, ""], strict=False)]
 
     def _encoded(self, lines: list[Text]) -> bytes:

@@ -110,7 +110,7 @@ def _is_grand_total(block: Block, context: RenderContext) -> bool:
     return any(
         reading.scope == EVERYTHING and (value == figure.stated or reading == figure.reading)
         for figure in context.backlog.figures_on(block.span)
-        if stems.SUB not in figure.claim.quantity.label.casefold()
+        if stems.SUB not in figure.claim.clause.head.casefold()
         for reading, value in figure.values.items()
     )
 

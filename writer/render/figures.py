@@ -1,15 +1,22 @@
 """Keeping the derived figures right: one that was right stays right, under the same reading."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.figures.checked_figure import CheckedFigure, Reading
 from compiler.figures.spelling import restated
-from grammar.model import Number
+from compiler.figures.subject import Trust
 from writer.style.context import RenderContext
 from writer.text.edit_buffer import EditBuffer, Places
 
-Finished = tuple[Compilation, Places]
+
+class Finished(NamedTuple):
+    """`notices` are of the figures that were changed without proof, and of the numbers that may be stale now."""
+
+    backlog: Compilation
+    places: Places
+    notices: tuple[str, ...] = ()
 
 
 def finish(context: RenderContext) -> Finished:
@@ -17,25 +24,23 @@ def finish(context: RenderContext) -> Finished:
     before = context.backlog
     files, places = context.buffer.render()
     if files == before.files:
-        return before, places
+        return Finished(before, places)
     edited = before.recompiled(files)
     if not before.figures and not context.fresh:
-        return edited, places
-    buffer = EditBuffer(edited)
+        return Finished(edited, places)
+    buffer, notices = EditBuffer(edited), []
     for old, new in _successors(before, edited, places):
-        if _is_kept(old) and old.stated == new.stated:
-            keep_right(new, old.readings_that_hold, buffer)
+        if not old.holds_as or old.claim.quantity.is_approximate or old.stated != new.stated:
+            continue
+        if (reading := reading_to_follow(new, old.readings_that_hold)) and old.is_kept:
+            put_figure(new, reading, buffer)
+        if reading and old.trust < Trust.PROVEN:
+            notices.append(_notice(old, new, reading))
     for token, (title, model) in context.fresh.items():
         _fill_in(
             edited.figures_by_line.get(places[token], []), title, before.figures_on(model) if model else [], buffer
         )
-    if buffer.is_untouched:
-        return edited, places
-    return before.recompiled(buffer.render()[0]), places
-
-
-def _is_kept(figure: CheckedFigure) -> bool:
-    return figure.holds_as is not None and not figure.claim.quantity.approximate
+    return Finished(edited if buffer.is_untouched else before.recompiled(buffer.render()[0]), places, tuple(notices))
 
 
 def _successors(
@@ -43,8 +48,15 @@ def _successors(
 ) -> Iterator[tuple[CheckedFigure, CheckedFigure]]:
     """Each figure with the one that stands in its place after the edits."""
     for place, figures in before.figures_by_line.items():
-        if new_place := places.get(place):
-            yield from zip(figures, after.figures_by_line.get(new_place, []), strict=False)
+        successors = {new.ordinal: new for new in after.figures_by_line.get(places.get(place, ("", 0)), [])}
+        yield from ((old, successors[old.ordinal]) for old in figures if old.ordinal in successors)
+
+
+def _notice(old: CheckedFigure, new: CheckedFigure, reading: Reading) -> str:
+    place, value = f"{new.span.file}:{new.span.line}", new.value(reading)
+    if old.is_kept:
+        return f"{place}: {old.stated} is now {value}, as it is likely to count {reading}"
+    return f"{place}: {old.stated} may be stale; if it counts {reading}, it should be {value}"
 
 
 def _fill_in(figures: list[CheckedFigure], title: str, models: list[CheckedFigure], buffer: EditBuffer) -> None:
@@ -55,18 +67,17 @@ def _fill_in(figures: list[CheckedFigure], title: str, models: list[CheckedFigur
         if not (len(before) <= figure.span.start < len(before + own)) or title.isdigit():
             likeliest = figure.rivals[0]
             alike = likeliest._replace(measure=measures.get(figure.stated, likeliest.measure))
-            _put(figure, figure.value(alike if alike in figure.values else likeliest), buffer)
+            put_figure(figure, alike if alike in figure.values else likeliest, buffer)
 
 
-def keep_right(figure: CheckedFigure, held: Sequence[Reading], buffer: EditBuffer) -> None:
-    """Give the figure its value under the first reading that held."""
+def reading_to_follow(figure: CheckedFigure, held: Sequence[Reading]) -> Reading | None:
+    """The first reading that held, if the figure is no longer right under it."""
     reading = next((reading for reading in held if reading in figure.values), None)
     if reading is None and figure.trust and not figure.holds_as:
         reading = figure.rivals[0]
-    if reading and reading not in figure.readings_that_hold:
-        _put(figure, figure.value(reading), buffer)
+    return reading if reading not in figure.readings_that_hold else None
 
 
-def _put(figure: CheckedFigure, value: Number, buffer: EditBuffer) -> None:
-    for edit in restated(figure, value):
+def put_figure(figure: CheckedFigure, reading: Reading, buffer: EditBuffer) -> None:
+    for edit in restated(figure, figure.value(reading)):
         buffer.replace(*edit)

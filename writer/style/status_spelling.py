@@ -101,7 +101,7 @@ class Statuses:
 
     def _counted_word(self, status: Status) -> str | None:
         """The word under which a table of counts would look for the story."""
-        labels = (plain(_words_of(figure.claim.quantity.label)).strip(" :") for figure in self._backlog.figures)
+        labels = (plain(_words_of(figure.claim.clause.head)).strip(" :") for figure in self._backlog.figures)
         named = (label for label in labels if len(label) < _LONGEST and self._lexicon.named_status(label) is status)
         return next(filter(self._is_reusable, named), None)
 

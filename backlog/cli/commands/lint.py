@@ -26,8 +26,11 @@ def lint(
     files: Annotated[
         list[Path] | None, typer.Argument(help="Backlogs to check; `-` for standard input.", readable=False)
     ] = None,
-    fix: Annotated[bool, typer.Option("--fix", help="Repair what is certain. With `-`, print the text.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Repair what is proven. With `-`, print the text.")] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Show what --fix would change, and save nothing.")] = False,
+    unsafe_fixes: Annotated[
+        bool, typer.Option("--unsafe-fixes", help="Also repair figures whose scope is only likely.")
+    ] = False,
     output: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="`github` annotates a pull request.")
     ] = "text",
@@ -48,6 +51,11 @@ def lint(
     prints_text = piped and fix and not diff
     _refuse_if(piped and len(files or ()) > 1, "`-` cannot be given with other files", "lint them apart")
     _refuse_if(bool(stdin_filename) and not piped, "--stdin-filename needs `-`", "backlogc lint - --stdin-filename F")
+    _refuse_if(
+        unsafe_fixes and not (fix or diff),
+        "--unsafe-fixes needs --fix or --diff",
+        "see them first: backlogc lint --diff --unsafe-fixes",
+    )
     _refuse_if(update_baseline and (piped or diff), "a baseline is made of saved files", "leave out `-` and --diff")
     _refuse_if(
         (diff or prints_text) and output in ("github", "sarif"),
@@ -59,7 +67,7 @@ def lint(
         project, files = replace(project, unsaved={edited: read_input(project, PIPED, limits.FILE_BYTES)[0]}), [edited]
     fixing = Fixing.PREVIEW if diff else Fixing.IN_MEMORY if prints_text else Fixing.SAVE if fix else None
     use = BaselineUse.UPDATE if update_baseline else BaselineUse.IGNORE if no_baseline else BaselineUse.APPLY
-    results = linting.lint(project, files or (), fixing, use)
+    results = linting.lint(project, files or (), fixing, use, unsafe_fixes)
     _remark_on_baselines(results, use)
     source = results[0].backlog.documents[project.name_of(edited)].source if prints_text else None
     if output == "json":
