@@ -77,7 +77,8 @@ class Context:
             if self.scopes.is_group(section):
                 return self._within(section, claim).at_most(trust)
             if self._is_overview(section):
-                is_plain = section.role == "title" or self.label(section.headline.title).parses
+                narrowing = self.label(section.headline.title).unknown if section.role != "title" else ()
+                is_plain = not (self.scopes.resembling(narrowing) if says_what else narrowing)
                 trust = min(trust, Trust.PROVEN if is_plain else Trust.LIKELY if says_what else Trust.GUESS)
                 continue
             listed = self.scopes.mentioned_in(section)

@@ -15,6 +15,7 @@ from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.fields import Kind, roles_of
 from grammar.ids import ANY_ID, id_family
+from grammar.words.literals import without_literals
 
 _EVIDENCE = ("points", "status", "box", "priority", "depends_on", "epic", "criteria")
 _SENTENCE = "a user-story sentence"
@@ -77,7 +78,7 @@ def _with_siblings_raised(headings: list[Candidate]) -> list[Candidate]:
 def _adopt_named_fields(heading: Gathered) -> None:
     """A heading that is only "Story 1" leaves the id and the title to its fields."""
     slot = heading.slots.get("id")
-    if slot and (not heading.id or slot.kind != "text") and (found := ANY_ID.search(slot.text)):
+    if slot and (not heading.id or slot.kind != "text") and (found := ANY_ID.search(without_literals(slot.text))):
         heading.id = found[0]
     if not heading.title and "title" in heading.slots:
         heading.title = unescape(heading.slots["title"].text)

@@ -15,6 +15,7 @@ from compiler.words.lexicon import Lexicon
 from grammar.fields import Kind, roles_of
 from grammar.ids import ANY_ID
 from grammar.model import Span, Status
+from grammar.words.literals import without_literals
 
 _BREAK = re.compile(r"(?<!\\)<br ?/?>", re.IGNORECASE)
 _WORDS_BEFORE_ID = re.compile(r"([^\W\d]{2,12}(?: [^\W\d]{1,12})?):? (?=[A-Za-z#_.-]{0,12}\d)")
@@ -179,7 +180,7 @@ def _read_name(found: Gathered, lexicon: Lexicon) -> None:
             slots.setdefault("status", mark)
     elif "id" in slots and not lexicon.is_nothing(slot.text):
         # One word may be an id without a number. More, or one in brackets, only hold its place.
-        name = ANY_ID.search(mask(slot.text)) or re.fullmatch(r"[^\s(<]+", plain(slot.text))
+        name = ANY_ID.search(without_literals(mask(slot.text))) or re.fullmatch(r"[^\s(<]+", plain(slot.text))
         found.id = name[0] if name else None
 
 

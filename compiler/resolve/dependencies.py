@@ -14,15 +14,19 @@ from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon
 from grammar.ids import ANY_ID, id_family
 from grammar.model import Span
-from grammar.words import stems
+from grammar.words.literals import without_literals
 
-_RANGE = re.compile(rf"\s*(?:\.\.\.?|…|–|→|~|-(?=\d)| (?:{stems.RANGE}) )\s*")
-_HYPHEN_RANGE = re.compile(r"(.*\d)-(\d+)")
+_RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|[~〜])\s*")
+_HYPHEN_RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|[~〜])\s*")
 _WORD_BEFORE = re.compile(r"[^\W\d]+(?=\s*$)")
 _REMARK = re.compile(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
 _FIRST_CLAUSE = re.compile(r"\s[-–—]\s|[.;]\s")
 
 
+_BEFORE_AN_ID = {
+    *("term.story", "term.stories", "term.items", "term.epic", "term.epics"),
+    *("term.filler", "term.range", "field.depends_on", "field.id", "term.scenario"),
+}
 Owner = Candidate | ResolvedEpic
 
 
@@ -91,13 +95,15 @@ class _Reader:
         return epic if epic and (isinstance(owner, ResolvedEpic) or epic.id == title) else None
 
     def _by_id(self, owner: Owner, slot: Slot) -> Iterator[Need]:
-        text = mask(blank_out(_REMARK, slot.text))
+        text = without_literals(mask(blank_out(_REMARK, slot.text)))
         is_prose = re.search(r"[^\W\d]{4}", ANY_ID.sub("", text)) is not None
         own_epic = self._epic_ids.get(owner) if isinstance(owner, Candidate) else None
         previous: Need | None = None
         for reference in self._references(text, isinstance(owner, ResolvedEpic)):
+            if self._counts_something(reference, text[reference.end :]):
+                continue
             target = self._target(reference, previous.name if previous else owner.id)
-            if previous and _RANGE.fullmatch(reference.gap):
+            if previous and self._is_range(reference.gap):
                 yield from (Need(to, _name_of(to), slot.span) for to in self._between(previous.target, target))
             # "After Epic 1 has started" is a remark, and not a story that waits for itself.
             is_remark = is_prose and isinstance(target, ResolvedEpic) and target.id == own_epic
@@ -106,12 +112,26 @@ class _Reader:
                 span = slot.span.part(reference.word_start if has_word else reference.start, reference.end)
                 yield (previous := Need(target, _name_of(target) if target else reference.name, span))
 
+    def _is_range(self, gap: str) -> bool:
+        return bool(_RANGE.fullmatch(gap)) or self._lexicon.is_term(gap, "range")
+
+    def _counts_something(self, reference: _IdInText, after: str) -> bool:
+        """Whether a bare number is that of "line 2", "Python 3.12" or "2 weeks"."""
+        if not reference.name[0].isdigit():
+            return False
+        word, is_whole = reference.word, reference.name.isdigit()
+        is_foreign = word and self._lexicon.words.found_in(word).isdisjoint(_BEFORE_AN_ID)
+        names_it = is_whole or word[:1].isupper() or self._lexicon.is_term(word, "numbered")
+        return bool(is_foreign and names_it) or (
+            after[:1] == " " and self._lexicon.opens_with(after[:12].split(",")[0], "time")
+        )
+
     def _references(self, text: str, of_epics: bool) -> Iterator[_IdInText]:
         """A word such as "Epics" or "Stories" holds for the ids that follow it."""
-        position = 0
+        position, word = 0, ""
         for start, end in self._ids(text):
             name, before = text[start:end], _WORD_BEFORE.search(text, max(position, start - 30), start)
-            word = before[0] if before else ""
+            word = before[0] if before else word if text[position:start] in ("-", "–") else ""
             if self._lexicon.is_term(word, "phase"):
                 name, of_epics = f"{word} {name}", True
             elif len(word) > 3:

@@ -11,6 +11,7 @@ from compiler.syntax.tags import BRACKETED, Tags, read_tags, trailing_tags
 from compiler.words.lexicon import Lexicon, remembered
 from grammar.ids import ID
 from grammar.model import Span
+from grammar.words.literals import LITERAL
 
 _BOX = re.compile(r"\[[^\]\d]?\](?=\*?(?:\s|$))")
 _SYMBOLS = re.compile(rf"(?:{SYMBOL}\s*)+")
@@ -132,7 +133,8 @@ class _Reader:
 
     def _word_and_id(self, start: int) -> tuple[str | None, tuple[int, int] | None, int]:
         if direct := _ID.match(self.text, start):
-            return None, direct.span(), direct.end()
+            is_part = not self.text[start].isupper() and LITERAL.match(self.text, start)
+            return (None, None, start) if is_part else (None, direct.span(), direct.end())
         if (named := _WORD_AND_ID.match(self.text, start)) and (word := self._term(named[1])):
             # "Sprint 2" and "US 4" go by both words; "Story 1.2" and "Epic 3" by the number.
             abbreviated = named[1].isupper() and len(named[1]) < 4 and named[2][0].isdigit()

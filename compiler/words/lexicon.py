@@ -9,6 +9,7 @@ from compiler.markdown.inline import STRUCK, SYMBOL, blank_out, mask, plain, une
 from grammar.ids import id_key
 from grammar.model import Number, Status, tidy_number
 from grammar.settings import Settings
+from grammar.words.literals import without_literals
 from grammar.words.vocabulary import Vocabulary, fold, names_of
 
 Key = TypeVar("Key", bound=Hashable)
@@ -16,11 +17,12 @@ Answer = TypeVar("Answer")
 
 MARK = re.compile(rf"\[.?\](?!\()|{SYMBOL}")
 NUMBER = r"\d{1,9}(?:[.,]\d{1,3})?"
-_AMOUNT = re.compile(rf"(?<![\w.,-]){NUMBER}(?![\d.,]\d)|½")
+_AMOUNT = re.compile(rf"(?<![\w.,#-])(?!(?:19|20)\d\d\b){NUMBER}(?![\d.,]\d)|½")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]?")
 _RUNS_ON = re.compile(r"\s*[-–/+]\s*\d|[^\W\d]")
 _RANGE_START = re.compile(r"\d\s*–\s*$")
 _SIZE = re.compile(r"(?i)(?:x{0,3}[sl]|m|\dxl|small|medium|large|low|high|tiny|huge)\b")
+_BEFORE_POINTS = {"term.about", "term.points", "field.estimate"}
 _COLOURS = "🔴🟠🟡🟢🔵⚪🟨🟩🔶●○⭕📋📝📅🔧🛠🔨🏗🔒🗑👀🏃🆕"
 _SHORTCODES = {":white_check_mark:": "✅", ":heavy_check_mark:": "✔", ":construction:": "🚧", ":x:": "❌"}
 
@@ -153,7 +155,7 @@ class Lexicon:
         if self.is_nothing(text):
             return Estimate()
         visible = mask(blank_out(STRUCK, text[:200]))
-        amounts = list(_AMOUNT.finditer(visible))
+        amounts = list(_AMOUNT.finditer(without_literals(visible)))
         if not amounts:
             bare = not visible.strip() or (self.is_nothing(re.sub(r"[^\W\d]+", "", visible)) and "?" in visible)
             is_size = bool(_SIZE.match(re.sub(SYMBOL, "", visible).strip())) or self.priority(visible) is not None
@@ -166,9 +168,15 @@ class Lexicon:
         if units[at] == "time":
             return Estimate(other_scale=True)
         runs_on = _RUNS_ON.match(after) and units[at] != "points"
-        if runs_on or _RANGE_START.search(visible[: amount.start()]):
+        before = visible[: amount.start()]
+        if runs_on or _RANGE_START.search(before) or (units[at] != "points" and self._is_named_by(before)):
             return Estimate(unreadable=True)
         return Estimate(0.5 if amount[0] == "½" else tidy_number(float(amount[0].replace(",", "."))), amount.span())
+
+    def _is_named_by(self, before: str) -> bool:
+        """Whether a number belongs to the word before it, as in "Jan 3", and unlike "about 3" or "XL 13"."""
+        word = re.search(r"([^\W\d]+) $", before)
+        return word is not None and not (_SIZE.match(word[1]) or self.words.found_in(word[1]) & _BEFORE_POINTS)
 
     def _unit(self, after: str) -> str | None:
         ranged = re.match(rf"\s*[-–]\s*{NUMBER}", after)

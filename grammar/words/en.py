@@ -75,11 +75,13 @@ WORDS = {
         "items": "items, item, tasks, task, tickets, ticket, issues, requirements, features",
         "epics": "epics, epic",
         "time": "h, hr, hrs, hour, hours, d, day, days, min, mins, minutes, w, week, weeks, time, duration, months",
+        # What has numbers that are no ids.
+        "numbered": "version, release, line, lines, page, section, port, step",
         # Words around a figure.
         "total": "Total, totals, subtotal, sub total, grand total, sum, overall, in all, altogether",
         "remaining": "Remaining, left, outstanding",
         "of": "of, out of",
-        "range": "to, through",
+        "range": "to, through, thru",
         "about": "about, approx, approximately, around, roughly, circa, at least, over, nearly",
         "except": "excluding, except, without, excl, not counting, minus",
         "filler": """the, a, in, on, by, via, for, all, and, plus, across, are, is, we, have, has, there, this,

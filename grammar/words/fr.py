@@ -55,6 +55,7 @@ WORDS = {
         "remaining": "Restant, restants, restante, restantes, reste, reste à faire",
         "of": "sur",
         "about": "environ",
+        "range": "à, jusqu'à",
         "except": "hors, sans, sauf",
         "filler": "le, la, les, de, du, des, et, par, pour, au, projet, produit, carnet de produit",
         "history": """capacité, vélocité, objectif, cible, initiale, historique, moyenne par, par sprint, chaque,

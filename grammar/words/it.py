@@ -46,6 +46,7 @@ WORDS = {
         "total": "Totale, totali, subtotale, somma",
         "remaining": "Rimanenti, rimanente, restanti",
         "of": "su",
+        "range": "fino a",
         "except": "senza, escluso, esclusi, escluse",
         "filler": "il, di, dei, delle, della, progetto, prodotto",
         "history": "capacità, velocità, obiettivo, iniziale, storico, ogni",

@@ -40,7 +40,7 @@ WORDS = {
         "total": "Totaal, subtotaal",
         "remaining": "Resterend",
         "of": "van, van de",
-        "range": "tot en met",
+        "range": "tot en met, t m, tot",
         "about": "ongeveer",
         "except": "zonder, exclusief, behalve",
         "filler": "het, een, voor",

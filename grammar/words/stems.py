@@ -4,8 +4,6 @@
 LATE_STAGE = "revi|revu|test|qa|parti|parci"
 # The priority that leaves a story out of a sum.
 WONT_HAVE = "won.?t|w$"
-# Between the ends of a range of dependencies.
-RANGE = "to|through"
 # What the words for an epic start with, in Latin letters.
 EPIC_INITIALS = "Ee"
 # What makes a total a subtotal.

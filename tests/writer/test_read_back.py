@@ -40,8 +40,8 @@ def test_a_result_that_differs_from_the_draft_is_refused(monkeypatch, edit, righ
     finish = write.finish
 
     def spoilt(*args):
-        after, places = finish(*args)
-        return compiled(after.files[NAME].decode().replace(right, wrong)), places
+        finished = finish(*args)
+        return finished._replace(backlog=compiled(finished.backlog.files[NAME].decode().replace(right, wrong)))
 
     monkeypatch.setattr(write, "finish", spoilt)
     with pytest.raises(RefusedError, match=problem):

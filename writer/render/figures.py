@@ -32,10 +32,12 @@ def finish(context: RenderContext) -> Finished:
     for old, new in _successors(before, edited, places):
         if not old.holds_as or old.claim.quantity.is_approximate or old.stated != new.stated:
             continue
-        if (reading := reading_to_follow(new, old.readings_that_hold)) and old.is_kept:
-            put_figure(new, reading, buffer)
-        if reading and old.trust < Trust.PROVEN:
-            notices.append(_notice(old, new, reading))
+        if reading := reading_to_follow(new, old.readings_that_hold):
+            trust = new.trust if new.trust is Trust.PROVEN else old.trust
+            if trust > Trust.GUESS:
+                put_figure(new, reading, buffer)
+            if trust < Trust.PROVEN:
+                notices.append(_notice(old, new, reading))
     for token, (title, model) in context.fresh.items():
         _fill_in(
             edited.figures_by_line.get(places[token], []), title, before.figures_on(model) if model else [], buffer
