@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.errors import RefusedError
-from grammar.model import Place, Span
+from grammar.model import Place
 from grammar.text.wording import shorten
 from writer.apply.draft import Draft
 from writer.second_check import Side, strayed
@@ -42,7 +42,9 @@ def summary_lines(backlog: Compilation) -> Iterator[Place]:
 def _reach(draft: Draft, backlog: Compilation, stories: list[ResolvedStory]) -> Iterator[Place]:
     """A new field reaches every story, and a new order every epic."""
     for story in backlog.stories.all if draft.new_field else stories:
-        yield from _of_story(story, backlog, with_its_table=bool(draft.new_field))
+        yield from _of_story(story, backlog)
+    if draft.new_field:
+        yield from _tables_of_stories(backlog)
     for each in draft.epics:
         if not (epic := backlog.epics.with_id(each.id)):
             continue
@@ -57,30 +59,28 @@ def _reach(draft: Draft, backlog: Compilation, stories: list[ResolvedStory]) -> 
         yield from summary_lines(backlog)
 
 
-def _of_story(story: ResolvedStory, backlog: Compilation, with_its_table: bool) -> Iterator[Place]:
-    """Also the header above it, since a table's first story brings it."""
-    for span, end in (
-        (story.span, story.end),
-        *((each.span, each.end) for each in story.mentions),
-        *((each.span, each.end) for each in story.annexes),
-    ):
-        yield from _lines(span, end)
-    if in_table := backlog.documents[story.span.file].rows.get(story.span.line):
-        table = in_table[0]
-        is_first = (
-            next(row for row in table.rows if row.line in backlog.story_lines[story.span.file]).line == story.span.line
+def _of_story(story: ResolvedStory, backlog: Compilation) -> Iterator[Place]:
+    """A table's first story may have brought its header."""
+    places = [(each.span, each.end) for each in (story, *story.mentions)] + [
+        (each.span, each.end) for each in story.annexes
+    ]
+    yield from ((span.file, line) for span, end in places for line in range(span.line, end + 1))
+    table, row = backlog.documents[story.span.file].rows.get(story.span.line, (None, None))
+    if table and row is table.rows[0]:
+        yield story.span.file, table.header.line
+
+
+def _tables_of_stories(backlog: Compilation) -> Iterator[Place]:
+    batches = {story.batch for story in backlog.stories.all}
+    for name, document in backlog.documents.items():
+        yield from (
+            (name, row.line) for table in document.columns if table in batches for row in (table.header, *table.rows)
         )
-        if is_first:
-            yield from ((story.span.file, row.line) for row in (table.header, *(table.rows if with_its_table else ())))
 
 
 def _of_epic(epic: ResolvedEpic) -> Iterator[Place]:
     for section in epic.sections:
         yield from ((section.source.name, line) for line in range(section.line, section.end + 1))
-
-
-def _lines(span: Span, end: int) -> Iterator[Place]:
-    return ((span.file, line) for line in range(span.line, end + 1))
 
 
 def _by_file(places: Iterable[Place]) -> dict[str, set[int]]:

@@ -41,7 +41,9 @@ class Cells:
         if not (header.names_a_figure or is_pair or is_count or claim.quantity.measure):
             return None
         label = inner.joined(header).joined(subject.label)
-        implied = Label(measure="stories" if is_count else "points" if header.is_estimate else None)
+        implied = Label(
+            measure="stories" if is_count else "points" if header.is_estimate else None, is_progress=header.is_general
+        )
         subject = subject._replace(label=label.joined(implied)).at_most(
             Trust.PROVEN if whole.parses or is_pair else Trust.LIKELY
         )

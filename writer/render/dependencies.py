@@ -67,6 +67,12 @@ def _is_range(slot: Slot, links: list[Link]) -> bool:
 
 def _replacement(link: Link, slot: Slot, names: list[str], context: RenderContext) -> Splice:
     start, end = link.span.start - slot.span.start, link.span.end - slot.span.start
+    if (
+        not names
+        and (word := re.search(r"[^\W\d]+ $", slot.text[:start]))
+        and context.backlog.lexicon.is_term(word[0], "story")
+    ):
+        start = word.start()
     if not names and (separator := _SEPARATOR_AFTER.match(slot.text, end)):
         return len(slot.text[:start].rstrip("*`_[")), separator.end(), ""
     return start, end, context.references(names)
