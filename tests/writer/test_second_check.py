@@ -36,9 +36,9 @@ def test_a_part_of_a_token_may_not(template):
 
 @pytest.mark.parametrize(("after", "line"), [("a c", "b"), ("a b x c", "x"), ("b a c", "b"), ("a B c", "b")])
 def test_only_a_free_line_may_go_come_move_or_be_reworded(after, line):
-    assert strayed(Side("a b c".split()), Side(after.split())) == line
+    assert strayed(Side(["a", "b", "c"]), Side(after.split())) == line
     free = {n for n, each in enumerate(after.split(), 1) if each not in "ac"}
-    assert strayed(Side("a b c".split(), {2}), Side(after.split(), free)) is None
+    assert strayed(Side(["a", "b", "c"], {2}), Side(after.split(), free)) is None
 
 
 DATED = sample("table").text.replace("**Total: 18 pts.**", "**Total: 18 pts.** Due 1/3/2026.")
