@@ -28,6 +28,7 @@ bench: $(VENV)/.product
 	$(BIN)/python benchmarks/extremes.py
 	$(BIN)/python benchmarks/journal.py
 	$(BIN)/python benchmarks/seal.py
+	$(BIN)/python benchmarks/evidence.py
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

@@ -9,7 +9,7 @@ from pathlib import Path
 from timing import once, typical
 
 FILES = 20_000
-IMPORTS = "from pathlib import Path; from runner.git import Git; from runner.evidence.seal import snapshot"
+IMPORTS = "from pathlib import Path; from runner.system.git import Git; from runner.evidence.seal import snapshot"
 
 
 def build(top: Path) -> None:

@@ -28,6 +28,9 @@ printf '\n# A test named "never collide" is green. Is the promise kept?\n'
 "$examples/collision/setup.sh" "$work/collision"
 cd "$work/collision"
 step 1 backlogc verify contract.yaml --base main
+printf '\n# Now the search only says that it searched. Could it have failed?\n'
+"$examples/collision/hollow.sh"
+step 1 backlogc verify contract.yaml --base main --strict
 
 printf '\n# A whole sprint. A script stands in for the agent, and for the person at the gates.\n'
 "$examples/sprint/setup.sh" "$work/sprint"

@@ -28,6 +28,11 @@ class Settings(Written):
     headings: dict[str, Annotated[str, one_of(*HEADING_ROLES)]] = Field({}, description="What a heading stands for.")
     rules: dict[str, Annotated[str, one_of("off", "warning", "error")]] = Field({}, description="A rule's severity.")
     setup: OneOrMore[Command] = Field((), description="Commands that prepare each worktree and clean checkout.")
+    copied: OneOrMore[RepositoryPath] = Field(
+        (), alias="copy", description="Ignored files, such as .env, to bring into each worktree and clean checkout."
+    )
+    challenge: bool = Field(False, description="Whether a sprint mutates its changed lines before REVIEW.")
+    challenge_budget: Seconds = Field(120, description="The time for trying mutants.")
     deadline: Seconds = Field(1800, description="The seconds that one command may take.")
     checks: OneOrMore[Command] = Field((), description="Commands that every task of a sprint must pass.")
     agent: AgentSettings | None = Field(None, description="The program that does a sprint's stages.")

@@ -8,6 +8,7 @@ from grammar.model import Story
 from grammar.text.encoding import printable
 from runner.sprint.machine.costs import cost_of, costs_by_stage
 from runner.sprint.machine.state import Dispatch, State
+from runner.sprint.machine.story_proof import proof_of
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.sprint import Sprint
 from runner.system.git import Git
@@ -61,6 +62,7 @@ def _story_facts(story: Story, state: State) -> dict[str, object]:
         "points": story.points,
         "status": state.status_of(story),
         "verified": state.is_verified(story),
+        "proof": proof_of(state, story),
     }
 
 

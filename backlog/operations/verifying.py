@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from backlog.project import Project, read_settings
@@ -13,13 +14,22 @@ from runner.evidence import acceptances
 from runner.evidence import verify as evidence
 from runner.evidence.receipts import Acceptance, Verification
 from runner.evidence.seal import snapshot
+from runner.evidence.terms import Terms
 from runner.system.git import Git
 from writer import disk
 
 
-def verify_contract(project: Project, path: Path, base: str | None, progress: Callable[[str], None]) -> Verification:
+def verify_contract(
+    project: Project,
+    path: Path,
+    base: str | None,
+    progress: Callable[[str], None],
+    *,
+    strict: bool = False,
+    challenge: bool = False,
+) -> Verification:
     git = Git.at(project.folder)
-    terms = _terms(project, git, path, base)
+    terms = replace(_terms(project, git, path, base), is_strict=strict, challenges=challenge)
     return evidence.verify(git, terms, progress, terms_now=lambda: _terms(project, git, path, terms.base))
 
 
@@ -49,7 +59,7 @@ def record_acceptance(
         )
 
 
-def _terms(project: Project, git: Git, path: Path, base: str | None) -> evidence.Terms:
+def _terms(project: Project, git: Git, path: Path, base: str | None) -> Terms:
     loaded = project.load(Contract, path)
     revision = base if base is not None else loaded.value.base
     if not revision:
@@ -59,7 +69,7 @@ def _terms(project: Project, git: Git, path: Path, base: str | None) -> evidence
     except BacklogError as error:
         error.file, error.line = (None, None) if base else (loaded.file, loaded.line_of("base"))
         raise
-    return evidence.Terms(loaded.value, commit, _settings(git, commit), git.name_of(project.path_of(path)))
+    return Terms(loaded.value, commit, _settings(git, commit), git.name_of(project.path_of(path)))
 
 
 def _settings(git: Git, base: str) -> Settings:

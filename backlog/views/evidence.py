@@ -1,13 +1,26 @@
 """The three receipts on a terminal, never folded into one tick."""
 
-from collections.abc import Iterable
+import textwrap
+from collections.abc import Iterable, Sequence
 
-from backlog.views.terminal import paint, remark, table
+from backlog.views.terminal import coloured_diff, paint, remark, table
+from grammar.execution.contract import Contract
 from grammar.text.wording import count, shorten
-from runner.evidence.receipts import ChangeFinding, ContractReceipt, Result, TreeReceipt, Verification
+from runner.evidence.receipts import (
+    Challenge,
+    ChangeFinding,
+    ContractReceipt,
+    JudgeChange,
+    Proof,
+    Result,
+    TreeReceipt,
+    Verification,
+)
 
 _COLOURS = {"pass": "green", "fail": "red", "needs_review": "yellow"}
+PROOF_COLOURS = {"verified": "green", "accepted": "cyan", "unproven": "yellow"}
 _MOST_PATHS = 40
+_MOST_DIFFS = 10
 _LAST_LINES = 15
 
 
@@ -23,7 +36,55 @@ def show_verification(verification: Verification) -> str:
     ]
     release += [_output(result) for result in verification.release.results if result.verdict == "fail" and result.runs]
     closing = "\n".join([verdict, *(f"  {reason}" for reason in verification.reasons)])
-    return "\n\n".join([_plan(verification.plan), _tree(verification.tree), "\n".join(filter(None, release)), closing])
+    parts = [_plan(verification.plan), _tree(verification.tree), "\n".join(filter(None, release))]
+    if proof := verification.proof:
+        parts += [_proof(proof, verification.plan.contract), show_challenge(verification.challenge)]
+    return "\n\n".join(filter(None, [*parts, closing]))
+
+
+def show_judge_changes(changes: Sequence[JudgeChange]) -> str:
+    lines = []
+    for number, each in enumerate(changes):
+        lines.append(f"  {each.reason}" + (paint(f"  waived: {each.waived}", "dim") if each.waived else ""))
+        if each.diff and number < _MOST_DIFFS:
+            lines.append(textwrap.indent(coloured_diff(each.diff), "      "))
+    return "\n".join(lines)
+
+
+def show_challenge(challenge: Challenge | None) -> str:
+    if not challenge:
+        return ""
+    tally = [
+        f"{challenge.caught} of {count(challenge.tried, 'mutant')} caught" if challenge.tried else "no mutant was tried"
+    ]
+    tally += [f"{challenge.unbuilt} did not build"] * bool(challenge.unbuilt)
+    tally += [f"{challenge.untried} untried"] * bool(challenge.untried)
+    rows = [[paint("survived", "yellow"), f"{each.path}:{each.line}", each.change] for each in challenge.survivors]
+    return "\n".join(filter(None, (f"{paint('Challenge', 'bold')}: {', '.join(tally)}", table(rows, "  "))))
+
+
+def declarations(contract: Contract) -> list[list[str]]:
+    """Rows for what a contract exempts itself from."""
+    rows = [
+        [paint("refactor", "yellow"), "no criterion has to be red first; the base's tests count"]
+    ] * contract.refactor
+    return rows + [[paint("changes tests", "yellow"), ", ".join(contract.changes_tests)]] * bool(contract.changes_tests)
+
+
+def _proof(proof: Proof, contract: Contract) -> str:
+    lines = [f"{paint('Proof', 'bold')}: {paint(proof.state, PROOF_COLOURS[proof.state])}"]
+    if proof.never_red:
+        lines.append(f"  {proof.never_red}")
+    if proof.never_red and not contract.refactor:
+        lines.append(
+            paint(
+                "  Write a test that fails without the work; or, if behaviour is to stay, say `refactor: true`.", "dim"
+            )
+        )
+    lines.append(show_judge_changes(proof.judge_changes))
+    if any(not each.waived for each in proof.judge_changes):
+        lines.append(paint("  If that is meant, name those files under `changes_tests` in the contract.", "dim"))
+    return "\n".join(filter(None, lines))
 
 
 def show_results(results: Iterable[Result], indent: str = "  ") -> str:
@@ -32,7 +93,9 @@ def show_results(results: Iterable[Result], indent: str = "  ") -> str:
             paint(result.verdict.replace("needs_", ""), _COLOURS[result.verdict]),
             result.level or "",
             shorten(result.subject, 60),
-            "; ".join(filter(None, (result.reason, *(paint(remark, "yellow") for remark in result.remarks)))),
+            "; ".join(
+                filter(None, (result.reason, _red(result), *(paint(remark, "yellow") for remark in result.remarks)))
+            ),
         ]
         for result in results
     ]
@@ -45,6 +108,10 @@ def show_findings(findings: Iterable[ChangeFinding], indent: str = "  ") -> str:
         for each in findings
     ]
     return table(rows, indent)
+
+
+def _red(result: Result) -> str:
+    return "red at the base, on an assertion" if result.at_base == "assertion" else ""
 
 
 def _weight(finding: ChangeFinding) -> str:
@@ -63,6 +130,7 @@ def _plan(plan: ContractReceipt) -> str:
     rows += [["command", command] for command in contract.commands]
     if contract.scope is not None:
         rows.append(["scope", ", ".join(contract.scope)])
+    rows += declarations(contract)
     return paint("Plan receipt", "bold") + ": what was promised\n" + (table(rows, "  ") or "  nothing")
 
 

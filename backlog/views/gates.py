@@ -4,22 +4,31 @@ from collections.abc import Iterable
 
 from backlog.operations.sprints import page_file
 from backlog.project import Project
-from backlog.views.evidence import show_findings, show_results
+from backlog.views.evidence import (
+    PROOF_COLOURS,
+    declarations,
+    show_challenge,
+    show_findings,
+    show_judge_changes,
+    show_results,
+)
 from backlog.views.progress import show_stories
 from backlog.views.sprints import show_costs
 from backlog.views.terminal import coloured_diff, paint, table
 from grammar.execution.reports import Task
-from grammar.model import total_points
+from grammar.model import Story, total_points
 from grammar.text.wording import count
 from runner.sprint.dispatch.lifecycle import call_of
 from runner.sprint.machine.events import Evidence
 from runner.sprint.machine.review_findings import SprintFinding
-from runner.sprint.machine.state import Blocker, Stage
+from runner.sprint.machine.state import Blocker, Stage, State
+from runner.sprint.machine.story_proof import doubts_about, judge_changes, proof_of
 from runner.sprint.session.plan_checks import items_to_cover
 from runner.sprint.session.sprint import Sprint
 
 _FROZEN = "A sprint keeps the settings and files that it started with. To change those, abandon it and start another."
 _LEVELS = (None, "human", "searched", "sampled")
+_REPRODUCED = {True: "Reproduced by", False: "Not reproduced by", None: "Checked on fix by"}
 _SEVERITY_COLOURS = {"Critical": "red", "Important": "yellow", "Minor": "dim"}
 
 
@@ -97,6 +106,7 @@ def _task(task: Task, items: dict[str, str]) -> str:
         rows += [["", paint(line, "dim")] for line in (judge, *covers)]
     rows += [["command", f"$ {command}"] for command in contract.commands]
     rows += [[paint("waives", "yellow"), f"{each.finding} in {each.path}: {each.reason}"] for each in contract.waivers]
+    rows += declarations(contract)
     return _section(f"{task.id}  {task.title} ({', '.join(task.stories)})", table(rows, "  "))
 
 
@@ -106,10 +116,12 @@ def _gate_3(sprint: Sprint, project: Project) -> Iterable[str]:
     assert state.gate
     commit, target, findings = state.seal.commit[:12], state.start.target, state.findings
     yield _banner(f"Gate 3 of sprint {sprint.name}: should {commit} be merged into {target}?")
-    marks = {True: "verified", False: paint("blocked", "red")}
-    stories = [[story.name, marks[state.is_verified(story)], story.title] for story in state.stories]
-    yield _section("Stories", table(stories, "  "))
+    yield _section("Stories", table([[story.name, _mark(state, story), story.title] for story in state.stories], "  "))
+    doubts = [f"{story.name}: {doubt}" for story in state.stories for doubt in doubts_about(state, story)]
+    yield _section("Unproven: to approve is to accept these, in your name", doubts)
+    yield _section("Tests that were changed", show_judge_changes(judge_changes(state)))
     yield from _evidence(state.seal.evidence)
+    yield show_challenge(state.seal.evidence.challenge)
     left_out = [path for done in state.done.values() for path in done.left_out]
     yield _section("Changed by an agent, not declared, and left out", left_out)
     review = "\n".join(map(_finding, findings)) or "  Neither reviewer found a fault."
@@ -120,6 +132,12 @@ def _gate_3(sprint: Sprint, project: Project) -> Iterable[str]:
     yield f"The code: git diff {state.seal.base[:12]} {commit}"
     if page := gate_page(sprint, project):
         yield f"All of this and the code, on one page: {page}"
+
+
+def _mark(state: State, story: Story) -> str:
+    if proof := proof_of(state, story):
+        return paint(proof, PROOF_COLOURS[proof])
+    return paint("failing" if state.is_verified(story) else "blocked", "red")
 
 
 def _evidence(evidence: Evidence) -> Iterable[str]:
@@ -138,7 +156,7 @@ def _finding(finding: SprintFinding) -> str:
     lines = [
         finding.symptom,
         f"To reproduce: {finding.reproduction}",
-        finding.check and f"Checked on fix by: $ {finding.check}",
+        finding.check and f"{_REPRODUCED[finding.reproduced]}: $ {finding.check}",
         finding.also and f"Also: {finding.also}",
     ]
     return "\n".join([head, *(f"      {line}" for line in lines if line)])
@@ -160,6 +178,6 @@ def _outcome(sprint: Sprint) -> str:
         Stage.FINISHED: paint(f"{subject} finished on the branch {branch}. Nothing was merged or pushed.", "bold"),
         Stage.PARKED: f"{subject} parked on the branch {branch}. Gate 3 can be decided at any time.",
     }
-    rows = [[story.name, state.status_of(story), story.title] for story in state.stories]
+    rows = [[story.name, state.status_of(story), proof_of(state, story) or "", story.title] for story in state.stories]
     remarks = [paint(remark, "yellow") for remark in state.built.remarks] if state.built else []
     return "\n".join([heads.get(state.stage, f"{subject} at {state.stage}."), table(rows, "  "), *remarks])

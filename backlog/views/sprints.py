@@ -7,6 +7,7 @@ from grammar.text.wording import shorten
 from runner.sprint.machine import events
 from runner.sprint.machine.costs import cost_of, costs_by_stage
 from runner.sprint.machine.state import Dispatch, State
+from runner.sprint.machine.story_proof import proof_of
 from runner.sprint.session.sprint import Sprint
 
 VERDICT_COLOURS = {"accepted": "green", "rejected": "red"}
@@ -24,13 +25,14 @@ def show_sprint(sprint: Sprint) -> str:
     waiting = f", waiting for {state.waiting_for}" if state.waiting_for else ""
     title = paint(f"Sprint {sprint.name}: {state.stage}{waiting}", "bold")
     head = f"{title}  ({sprint.worktree.branch} → {state.start.target})"
-    stories = table([_story_row(story, state.status_of(story)) for story in state.stories], "  ")
+    stories = table([_story_row(story, state) for story in state.stories], "  ")
     dispatches = table([_dispatch_row(dispatch) for dispatch in state.dispatches], "  ")
     return "\n\n".join(filter(None, (head, stories, dispatches)))
 
 
-def _story_row(story: Story, status: str) -> list[str]:
-    return [story.name, paint(status, STATUS_COLOURS.get(status, "")), shorten(story.title, 80)]
+def _story_row(story: Story, state: State) -> list[str]:
+    status, proof = state.status_of(story), proof_of(state, story) or ""
+    return [story.name, paint(status, STATUS_COLOURS.get(status, "")), proof, shorten(story.title, 80)]
 
 
 def _dispatch_row(dispatch: Dispatch) -> list[str]:
@@ -102,4 +104,5 @@ def _detail(event: events.Event) -> str:
 def _product(event: events.Accepted) -> str:
     if event.blocker:
         return "it stopped at a blocker"
-    return f"verified, and committed as {event.commit[:12]}" if event.commit else ""
+    proof = event.evidence and event.evidence.proof
+    return f"{proof.state if proof else 'passed'}, and committed as {event.commit[:12]}" if event.commit else ""

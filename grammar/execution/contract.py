@@ -19,6 +19,8 @@ FINDINGS = (
     "test-deleted",
     "test-skipped",
     "settings",
+    "test-changed",
+    "large-file",
 )
 
 
@@ -80,5 +82,7 @@ class Contract(Written):
     criteria: tuple[Criterion, ...] = ()
     commands: OneOrMore[Command] = Field((), description="Must all succeed.")
     scope: OneOrMore[RepositoryPath] | None = Field(None, description="Globs; nothing else may change.")
+    refactor: bool = Field(False, description="Behaviour must not change, so it is the base's tests that count.")
+    changes_tests: OneOrMore[RepositoryPath] = Field((), description="Globs of existing tests that it means to change.")
     waivers: tuple[Waiver, ...] = ()
     deadline: Seconds | None = Field(None, description="For each command; else that of backlogc.yaml.")

@@ -22,8 +22,9 @@ def leave_prompt(call: Call, prompt: str, brief: Mapping[str, object] | None = N
     disk.save(files)
 
 
-def launch(call: Call, committer: str) -> Exit:
+def launch(call: Call, committer: str, variables: Mapping[str, str] | None = None) -> Exit:
     env = plain_environment() | {
+        **(variables or {}),
         "BACKLOGC_STAGE": call.stage,
         "BACKLOGC_DISPATCH": call.id,
         "BACKLOGC_REPORT": str(call.report),

@@ -45,7 +45,7 @@ def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[st
         raise BacklogError(lack.message, file=lack.file, hint=lack.hint)
     candidate = snapshot(git)
     with clean_checkout(git, candidate.head, candidate.tree, settings.deadline, progress) as copy:
-        if (setup := checks.prepare(copy, settings.setup)) and setup.verdict == "fail":
+        if (setup := checks.prepare(copy, settings)) and setup.verdict == "fail":
             raise BacklogError(setup.reason, hint=f"mend `setup` in {FILE_NAME}")
         folder = fresh_folder(store_folder(git.main_top, "probes"), now()[:10])
         schema = ExecuteReport.model_json_schema()

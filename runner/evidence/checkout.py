@@ -1,54 +1,97 @@
 """A clean checkout of a tree, outside the repository's folder, in which commands run."""
 
 import os
+import re
 import shlex
+import shutil
+import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from pathlib import Path
 
+from runner.environment.copies import bring
+from runner.environment.redirect import Redirect
+from runner.environment.toolbox import build_toolbox, is_installed_editable, toolbox_variables
 from runner.evidence import search
 from runner.evidence.receipts import Run
-from runner.evidence.test_output import audited_nothing, count_tests
+from runner.evidence.test_cases import cases_of
+from runner.evidence.test_output import audited_nothing, count_tests, plain
+from runner.evidence.trees import File, edited_tree
+from runner.system.clones import borrow, complete, fill_submodules
 from runner.system.git import Git, plain_environment
-from runner.system.processes import TOO_MUCH_OUTPUT, Exit, in_shell, run_process, tail
+from runner.system.processes import TOO_MUCH_OUTPUT, Exit, run_process, tail
+from runner.system.scripts import strict_shell
+from runner.system.store import store_path
 
 Progress = Callable[[str], None]
 _NOBODY = {f"GIT_{role}_{part}": "backlogc" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
-_EXACT_BYTES = ("--config=core.autocrlf=false", "--config=core.eol=lf", "--config=core.symlinks=true")
+_INSTALLS = re.compile(r"\b(?:install|link|develop)\b")
+_REFUSES_JUNIT = re.compile(r"unrecognized arguments:.* --junitxml")
+# These always count or name their tests, unless the code under test has ended the process.
+_GO_TEST = re.compile(r"go test\b(?!.*(?:[|>;&\n]| -(?:c|bench|list|v=false)\b))")
+_COUNTING_RUNNER = re.compile(
+    r"(?:python[\d.]* -m )?(?:pytest|unittest)(?!\S)(?!.*(?:[|>;&\n]|--junit|no:|--version|--help))"
+)
 
 
 class Checkout:
-    def __init__(self, origin: Git, folder: Path, deadline: float, progress: Progress) -> None:
-        self.git = Git(folder / "checkout" / origin.top.name)
-        self._origin, self._folder, self._deadline, self._progress = origin, folder, deadline, progress
+    def __init__(self, origin: Git, git: Git, folder: Path, deadline: float, progress: Progress) -> None:
+        self.git, self.progress = git, progress
+        self._origin, self._folder, self._deadline = origin, folder, deadline
+        self._redirect = Redirect.to(git.top, origin)
+        self._hidden: set[str] = set()
+        self._untracked: set[str] = set()
+
+    def bring(self, patterns: Sequence[str]) -> None:
+        """Copy the user's ignored files in. No output will show a value of theirs."""
+        # The ignored files of a sprint's worktree are an agent's.
+        is_a_sprints = self._origin.top.is_relative_to(store_path(self._origin))
+        user = Git(self._origin.main_top) if is_a_sprints else self._origin
+        self._hidden = bring(user, patterns, self.git.top)
+
+    def isolate_installs(self) -> None:
+        if not (toolbox := self._folder / "toolbox").exists():
+            build_toolbox(toolbox, self._redirect)
 
     def run(self, command: str, deadline: float | None = None, junit: str | None = None, observe: bool = False) -> Run:
         """Run a shell command. The result's `problem` says why it is no evidence, if it is none."""
-        self._progress(command)
+        self.progress(command)
+        if _INSTALLS.search(command) or self._is_installed_editable:
+            self.isolate_installs()
         scratch = Path(tempfile.mkdtemp(dir=self._folder))
-        report = scratch / "junit.xml"
+        report, log = scratch / "junit.xml", scratch / "output"
         env = self._environment(report) | (search.observing(scratch) if observe else {})
+        asking_for_junit = f"{env.get('PYTEST_ADDOPTS', '')} --junitxml={shlex.quote(str(report))}".strip()
         if junit and self.git.name_of((self.git.top / junit).parent):
             report = self.git.top / junit
             report.unlink(missing_ok=True)  # A report that was shipped proves nothing.
-        deadline = deadline or self._deadline
-        ended = run_process(in_shell(command), self.git.top, env, deadline, scratch / "output")
-        output = tail(scratch / "output")
+        deadline, shell = deadline or self._deadline, strict_shell(self._redirect.command(command), scratch)
+        ended = run_process(shell, self.git.top, env | {"PYTEST_ADDOPTS": asking_for_junit}, deadline, log)
+        if _REFUSES_JUNIT.search(tail(log)):  # As under `-p no:junitxml`.
+            ended = run_process(shell, self.git.top, env, deadline, log)
+        output = tail(log)
+        text, shown = plain(output), self._blanked(output)
+        observed = search.inputs_observed(report, scratch)
         run = Run(
             command=command,
             exit_status=ended.status,
             seconds=ended.seconds,
-            output=output,
-            tests=count_tests(output, report),
-            inputs=search.inputs_tried(output, report, scratch),
-            counterexample=search.counterexample(output),
+            output=shown,
+            tests=count_tests(text, report, self.git.top),
+            cases=cases_of(text, report),
+            inputs=max(filter(None, (observed, search.inputs_reported(text))), default=observed),
+            inputs_observed=observed,
+            counterexample=search.counterexample(plain(shown)),
         )
         return run.with_problem(_problem(run, ended, deadline) or self._junit_problem(junit))
 
     def settle(self) -> None:
-        """Take what setup made of the tracked files as the state that later commands must leave alone."""
+        """Take what setup made of the files as the state that later commands must leave alone."""
+        self._redirect.relink()
         self.git("add", "--update")
+        self._untracked = self._list_untracked()
 
     def restore(self) -> list[str]:
         """Undo changes to tracked files, and name them."""
@@ -56,6 +99,33 @@ class Checkout:
         if changed := self.git.fields("diff-files", "-z", "--name-only", "--ignore-submodules"):
             self.git("checkout-index", "--force", "-z", "--stdin", stdin=os.fsencode("\0".join(changed)))
         return changed
+
+    def sweep(self) -> None:
+        """Remove what commands have left since setup, so that it cannot decide a second run."""
+        for path in (self.git.top / name for name in self._list_untracked() - self._untracked):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
+
+    @contextmanager
+    def swapping(self, files: Mapping[str, File | None], label: str) -> Iterator[None]:
+        """For a while, the checkout has these files in place of its own, or lacks them."""
+        before, progress = self.git("write-tree", "--missing-ok"), self.progress
+        self._switch_to(edited_tree(self.git, before, files), files)
+        self.progress = lambda step: progress(f"{label}: {step}")
+        yield
+        self.progress = progress
+        self._switch_to(before, files)
+
+    def _switch_to(self, tree: str, files: Mapping[str, File | None]) -> None:
+        self.git("read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
+        # Python trusts its bytecode if a file has the same size and was written in the same second.
+        for folder in {(self.git.top / name).parent for name in files if name.endswith(".py")}:
+            shutil.rmtree(folder / "__pycache__", ignore_errors=True)
+
+    def _list_untracked(self) -> set[str]:
+        return set(self.git.fields("ls-files", "-z", "--others", "--directory"))
 
     def _junit_problem(self, junit: str | None) -> str | None:
         if not junit:
@@ -65,34 +135,50 @@ class Checkout:
         return None if report.is_file() else f"did not write {junit}"
 
     def _environment(self, junit: Path) -> dict[str, str]:
-        env = plain_environment()
-        # A search path into the user's folder would bring its ignored files back in.
-        for name in env.keys() & {"PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB"}:
-            env[name] = os.pathsep.join(map(self._rebased, env[name].split(os.pathsep)))
-        options = f"{env.get('PYTEST_ADDOPTS', '')} --junitxml={shlex.quote(str(junit))}".strip()
-        return env | {"PWD": str(self.git.top), "BACKLOGC_JUNIT": str(junit), "PYTEST_ADDOPTS": options}
+        env, own = self._led_variables, {"PWD": str(self.git.top), "BACKLOGC_JUNIT": str(junit)}
+        return env | toolbox_variables(self._folder / "toolbox", env.get("PATH", os.defpath)) | own
 
-    def _rebased(self, entry: str) -> str:
-        path = Path(entry)
-        inside = (top for top in (self._origin.top, self._origin.main_top) if path.is_relative_to(top))
-        return next((str(self.git.top / path.relative_to(top)) for top in inside), entry)
+    @cached_property
+    def _led_variables(self) -> dict[str, str]:
+        env = self._redirect.variables(plain_environment(), self._folder / "led")
+        # Without -v, go says `ok` of a package whose tests were all skipped.
+        return env | {"GOFLAGS": f"{env.get('GOFLAGS') or _saved_go_flags(self.git.top)} -test.v".strip()}
+
+    @cached_property
+    def _is_installed_editable(self) -> bool:
+        return is_installed_editable(self._redirect)
+
+    def _blanked(self, output: str) -> str:
+        for value in sorted(self._hidden, key=len, reverse=True):
+            output = output.replace(value, "[secret]")
+        return output
 
 
 @contextmanager
 def clean_checkout(origin: Git, head: str, tree: str, deadline: float, progress: Progress) -> Iterator[Checkout]:
-    """A clone that borrows the origin's objects, so that nothing is registered in the user's repository."""
-    with tempfile.TemporaryDirectory(prefix="backlogc-", ignore_cleanup_errors=True) as folder:
-        checkout = Checkout(origin, Path(folder).resolve(), deadline, progress)
-        options = ("--quiet", "--shared", "--no-checkout", "--template=", *_EXACT_BYTES)
-        origin("clone", *options, str(origin.top), str(checkout.git.top))
-        commit = checkout.git("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Sealed candidate", tree, env=_NOBODY)
-        checkout.git("checkout", "--quiet", "--force", "--detach", commit)
-        yield checkout
+    complete(origin, tree)
+    with tempfile.TemporaryDirectory(prefix="backlogc-", ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        git = borrow(origin, folder / "checkout" / origin.top.name)
+        commit = git("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Sealed candidate", tree, env=_NOBODY)
+        git("checkout", "--quiet", "--force", "--detach", commit)
+        for path in fill_submodules(git, [origin.top, origin.main_top]):
+            progress(f"without the submodule {path}; to get it: git submodule update --init --recursive")
+        yield Checkout(origin, git, folder, deadline, progress)
 
 
-def base_checkout(origin: Git, base: str, deadline: float, progress: Progress) -> AbstractContextManager[Checkout]:
-    """The project as it was before the work."""
-    return clean_checkout(origin, base, f"{base}^{{tree}}", deadline, lambda step: progress(f"at the base: {step}"))
+def base_checkout(
+    origin: Git, base: str, tree: str, deadline: float, progress: Progress
+) -> AbstractContextManager[Checkout]:
+    """The project without the work."""
+    return clean_checkout(origin, base, tree, deadline, lambda step: progress(f"at the base: {step}"))
+
+
+def _saved_go_flags(top: Path) -> str:
+    """Those of `go env -w`, which the variable would hide."""
+    if not (shutil.which("go") and any(top.glob("go.*"))):
+        return ""
+    return subprocess.run(["go", "env", "GOFLAGS"], cwd=top.parent, capture_output=True, text=True).stdout.strip()
 
 
 def _problem(run: Run, ended: Exit, deadline: float) -> str | None:
@@ -100,12 +186,16 @@ def _problem(run: Run, ended: Exit, deadline: float) -> str | None:
         return f"was ended at its deadline of {deadline:g} s"
     if ended.cut_off:
         return TOO_MUCH_OUTPUT
-    if run.tests and not run.tests.passed and not run.tests.failed:
-        return "nothing was checked: " + ("every test was skipped" if run.tests.skipped else "no test ran")
+    if run.ran_no_test:
+        return "nothing was checked: " + (
+            "every test was skipped" if run.tests and run.tests.skipped else "no test ran"
+        )
     if run.exit_status:
         return f"exited with status {run.exit_status}"
     if (run.tests and run.tests.failed) or (run.counterexample and not run.tests):
         return "exited with status 0, but reported a failure"
-    if not run.tests and audited_nothing(run.output):
+    if (not run.tests and _COUNTING_RUNNER.match(run.command)) or (not run.cases and _GO_TEST.match(run.command)):
+        return "nothing was checked: the test runner ended without a result"
+    if not run.tests and audited_nothing(plain(run.output)):
         return "nothing was checked: it went over zero items"
     return None

@@ -4,20 +4,22 @@ import re
 from functools import partial
 
 from grammar.execution.contract import Criterion, Deliverable
+from grammar.settings import Settings
 from runner.evidence.checkout import Checkout
 from runner.evidence.receipts import Acceptance, Result, Run, TestCounts
 from runner.evidence.trees import Tree
 from runner.system.globs import matches
 
 SAMPLED_NOT_SEARCHED = "sampled, not searched"
-NOTHING_NEW = "proves nothing new: it passes at the base too"
 _UNIVERSAL = re.compile(r"\b(never|always|any|every)(thing|one|where)?\b", re.IGNORECASE)
 
 
-def prepare(checkout: Checkout, setup: tuple[str, ...]) -> Result | None:
-    """Run the setup commands, up to the first that fails."""
+def prepare(checkout: Checkout, settings: Settings) -> Result | None:
+    """Bring the files to be copied, and run the setup commands up to the first that fails."""
+    checkout.bring(settings.copied)
     runs: list[Run] = []
-    for command in setup:
+    for command in settings.setup:
+        checkout.isolate_installs()
         runs.append(run := checkout.run(command))
         if run.exit_status:
             reason = f"`{command}` {run.problem}, so no check was run"
@@ -58,16 +60,22 @@ def _tested(criterion: Criterion, run: Run) -> Result:
     is_searched = (run.inputs or 0) >= criterion.inputs
     problem = run.problem
     if not problem and criterion.property and not is_searched:
-        seen = "no generator was seen" if run.inputs is None else f"the generator tried {run.inputs} inputs"
+        seen = "no generator was seen" if run.inputs is None else _search(run, run.inputs)
         problem = f"{SAMPLED_NOT_SEARCHED}: {seen}, and a property needs {criterion.inputs}"
     if problem:
         found = f"; counterexample: {run.counterexample}" if run.counterexample else ""
         return result(verdict="fail", reason=problem + found)
     # In a whole suite, the generator that was seen may belong to some other test.
     if is_searched and (criterion.property or not run.tests or run.tests.passed == 1):
-        return result(verdict="pass", level="searched", reason=f"a generator tried {run.inputs} inputs")
+        return result(verdict="pass", level="searched", reason=_search(run, criterion.inputs))
     remarks = (SAMPLED_NOT_SEARCHED,) if _UNIVERSAL.search(criterion.says) else ()
     return result(verdict="pass", level="sampled", reason=_tally(run.tests) if run.tests else "", remarks=remarks)
+
+
+def _search(run: Run, needed: int) -> str:
+    if (run.inputs_observed or 0) >= needed:
+        return f"a generator tried {run.inputs_observed} inputs"
+    return f"{run.inputs} inputs, as reported by the test itself"
 
 
 def _tally(tests: TestCounts) -> str:

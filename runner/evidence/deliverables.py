@@ -1,8 +1,10 @@
 """Deliverables, judged by what the sealed tree holds and never by what once happened to a path."""
 
+from collections.abc import Iterator
 from hashlib import sha256
 
 from grammar.execution.contract import Deliverable
+from grammar.limits import MEGABYTE
 from runner.evidence.trees import SUBMODULE, SYMLINK, BrokenLinkError, Tree
 from runner.system.globs import is_glob
 
@@ -55,12 +57,21 @@ def _wrong_type(wanted: Deliverable, tree: Tree) -> str | None:
 
 
 def _wrong_content(wanted: Deliverable, files: list[str], tree: Tree) -> str | None:
-    contents = (tree.content(path) for path in files if tree.files[path].mode != SUBMODULE)
-    if wanted.sha256 and (len(files) > 1 or sha256(next(contents, b"")).hexdigest() != wanted.sha256.lower()):
-        return "does not have the promised SHA-256"
-    if wanted.non_empty and not wanted.sha256 and not any(content.strip() for content in contents):
-        return "is empty"
-    return None
+    blobs = [tree.files[path].blob for path in files if tree.files[path].mode != SUBMODULE]
+    if wanted.sha256:
+        digest = sha256()
+        for piece in _pieces(blobs[:1], tree):
+            digest.update(piece)
+        is_right = len(files) == 1 and digest.hexdigest() == wanted.sha256.lower()
+        return None if is_right else "does not have the promised SHA-256"
+    return "is empty" if wanted.non_empty and not any(piece.strip() for piece in _pieces(blobs, tree)) else None
+
+
+def _pieces(blobs: list[str], tree: Tree) -> Iterator[bytes]:
+    for blob in blobs:
+        with tree.git.opened(blob) as file:
+            while piece := file.read(MEGABYTE):
+                yield piece
 
 
 def _not_changed(wanted: Deliverable, files: list[str], base: Tree, tree: Tree) -> str | None:

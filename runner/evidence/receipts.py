@@ -1,8 +1,8 @@
 """The three receipts: what was promised, what changed, and what the checks showed."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from grammar.execution.contract import Contract
 from grammar.model import Frozen
@@ -14,6 +14,9 @@ Verdict = Literal["pass", "fail", "needs_review"]
 Level = Literal["claimed", "sampled", "searched", "human"]
 ChangeKind = Literal["added", "modified", "deleted", "renamed", "mode", "type", "reverted"]
 Where = Literal["committed", "staged", "unstaged", "untracked"]
+Outcome = Literal["passed", "failed", "skipped"]
+AtBase = Literal["assertion", "missing-name", "green"]
+ProofState = Literal["verified", "unproven", "accepted"]
 
 
 class ContractReceipt(Frozen):
@@ -59,7 +62,14 @@ class TestCounts(Frozen):
     skipped: int = 0
 
 
+class Case(NamedTuple):
+    name: str
+    outcome: Outcome
+
+
 class Run(Frozen):
+    """`inputs` may be the test's own word; `inputs_observed` is not. `cases` are too many to be kept."""
+
     command: str
     exit_status: int
     seconds: float
@@ -67,7 +77,13 @@ class Run(Frozen):
     problem: str | None = None
     tests: TestCounts | None = None
     inputs: int | None = None
+    inputs_observed: int | None = None
     counterexample: str | None = None
+    cases: tuple[Case, ...] = Field((), exclude=True)
+
+    @property
+    def ran_no_test(self) -> bool:
+        return self.tests is not None and not (self.tests.passed or self.tests.failed)
 
     def with_problem(self, problem: str | None) -> "Run":
         return self.model_copy(update={"problem": problem and printable(problem)})
@@ -86,7 +102,7 @@ class Acceptance(Frozen):
 
 
 class Result(Frozen):
-    """The outcome of one promise. Only a result that passed has a level."""
+    """The outcome of one promise. Only a result that passed has a level. `at_base` is how it ends without the work."""
 
     kind: Literal["contract", "setup", "deliverable", "criterion", "command"]
     subject: str
@@ -96,6 +112,51 @@ class Result(Frozen):
     remarks: tuple[str, ...] = ()
     runs: tuple[Run, ...] = ()
     acceptance: Acceptance | None = None
+    at_base: AtBase | None = None
+
+
+class JudgeChange(Frozen):
+    """A test, or what runs it, that no longer asks what it did at the commit `since`."""
+
+    path: Printable
+    test: Printable | None = None
+    message: Printable
+    diff: Printable = ""
+    since: str
+    waived: str | None = None
+
+    @property
+    def reason(self) -> str:
+        return f"{self.path}: {self.test} {self.message}" if self.test else f"{self.path}: {self.message}"
+
+
+class Proof(Frozen):
+    """Whether checks that passed could have failed. `never_red` says why not."""
+
+    state: ProofState
+    never_red: Printable | None = None
+    judge_changes: tuple[JudgeChange, ...] = ()
+
+    @property
+    def doubts(self) -> list[str]:
+        changes = [each.reason for each in self.judge_changes if not each.waived]
+        return [self.never_red, *changes] if self.never_red else changes
+
+
+class Survivor(Frozen):
+    path: Printable
+    line: int
+    change: Printable
+
+
+class Challenge(Frozen):
+    """Mutants that were `tried` are `caught` or survive. Those that did not build, or had no turn, are neither."""
+
+    tried: int = 0
+    caught: int = 0
+    survivors: tuple[Survivor, ...] = ()
+    unbuilt: int = 0
+    untried: int = 0
 
 
 class ReleaseReceipt(Frozen):
@@ -105,6 +166,8 @@ class ReleaseReceipt(Frozen):
     verdict: Verdict
     reasons: tuple[str, ...]
     results: tuple[Result, ...]
+    proof: Proof | None = None
+    challenge: Challenge | None = None
 
 
 class Verification(Frozen):
@@ -115,3 +178,5 @@ class Verification(Frozen):
     plan: ContractReceipt
     tree: TreeReceipt
     release: ReleaseReceipt
+    proof: Proof | None = None
+    challenge: Challenge | None = None

@@ -2,19 +2,16 @@
 
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
-from grammar.errors import BacklogError
 from grammar.execution.contract import Contract
+from grammar.limits import MEGABYTE, REVIEWED_FILE_BYTES
 from grammar.settings import FILE_NAME
-from grammar.text.encoding import decode
 from grammar.text.wording import count
+from runner.evidence.changed_files import ChangedFile
+from runner.evidence.proof.roles import is_test_file
+from runner.evidence.proof.test_source import SKIP
 from runner.evidence.receipts import ChangeFinding
-from runner.evidence.trees import SUBMODULE, Difference, File
-from runner.system.git import Git
 from runner.system.globs import matches
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)")
@@ -29,78 +26,34 @@ _MANIFEST = re.compile(
     r"|composer\.json|pom\.xml|build\.gradle(?:\.kts)?|[^/]*\.csproj|Package\.(?:swift|resolved)|mix\.exs|pubspec\.yaml|\.gitmodules)$"
 )
 _GENERATED = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
-_TEST_FILE = re.compile(r"(?:^|/)(?:tests?|specs?|__tests__)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$|Tests?\.\w+$")
 _TEST = re.compile(
     r"(?:def|func|fn|void) +([Tt]est\w*)|\b(?:it|test)(?:\.\w+)?[( ] ?['\"`]([^'\"`\n]+)"
     r"|(?:#\[test\]|@Test)\s+[\w ]*?(\w+)\("
 )
-_SKIP = re.compile(
-    r"\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\("
-    r"|@(?:unittest\.)?(?:skip|expectedFailure)|\bskipTest\(|\b(?:it|test|describe)\.(?:skip|todo|only)\b"
-    r"|\bx(?:it|describe|test)[( ]|\bt\.Skip|#\[ignore|@(?:Disabled|Ignore)\b|\bskip: true"
-)
-
-
-@dataclass
-class ChangedFile:
-    path: str
-    old_path: str
-    old: str | None
-    new: str | None
-
-    @cached_property
-    def added(self) -> list[tuple[int, str]]:
-        """The numbered lines that the old file did not have."""
-        old, added = Counter((self.old or "").splitlines()), []
-        for number, line in enumerate((self.new or "").replace("\r\n", "\n").split("\n"), 1):
-            old[line] -= 1
-            if old[line] < 0 and line:
-                added.append((number, line))
-        return added
-
-    def lines_with(self, pattern: re.Pattern[str]) -> list[int]:
-        """Of the added lines. Only the start of a very long one is searched."""
-        return [number for number, line in self.added if pattern.search(line[:1000])]
-
-    def finding(self, kind: str, message: str, line: int | None = None, fails: bool = False) -> ChangeFinding:
-        return ChangeFinding(kind=kind, path=self.path, line=line, message=message, fails=fails)
 
 
 def review(
-    git: Git, differences: list[Difference], contract: Contract, exempt: str | None
+    files: list[ChangedFile], contract: Contract, exempt: str | None, copied: Sequence[str]
 ) -> tuple[list[ChangeFinding], set[str]]:
-    """The findings, and the secrets' own text, so that it can be kept out of every receipt."""
-    files = _read(git, differences)
+    """The findings, and the secrets' own text, so that it can be kept out of every receipt.
+
+    `copied` are the user's private files, which must stay ignored.
+    """
     tests_now = {name for file in files for name in _tests_in(file.new)}
     findings: list[ChangeFinding] = []
     secrets: set[str] = set()
     for file in files:
         findings += _secrets(file, secrets)
+        if file.old is None and file.path in copied:
+            findings.append(
+                file.finding("secret", "is named by `copy` in the settings, and is not ignored", fails=True)
+            )
         findings += _conflict_markers(file)
         findings += _out_of_scope(file, contract) if file.path != exempt else ()
         findings += _remarkable_lines(file)
         findings += _remarkable_files(file, contract)
         findings += _deleted_tests(file, tests_now)
     return findings, secrets
-
-
-def _read(git: Git, differences: list[Difference]) -> list[ChangedFile]:
-    sides = [side for each in differences for side in (each.old, each.new) if side]
-    blobs = git.blobs(side.blob for side in sides if side.mode != SUBMODULE)
-
-    def text(file: File | None) -> str | None:
-        return _text(blobs.get(file.blob, b"")) if file else None
-
-    return [ChangedFile(each.path, each.old_path, text(each.old), text(each.new)) for each in differences]
-
-
-def _text(data: bytes) -> str:
-    """A binary file has none. A few stray bytes do not make one, or they could hide a secret."""
-    try:
-        return decode(data, "")[0]
-    except BacklogError:
-        is_binary = data.count(0) > len(data) // 100 + 8
-        return "" if is_binary else data.decode(errors="replace")
 
 
 def _secrets(file: ChangedFile, values: set[str]) -> Iterator[ChangeFinding]:
@@ -132,7 +85,7 @@ def _remarkable_lines(file: ChangedFile) -> Iterator[ChangeFinding]:
         return
     for kind, pattern, message in (
         ("debug-output", _DEBUG, "may be debug output"),
-        ("test-skipped", _SKIP, "a test is newly skipped"),
+        ("test-skipped", SKIP, "a test is newly skipped"),
     ):
         if lines := file.lines_with(pattern):
             others = f", as on {count(len(lines) - 1, 'more line')}" if lines[1:] else ""
@@ -147,19 +100,23 @@ def _remarkable_files(file: ChangedFile, contract: Contract) -> Iterator[ChangeF
         yield file.finding("dependencies", "a dependency manifest or lock changed")
     elif is_edited and was_generated and not matches(file.path, regenerated):
         yield file.finding("generated-file", "a generated file was edited, and the contract does not regenerate it")
+    if file.is_too_large:
+        yield file.finding(
+            "large-file", f"is over {REVIEWED_FILE_BYTES // MEGABYTE} MB, and was not searched for secrets"
+        )
     if posixpath.basename(file.path) == FILE_NAME and file.old is not None:
         yield file.finding("settings", "the settings changed; those of the base were used")
 
 
 def _deleted_tests(file: ChangedFile, tests_now: set[str]) -> Iterator[ChangeFinding]:
-    was_test_file = _TEST_FILE.search(file.old_path)
+    was_test_file = is_test_file(file.old_path)
     if not was_test_file and not file.path.endswith(".rs"):  # Rust keeps its tests beside the code.
         return
     tests = _tests_in(file.old)
     is_deleted_unread = file.new is None and not tests
     if gone := sorted(tests - tests_now):
         yield file.finding("test-deleted", "tests were deleted: " + ", ".join([*gone[:5], "…"] if gone[5:] else gone))
-    elif was_test_file and (is_deleted_unread or not _TEST_FILE.search(file.path)):
+    elif was_test_file and (is_deleted_unread or not is_test_file(file.path)):
         yield file.finding("test-deleted", f"the test file {file.old_path} is gone")
 
 

@@ -12,6 +12,8 @@ from runner.system.git import Git
 
 # Entries that git was told not to look at: assumed unchanged (lower case) or skipped (S).
 _UNWATCHED = re.compile(rb"\0([a-zS]) \d+ \w+ \d\t([^\0]+)")
+# A new file outside a sparse checkout's cone is work too. A large file is packed, which is slow at the usual level.
+_AS_ON_DISK = ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "pack.compression=0")
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ def snapshot(git: Git) -> Candidate:
         if unwatched := _unwatched(git, staged):
             for option in ("--no-assume-unchanged", "--no-skip-worktree"):
                 git("update-index", option, "-z", "--stdin", stdin=b"\0".join(unwatched), env=env)
-        git("-c", "core.splitIndex=false", "add", "--all", env=env)
-        return Candidate(head, sha256(staged).hexdigest(), git("write-tree", env=env))
+        git(*_AS_ON_DISK, "add", "--all", env=env)
+        return Candidate(head, sha256(staged).hexdigest(), git("write-tree", "--missing-ok", env=env))
 
 
 def _unwatched(git: Git, staged: bytes) -> list[bytes]:

@@ -7,9 +7,10 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-# What a test in any language prints to say how far it searched.
-_SEARCHED = re.compile(r"^\W{0,4}backlogc: searched (\d+) inputs?\b", re.MULTILINE)
-_COUNTEREXAMPLE = re.compile(r"^\W{0,4}backlogc: counterexample:? (.+)", re.MULTILINE)
+# What a test in any language prints to say how far it searched. Its runner may put marks or a place in front.
+_PROTOCOL = r"^(?:[^\w\n\"']*|[ \t]*\S+:\d+: |\S+ (?:\(\S+\) )?(?:\.\.\. )?\.*|test \S+ \.\.\. )backlogc: "
+_SEARCHED = re.compile(_PROTOCOL + r"searched (\d+) inputs?\b", re.MULTILINE)
+_COUNTEREXAMPLE = re.compile(_PROTOCOL + r"counterexample:? (.+)", re.MULTILINE)
 _STATISTICS_IN_XML = re.compile(r'name="hypothesis-statistics-[^"]*" value="([A-Za-z0-9+/=]+)"')
 _GENERATED = re.compile(r"during generate phase.*\n(?:.*\n){0,2}?\s*- (\d+) passing")
 _FALSIFIED = re.compile(
@@ -25,12 +26,16 @@ def observing(folder: Path) -> dict[str, str]:
     return {"HYPOTHESIS_EXPERIMENTAL_OBSERVABILITY_NOCOVER": "1", "HYPOTHESIS_STORAGE_DIRECTORY": str(folder)}
 
 
-def inputs_tried(output: str, junit: Path, observations: Path) -> int | None:
-    """The most inputs that any one generator tried; `None` if none was seen."""
+def inputs_observed(junit: Path, observations: Path) -> int | None:
+    """The most inputs that any one generator tried, by hypothesis's own records; `None` if there are none."""
     encoded = _STATISTICS_IN_XML.findall(junit.read_text(errors="replace")) if junit.is_file() else []
-    statistics = "\n".join([output, *(b64decode(each).decode(errors="replace") for each in encoded)])
-    counts = [*map(int, _SEARCHED.findall(output) + _GENERATED.findall(statistics)), *_observed(observations)]
-    return max(counts, default=None)
+    statistics = "\n".join(b64decode(each).decode(errors="replace") for each in encoded)
+    return max([*map(int, _GENERATED.findall(statistics)), *_observed(observations)], default=None)
+
+
+def inputs_reported(output: str) -> int | None:
+    """What the output says of itself, which any test can print."""
+    return max(map(int, _SEARCHED.findall(output) + _GENERATED.findall(output)), default=None)
 
 
 def counterexample(output: str) -> str | None:

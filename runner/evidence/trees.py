@@ -2,8 +2,11 @@
 
 import os
 import posixpath
+import tempfile
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from runner.evidence.receipts import ChangeKind, PathChange, Where
@@ -81,6 +84,18 @@ class Tree:
         if links and found not in self.files and found not in self.folders:
             raise BrokenLinkError("is a dangling symlink")
         return found
+
+
+def edited_tree(git: Git, base: str, files: Mapping[str, File | None]) -> str:
+    """The tree of `base` with these files, or without them. Only git's database changes."""
+    # Deletions go first, to make room for a file that takes a folder's place.
+    entries = [f"0 {'0' * len(base)}\t{path}\0" for path, file in files.items() if not file]
+    entries += [f"{file.mode} {file.blob}\t{path}\0" for path, file in files.items() if file]
+    with tempfile.TemporaryDirectory(prefix="backlogc-") as folder:
+        env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+        git("read-tree", base, env=env)
+        git("update-index", "--replace", "-z", "--index-info", stdin=os.fsencode("".join(entries)), env=env)
+        return git("write-tree", "--missing-ok", env=env)
 
 
 def differences(git: Git, old: str, new: str) -> list[Difference]:

@@ -1,20 +1,22 @@
 """Contract and repository to verdict."""
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from grammar.errors import BacklogError
 from grammar.execution.contract import Contract
-from grammar.settings import Settings
 from runner.evidence import acceptances, checks
-from runner.evidence.checkout import Progress, base_checkout, clean_checkout
+from runner.evidence.changed_files import ChangedFile, read_changes
+from runner.evidence.checkout import Progress, clean_checkout
 from runner.evidence.deliverables import shortfall
 from runner.evidence.hollow import hollow_parts, unfilled_slot
+from runner.evidence.proof.prove import Proven, prove
 from runner.evidence.receipts import (
     Acceptance,
+    Challenge,
     ChangeFinding,
     ContractReceipt,
+    Proof,
     ReleaseReceipt,
     Result,
     TreeReceipt,
@@ -23,34 +25,15 @@ from runner.evidence.receipts import (
 )
 from runner.evidence.review import review
 from runner.evidence.seal import Candidate, snapshot
+from runner.evidence.terms import Terms
 from runner.evidence.trees import Tree, differences, path_changes
 from runner.system.git import Git
 from runner.system.globs import matches
 from runner.system.store import fresh_folder, now, save_json, store_folder
 
 _KEPT = {"must-exist": "exists", "must-change": "changed", "must-delete": "deleted"}
+_ALSO_FOUND_AS = {"is gone": "test-deleted", "is skipped": "test-skipped"}
 _CHANGED_MEANWHILE = "the candidate or the contract changed while the checks ran, so their results are void"
-
-
-@dataclass(frozen=True)
-class Terms:
-    """All that a verdict depends on besides the candidate.
-
-    `file` is the contract's path in the repository. An `advisory` command may fail without failing the verdict.
-    """
-
-    contract: Contract
-    base: str
-    settings: Settings
-    file: str | None = None
-    advisory: frozenset[str] = frozenset()
-
-    @property
-    def deadline(self) -> float:
-        return self.contract.deadline or self.settings.deadline
-
-    def seal(self, candidate: Candidate) -> str:
-        return candidate.seal(self.base, self.contract.model_dump_json(exclude_defaults=True), *self.settings.setup)
 
 
 def resolve_base(git: Git, revision: str) -> str:
@@ -87,21 +70,28 @@ def _verify(
     seal = terms.seal(candidate)
     accepted = acceptances.recorded(git, seal)
     changed = differences(git, terms.base, candidate.tree)
-    findings, secrets = review(git, changed, terms.contract, terms.file)
+    files = read_changes(git, changed)
+    findings, secrets = review(files, terms.contract, terms.file, terms.settings.copied)
     tree = TreeReceipt(
         seal=seal,
         base=terms.base,
         head=candidate.head,
         tree=candidate.tree,
         changes=path_changes(git, terms.base, candidate, changed),
-        findings=tuple(_waived(finding, terms.contract, accepted) for finding in findings),
+        findings=tuple(
+            each.model_copy(update={"waived": _waiver(each.kind, each.path, terms.contract, accepted)})
+            for each in findings
+        ),
     )
-    results = list(_results(git, terms, candidate, accepted, progress))
-    _try_at_base(results, git, terms, progress)
+    proven = _checked(git, terms, candidate, files, accepted, progress)
+    results = proven.results
     if seal_now() != seal:
         results.append(Result(kind="contract", subject="seal", verdict="fail", reason=_CHANGED_MEANWHILE))
-    binding = [each for each in results if each.kind != "command" or each.subject not in terms.advisory]
-    verdict, reasons = _decide(binding, tree.findings)
+    verdict, reasons = _decide(terms.binding(results), tree.findings)
+    proof = _settled(proven.proof, results, terms.contract, accepted) if proven.proof and verdict != "fail" else None
+    if terms.is_strict and proof and proof.doubts:
+        verdict, reasons = "fail" if proof.never_red else "needs_review", (*proof.doubts, *reasons)
+    challenge = proven.challenge or (Challenge() if terms.challenges else None)
     folder = fresh_folder(shelf, f"{now()[:19].replace(':', '')}-{seal[:12]}")
     verification = Verification(
         verdict=verdict,
@@ -110,7 +100,17 @@ def _verify(
         receipts=str(folder),
         plan=ContractReceipt(seal=seal, file=terms.file, contract=terms.contract),
         tree=tree,
-        release=ReleaseReceipt(seal=seal, at=now(), verdict=verdict, reasons=reasons, results=tuple(results)),
+        release=ReleaseReceipt(
+            seal=seal,
+            at=now(),
+            verdict=verdict,
+            reasons=reasons,
+            results=tuple(results),
+            proof=proof,
+            challenge=challenge,
+        ),
+        proof=proof,
+        challenge=challenge,
     )
     verification = _without(secrets, verification)
     for name in ("plan", "tree", "release"):
@@ -118,57 +118,61 @@ def _verify(
     return verification
 
 
-def _results(
-    git: Git, terms: Terms, candidate: Candidate, accepted: dict[str, Acceptance], progress: Progress
-) -> Iterator[Result]:
+def _checked(
+    git: Git,
+    terms: Terms,
+    candidate: Candidate,
+    files: list[ChangedFile],
+    accepted: dict[str, Acceptance],
+    progress: Progress,
+) -> Proven:
     contract = terms.contract
     base, tree = Tree(git, terms.base), Tree(git, candidate.tree)
-    generated = []
+    results, generated = [], []
     for wanted in contract.deliverables:
         if problem := shortfall(wanted, base, tree):
-            yield Result(kind="deliverable", subject=wanted.path, verdict="fail", reason=problem)
+            results.append(Result(kind="deliverable", subject=wanted.path, verdict="fail", reason=problem))
         elif wanted.kind == "generated":
             generated.append(wanted)
         else:
-            yield Result(kind="deliverable", subject=wanted.path, verdict="pass", reason=_KEPT[wanted.kind])
-    for reason in hollow_parts(contract):
-        yield Result(kind="contract", subject="contract", verdict="fail", reason=reason)
+            results.append(Result(kind="deliverable", subject=wanted.path, verdict="pass", reason=_KEPT[wanted.kind]))
+    results += [
+        Result(kind="contract", subject="contract", verdict="fail", reason=each) for each in hollow_parts(contract)
+    ]
     if unfilled_slot(contract) or not (generated or contract.criteria or contract.commands):
-        return
+        return Proven(results)
     with clean_checkout(git, candidate.head, candidate.tree, terms.deadline, progress) as checkout:
-        if setup := checks.prepare(checkout, terms.settings.setup):
-            yield setup
+        if setup := checks.prepare(checkout, terms.settings):
+            results.append(setup)
             if setup.verdict == "fail":
-                return
+                return Proven(results)
         for number, criterion in enumerate(contract.criteria, 1):
             acceptance = accepted.get(acceptances.of_criterion(number, criterion.says))
-            yield checks.check_criterion(criterion, checkout, acceptance)
-        yield from (checks.check_command(command, checkout) for command in contract.commands)
-        yield from (checks.check_generated(wanted, tree, checkout) for wanted in generated)
+            results.append(checks.check_criterion(criterion, checkout, acceptance))
+        results += [checks.check_command(command, checkout) for command in contract.commands]
+        results += [checks.check_generated(wanted, tree, checkout) for wanted in generated]
+        return prove(git, checkout, terms, candidate.tree, files, results)
 
 
-def _try_at_base(results: list[Result], git: Git, terms: Terms, progress: Progress) -> None:
-    """Add a remark to the result of each criterion that would have passed before any work was done."""
-    places = [place for place, result in enumerate(results) if result.kind == "criterion"]
-    criteria = dict(zip(places, terms.contract.criteria, strict=False))
-    passed = [place for place in places if criteria[place].run and results[place].verdict != "fail"]
-    if not passed:
-        return
-    with base_checkout(git, terms.base, terms.deadline, progress) as checkout:
-        if (setup := checks.prepare(checkout, terms.settings.setup)) and setup.verdict == "fail":
-            return
-        for place in passed:
-            if not checks.run_criterion(criteria[place].model_copy(update={"property": False}), checkout).problem:
-                remarks = (*results[place].remarks, checks.NOTHING_NEW)
-                results[place] = results[place].model_copy(update={"remarks": remarks})
-
-
-def _waived(finding: ChangeFinding, contract: Contract, accepted: dict[str, Acceptance]) -> ChangeFinding:
-    waivers = [waiver for waiver in contract.waivers if waiver.finding == finding.kind]
-    reasons = [waiver.reason for waiver in waivers if matches(finding.path, [waiver.path])]
-    if word := accepted.get(acceptances.of_finding(finding.kind, finding.path)):
+def _waiver(kind: str, path: str, contract: Contract, accepted: dict[str, Acceptance]) -> str | None:
+    reasons = [each.reason for each in contract.waivers if each.finding == kind and matches(path, [each.path])]
+    if word := accepted.get(acceptances.of_finding(kind, path)):
         reasons.append(f"{word.note} ({word.by})")
-    return finding.model_copy(update={"waived": reasons[0]}) if reasons else finding
+    return reasons[0] if reasons else None
+
+
+def _settled(proof: Proof, results: list[Result], contract: Contract, accepted: dict[str, Acceptance]) -> Proof:
+    """With its waivers, and its state. What rests on a person's word is accepted, and never verified."""
+    changes = []
+    for each in proof.judge_changes:
+        kinds = filter(None, ("test-changed", _ALSO_FOUND_AS.get(each.message)))
+        waivers = filter(None, (_waiver(kind, each.path, contract, accepted) for kind in kinds))
+        changes.append(each.model_copy(update={"waived": next(waivers, None)}))
+    proof = proof.model_copy(update={"judge_changes": tuple(changes)})
+    if proof.doubts or any(result.verdict == "needs_review" for result in results):
+        return proof.model_copy(update={"state": "unproven"})
+    rests_on_a_word = changes or any(result.acceptance for result in results)
+    return proof.model_copy(update={"state": "accepted" if rests_on_a_word else "verified"})
 
 
 def _decide(results: list[Result], findings: tuple[ChangeFinding, ...]) -> tuple[Verdict, tuple[str, ...]]:

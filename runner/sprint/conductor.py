@@ -14,7 +14,8 @@ from runner.sprint.stages.execute import execute
 from runner.sprint.stages.gates import open_gate, outside_change, refuse_uncommitted
 from runner.sprint.stages.promote import clean_up, promote
 from runner.system.git import plain_environment
-from runner.system.processes import in_shell, run_process, tail
+from runner.system.processes import run_process, tail
+from runner.system.scripts import strict_shell
 
 
 def conduct(sprint: Sprint) -> None:
@@ -52,8 +53,8 @@ def _prepare(sprint: Sprint) -> None:
     _set_up_worktree(sprint)
     red = {}
     if settings.checks:
-        with base_checkout(sprint.git, base, settings.deadline, sprint.progress) as checkout:
-            checks.prepare(checkout, settings.setup)
+        with base_checkout(sprint.git, base, sprint.git.tree_of(base), settings.deadline, sprint.progress) as checkout:
+            checks.prepare(checkout, settings)
             results = [checks.check_command(command, checkout) for command in settings.checks]
         red = {result.subject: result.reason for result in results if result.verdict == "fail"}
     sprint.record(events.Prepared(red_checks=red, litter=sprint.worktree.litter()))
@@ -63,9 +64,12 @@ def _set_up_worktree(sprint: Sprint) -> None:
     """Setup may fail in a project that has no code yet, so its failure is shown and not fatal."""
     worktree, settings, log = sprint.worktree, sprint.settings, sprint.folder / "setup.log"
     worktree.create(sprint.state.head)
+    for path in worktree.furnish(settings):
+        sprint.warn(f"the submodule {path} is empty; to get it: git submodule update --init --recursive")
+    env = plain_environment() | worktree.variables
     for command in settings.setup:
         sprint.progress(command)
-        if run_process(in_shell(command), worktree.path, plain_environment(), settings.deadline, log).status:
+        if run_process(strict_shell(command, worktree.toolbox), worktree.path, env, settings.deadline, log).status:
             sprint.warn(f"the setup command `{command}` failed, and no task can pass until it works:\n{tail(log, 600)}")
             return
 

@@ -4,11 +4,14 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from subprocess import PIPE
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
 
 from grammar.errors import BacklogError
 
@@ -21,6 +24,10 @@ _SETTINGS = {
     "core.ignoreStat": "false",
     "core.trustCtime": "true",
     "core.checkStat": "default",
+    # Larger files are streamed, and packs are mapped piece by piece, so that no file has to fit in memory.
+    "core.bigFileThreshold": "16m",
+    "core.packedGitWindowSize": "32m",
+    "core.packedGitLimit": "256m",
     "gc.auto": "0",
     "maintenance.auto": "false",
     "log.showSignature": "false",
@@ -76,13 +83,13 @@ class Git:
             return None
 
     def attempt(
-        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, into: IO[bytes] | None = None
     ) -> subprocess.CompletedProcess[bytes]:
         settings = [part for name, value in _SETTINGS.items() for part in ("-c", f"{name}={value}")]
         command = ["git", "-C", str(self.top), "--no-pager", "--literal-pathspecs", *settings, *args]
         environment = {**plain_environment(), **_VARIABLES, **(env or {})}
         try:
-            return subprocess.run(command, input=stdin, capture_output=True, env=environment)
+            return subprocess.run(command, input=stdin, stdout=into or PIPE, stderr=PIPE, env=environment)
         except FileNotFoundError:
             raise BacklogError("git is not installed, or not on the PATH", hint="install git") from None
 
@@ -129,8 +136,23 @@ class Git:
         done = self.attempt("cat-file", "blob", f"{revision}:{name}")
         return None if done.returncode else done.stdout
 
-    def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
+    @contextmanager
+    def opened(self, blob: str) -> Iterator[IO[bytes]]:
+        """For a file that may be too large for memory."""
+        with TemporaryFile() as file:
+            if (done := self.attempt("cat-file", "blob", blob, into=file)).returncode:
+                raise _failure(self.top, ["cat-file"], complaint(done))
+            file.seek(0)
+            yield file
+
+    def blobs(self, ids: Iterable[str], most_bytes: int | None = None) -> dict[str, bytes]:
+        """Those over `most_bytes` are left out."""
         wanted = list(dict.fromkeys(ids))
+        if most_bytes is not None:
+            sizes = self(
+                "cat-file", "--batch-check=%(objectsize)", stdin="".join(f"{each}\n" for each in wanted).encode()
+            )
+            wanted = [each for each, size in zip(wanted, sizes.split(), strict=True) if int(size) <= most_bytes]
         output = self.raw("cat-file", "--batch", stdin="".join(f"{each}\n" for each in wanted).encode())
         blobs, position = {}, 0
         for each in wanted:
@@ -184,4 +206,6 @@ def _failure(top: Path, args: Iterable[str], cause: str) -> BacklogError:
 
 def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
     """Why a call failed, in git's words."""
-    return (done.stderr or done.stdout).decode(errors="replace").strip() or f"it ended with status {done.returncode}"
+    return (done.stderr or done.stdout or b"").decode(
+        errors="replace"
+    ).strip() or f"it ended with status {done.returncode}"

@@ -27,13 +27,9 @@ class Exit:
     cut_off: CutOff | None = None
 
 
-def in_shell(command: str) -> list[str]:
-    return ["sh", "-c", command]
-
-
 def noting_its_pid(command: Sequence[str], pid_file: Path) -> list[str]:
     """The process writes the file itself, so that there is no moment at which it runs unrecorded."""
-    return [*in_shell('echo $$ >"$0" && exec "$@"'), str(pid_file), *command]
+    return ["sh", "-c", 'echo $$ >"$0" && exec "$@"', str(pid_file), *command]
 
 
 def run_process(

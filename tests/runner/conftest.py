@@ -1,8 +1,16 @@
 import json
+import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+
+# Each test has a home of its own, in which a toolchain would start from nothing.
+CACHES = {
+    "GOCACHE": os.environ.get("GOCACHE", str(Path.home() / ".cache/go-build")),
+    "RUSTUP_HOME": os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup")),
+}
 
 
 class Repository:
@@ -30,3 +38,14 @@ class Repository:
 @pytest.fixture
 def repo(git):
     return Repository(git)
+
+
+@pytest.fixture
+def toolchain(monkeypatch):
+    def need(program):
+        if not shutil.which(program):
+            pytest.skip(f"needs `{program}` on the PATH")
+        for name, value in (CACHES | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}).items():
+            monkeypatch.setenv(name, value)
+
+    return need

@@ -10,6 +10,7 @@ from backlog.operations.verifying import record_acceptance, verify_contract
 from backlog.shell import here
 from backlog.views.evidence import show_step, show_verification
 from backlog.views.terminal import answer, remark, say, say_json
+from runner.evidence.receipts import Verification
 
 _EXIT_STATUS = {"pass": 0, "fail": 1, "needs_review": 3}
 
@@ -18,6 +19,12 @@ _EXIT_STATUS = {"pass": 0, "fail": 1, "needs_review": 3}
 def verify(
     contract: Annotated[Path, typer.Argument(help="The contract, in YAML or JSON.", readable=False)],
     base: Annotated[str | None, typer.Option(metavar="REV", help="The revision that the work started from.")] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 if no criterion could have failed, and 3 if a test was changed.")
+    ] = False,
+    challenge: Annotated[
+        bool, typer.Option("--challenge", help="Mutate the changed lines, and show the mistakes that no check notices.")
+    ] = False,
     accept: Annotated[
         str | None, typer.Option(metavar="CRITERION", help="Record a person's acceptance, by number, id or text.")
     ] = None,
@@ -46,13 +53,19 @@ def verify(
             say(f"Recorded for seal {seal[:12]}: {acceptance.subject}, by {acceptance.by}.")
             say("Any change voids it. Verify again for the verdict.")
         return
-    result = verify_contract(project, contract, base, show_step)
+    result = verify_contract(project, contract, base, show_step, strict=strict, challenge=challenge)
     answer(result, show_verification, as_json)
     if not as_json:
         remark(f"Receipts: {project.name_of(Path(result.receipts))}")
     if result.verdict == "needs_review":
-        criteria = [each for each in result.release.results if each.kind == "criterion"]
-        number = next(number for number, each in enumerate(criteria, 1) if each.verdict == "needs_review")
         again = shlex.join(["backlogc", "verify", str(contract), *(["--base", base] if base else [])])
-        remark(f"To accept: {again} --accept {number} --by NAME")
+        remark(f"To accept: {again} {_first_to_accept(result)} --by NAME")
     raise typer.Exit(_EXIT_STATUS[result.verdict])
+
+
+def _first_to_accept(result: Verification) -> str:
+    criteria = [each for each in result.release.results if each.kind == "criterion"]
+    options = [f"--accept {number}" for number, each in enumerate(criteria, 1) if each.verdict == "needs_review"]
+    changes = [each for each in (result.proof.judge_changes if result.proof else ()) if not each.waived]
+    options += [f"--waive {shlex.quote(f'test-changed:{each.path}')} --note WHY" for each in changes]
+    return options[0]

@@ -13,6 +13,7 @@ from runner.evidence.receipts import ReleaseReceipt, Result
 from runner.sprint.machine import events, transitions
 from runner.sprint.machine.costs import cost_of, costs_by_stage
 from runner.sprint.machine.state import Stage
+from runner.sprint.machine.story_proof import doubts_about, judge_changes, proof_of
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.stages.gates import outside_change, refuse_uncommitted
 
@@ -27,7 +28,10 @@ class SprintView:
         self.name, self.state, self.branch = sprint.name, sprint.state, sprint.worktree.branch
         self.records = f"{sprint.records}/"
         self.findings = self.state.findings
-        self.verified = [story for story in self.state.stories if self.state.is_verified(story)]
+        self.verified = [story for story in self.state.stories if proof_of(self.state, story) == "verified"]
+        self.proofs = {story.name: proof_of(self.state, story) for story in self.state.stories}
+        self.doubts = {story.name: doubts_about(self.state, story) for story in self.state.stories}
+        self.judge_changes = judge_changes(self.state)
         self.timeline = timeline_of(sprint)
         self.costs = costs_by_stage(self.state.dispatches)
         self.total_cost = cost_of(self.state.dispatches, "Total")
@@ -53,7 +57,7 @@ class SprintView:
         words = "" if self.findings or self.state.is_red else ' --response "what to do"'
         approve = f'approve{waivers} --response "why"' if waivers else "approve"
         promoting = {
-            approve: f"Tick the verified stories, and {promote}.",
+            approve: f"Tick the stories that passed, and {promote}.",
             f"replan{words}": f"The same, with {'the findings' if self.findings else 'your words'} as a new epic.",
         }
         holding = {

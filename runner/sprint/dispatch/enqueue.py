@@ -8,7 +8,7 @@ from runner.sprint.session.sprint import Sprint
 
 
 def queue(sprint: Sprint, role: str, work: str) -> None:
-    failures = sprint.state.failures.get(work, [])
+    failures = sprint.state.spent_attempts(work)
     if len(failures) >= sprint.settings.attempts:
         sprint.record(events.Blocked(work=work, cause="attempts", question=_out_of_attempts(sprint, failures)))
     elif overrun := cost_of(sprint.state.dispatches).overrun(sprint.budget):

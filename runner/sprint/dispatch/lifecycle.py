@@ -70,12 +70,13 @@ def _begin(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
     leave_prompt(call, prompt, brief)
     if tree := last_attempt(sprint, dispatch.queued.work):
         sprint.worktree.reset(dispatch.head, sprint.litter, tree)
+    sprint.worktree.bring(sprint.settings.copied)  # The last agent may have lost one.
     sprint.record(events.Began(dispatch=dispatch.id))
 
 
 def _launch(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
     try:
-        process = launch(call, _committer(sprint, dispatch))
+        process = launch(call, _committer(sprint, dispatch), sprint.worktree.variables)
     except KeyboardInterrupt:
         _end(sprint, dispatch, call, abandoned="it was interrupted")
         raise
@@ -97,7 +98,7 @@ def _end(
     lifecycle: events.Lifecycle = "failed" if problem else "completed"
     own, stray = sprint.worktree.commits_by(_committer(sprint, dispatch), sprint.state.start.base)
     try:
-        tree = sprint.worktree.tree()
+        tree = sprint.worktree.tree(sprint.settings.copied)
     except NoRoomError:
         raise  # No fault of the agent's, and the next run finds its work.
     except BacklogError as error:

@@ -10,6 +10,7 @@ from runner.agents.skills import skills_told
 from runner.evidence.trees import changed_paths
 from runner.sprint.machine import events
 from runner.sprint.machine.state import State
+from runner.sprint.machine.story_proof import doubts_about
 from runner.sprint.session.git_objects import tree_with_paths
 from runner.sprint.session.plan_checks import items_to_cover
 from runner.sprint.session.sprint import Sprint
@@ -19,7 +20,7 @@ from writer import disk
 
 Brief = dict[str, Any]
 _STORY_FIELDS = {"id", "title", "points", "priority", "depends_on", "description", "criteria", "notes", "fields"}
-_RESULT_FIELDS = {"subject", "verdict", "level", "reason", "remarks"}
+_RESULT_FIELDS = {"subject", "verdict", "level", "reason", "remarks", "at_base"}
 _LONGEST_DIFF = 300_000
 
 
@@ -100,8 +101,9 @@ def _for_task(sprint: Sprint, work: str) -> Brief:
 
 
 def _for_review(sprint: Sprint, call: Call) -> Brief:
-    seal = sprint.state.seal
+    state, seal = sprint.state, sprint.state.seal
     assert seal
+    challenge = seal.evidence.challenge
     diff = sprint.git.diff(seal.base, seal.commit)
     diff_file = make_folder(call.folder) / "seal.diff"
     disk.save({diff_file: diff.encode()})
@@ -111,4 +113,6 @@ def _for_review(sprint: Sprint, call: Call) -> Brief:
         "diff": diff if len(diff) <= _LONGEST_DIFF else "",
         "diff_file": str(diff_file),
         "evidence": evidence,
+        "unproven": {story.name: doubts for story in state.stories if (doubts := doubts_about(state, story))},
+        "survivors": [each.model_dump() for each in challenge.survivors] if challenge else [],
     }

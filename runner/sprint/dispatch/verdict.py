@@ -15,6 +15,7 @@ from runner.agents.failures import denial
 from runner.agents.procedures import breaches
 from runner.agents.protocol import Answer
 from runner.agents.reports import BadReportError, read_report
+from runner.evidence.receipts import Proof
 from runner.evidence.trees import changed_paths
 from runner.sprint.dispatch.check_refinement import refinement_of
 from runner.sprint.dispatch.prompt_values import last_attempt
@@ -23,7 +24,7 @@ from runner.sprint.machine.state import Dispatch
 from runner.sprint.session.git_objects import make_commit, tree_with_paths
 from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.verify_work import evidence_of, failing_output, verify_task
+from runner.sprint.session.verify_work import evidence_of, failing_output, reproduce, verify_task
 from runner.system.globs import matches
 from writer import disk
 
@@ -106,7 +107,7 @@ def _accept(sprint: Sprint, dispatch: Dispatch, report: BaseModel) -> Accepted:
                 raise BadReportError("; ".join(problems[:20]))
             return Accepted(dispatch=dispatch.id, plan=report)
         case ReviewReport():
-            return Accepted(dispatch=dispatch.id, review=report)
+            return Accepted(dispatch=dispatch.id, review=report, reproduced=reproduce(sprint, report))
         case FixReport():
             return Accepted(dispatch=dispatch.id, fix=report)
     assert isinstance(report, Question)
@@ -133,6 +134,8 @@ def _judge_task(sprint: Sprint, dispatch: Dispatch, ended: Ended, report: Execut
     if verification.verdict == "fail":
         reasons = (*verification.reasons, *omissions)
         return Rejected(dispatch=dispatch.id, reasons=reasons, details=failing_output(verification))
+    if (proof := verification.proof) and proof.doubts and task.id not in sprint.state.doubted:
+        return _unproven(dispatch, proof)
     message = f"{task.title}\n\nSprint: {sprint.name}\nStories: {', '.join(task.stories)}\nSeal: {verification.seal}\n"
     return Accepted(
         dispatch=dispatch.id,
@@ -141,3 +144,9 @@ def _judge_task(sprint: Sprint, dispatch: Dispatch, ended: Ended, report: Execut
         evidence=evidence_of(verification),
         left_out=left_out,
     )
+
+
+def _unproven(dispatch: Dispatch, proof: Proof) -> Rejected:
+    diffs = [f"{each.reason}\n{each.diff}" for each in proof.judge_changes[:5] if not each.waived]
+    reasons = tuple(f"the checks pass, but the work is unproven: {doubt}" for doubt in proof.doubts[:10])
+    return Rejected(dispatch=dispatch.id, reasons=reasons, details="\n\n".join(diffs), unproven=True)

@@ -38,6 +38,8 @@ def _rejected(state: State, event: on.Rejected) -> None:
         state.fixes[work] = None
     else:
         state.failures.setdefault(work, []).append(dispatch)
+    if event.unproven:
+        state.doubted.add(work)
     if event.halt:
         _block(state, work, "stray", event.halt)
 
@@ -59,6 +61,7 @@ def _accepted(state: State, event: on.Accepted) -> None:
         _replace_plan(state, event.plan)
     if event.review:
         state.reviews[work] = event.review
+        state.reproduced |= event.reproduced
     if event.commit and event.evidence:
         state.done[work] = event
         state.carried = []
@@ -182,6 +185,7 @@ def _replace_plan(state: State, plan: TaskPlan) -> None:
     kept = {task.id for task in (*unchanged, *state.added_tasks)}
     state.done = {work: accepted for work, accepted in state.done.items() if work in kept}
     state.skipped &= kept
+    state.doubted &= kept
     state.plan = plan
 
 

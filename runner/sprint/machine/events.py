@@ -7,7 +7,7 @@ from pydantic import Field
 from grammar.execution.agent_settings import Budget
 from grammar.execution.reports import FixReport, Question, RefineReport, ReviewReport, Task, TaskPlan, Usage
 from grammar.model import Frozen, Story
-from runner.evidence.receipts import ChangeFinding, Printable, Result, Verdict
+from runner.evidence.receipts import Challenge, ChangeFinding, Printable, Proof, Result, Verdict
 
 Gate = Literal["G1", "G2", "G3"]
 Lifecycle = Literal["completed", "failed", "abandoned"]
@@ -22,6 +22,8 @@ class Evidence(Frozen):
     results: tuple[Result, ...]
     findings: tuple[ChangeFinding, ...]
     receipts: str
+    proof: Proof | None = None
+    challenge: Challenge | None = None
 
 
 class Refinement(Frozen):
@@ -97,7 +99,10 @@ class Ended(Frozen):
 
 
 class Accepted(Frozen):
-    """Holds what the dispatch produced, or the blocker at which it rightly stopped."""
+    """Holds what the dispatch produced, or the blocker at which it rightly stopped.
+
+    `reproduced` says of each of a review's `check` commands whether it failed on the seal.
+    """
 
     event: Literal["accepted"] = "accepted"
     dispatch: str
@@ -111,10 +116,11 @@ class Accepted(Frozen):
     summary: str | None = None
     evidence: Evidence | None = None
     left_out: tuple[Printable, ...] = ()
+    reproduced: dict[str, bool] = Field(default_factory=dict)
 
 
 class Rejected(Frozen):
-    """With a `halt`, no other work goes on until a person has answered it."""
+    """With a `halt`, no other work goes on until a person has answered it. `unproven` costs no attempt."""
 
     event: Literal["rejected"] = "rejected"
     dispatch: str
@@ -122,6 +128,7 @@ class Rejected(Frozen):
     details: str = ""
     last_words: str = ""
     halt: Question | None = None
+    unproven: bool = False
 
 
 class Excused(Frozen):

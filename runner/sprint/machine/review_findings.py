@@ -16,6 +16,7 @@ class SprintFinding(ReviewFinding):
     id: str = ""
     confidence: Literal["high", "actionable"] = "actionable"
     also: str | None = None
+    reproduced: bool | None = None  # Whether its `check` failed on the seal.
 
     @property
     def place(self) -> str:
@@ -58,4 +59,4 @@ def _agreed(first: SprintFinding, second: ReviewFinding) -> SprintFinding:
     """The other reviewer's words are kept, in case the two only seem to agree."""
     worse, other = sorted((first, second), key=lambda each: SEVERITIES.index(each.severity))
     also = f"{other.title}: {other.symptom}" if other.symptom != worse.symptom else None
-    return SprintFinding(**dict(worse) | {"confidence": "high", "also": also})
+    return SprintFinding(**dict(worse) | {"confidence": "high", "also": also, "check": worse.check or other.check})

@@ -101,11 +101,13 @@ class State:
     added_tasks: list[Task] = field(default_factory=list)
     done: dict[str, events.Accepted] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
+    doubted: set[str] = field(default_factory=set)  # The tasks that have gone back once as unproven.
     fixes: dict[str, FixReport | None] = field(default_factory=dict)  # `None` if the FIX dispatch was rejected.
     advisory: set[str] = field(default_factory=set)  # The checks that have been red since the base.
 
     seal: events.Sealed | None = None
     reviews: dict[str, ReviewReport] = field(default_factory=dict)
+    reproduced: dict[str, bool] = field(default_factory=dict)  # By a finding's `check`.
     carried: list[SprintFinding] = field(default_factory=list)  # Critical findings of earlier reviews of the same code.
     to_fix: list[SprintFinding] | None = None  # Sent back at Gate 3, and not a task yet.
     gate: events.GateOpened | None = None  # The last that was opened.
@@ -140,6 +142,9 @@ class State:
     def last_failure(self, work: str) -> Dispatch | None:
         return self.failures[work][-1] if work in self.failures else None
 
+    def spent_attempts(self, work: str) -> list[Dispatch]:
+        return [each for each in self.failures.get(work, []) if not (each.rejection and each.rejection.unproven)]
+
     @property
     def open_dispatch(self) -> Dispatch | None:
         return self.dispatches[-1] if self.dispatches and not self.dispatches[-1].outcome else None
@@ -156,7 +161,8 @@ class State:
 
     @property
     def findings(self) -> list[SprintFinding]:
-        return merge_reviews([self.reviews[role] for role in REVIEWERS if role in self.reviews], self.carried)
+        merged = merge_reviews([self.reviews[role] for role in REVIEWERS if role in self.reviews], self.carried)
+        return [each.model_copy(update={"reproduced": self.reproduced.get(each.check or "")}) for each in merged]
 
     @property
     def amendments(self) -> dict[str, str]:

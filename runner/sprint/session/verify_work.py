@@ -1,35 +1,95 @@
 """The runner's own verification of a task and of the whole branch."""
 
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grammar.execution.reports import Task
-from runner.evidence.receipts import Verification
-from runner.evidence.trees import Tree
-from runner.evidence.verify import Terms, verify_tree
+from grammar.execution.reports import ReviewReport, Task
+from runner.evidence import checks
+from runner.evidence.changed_files import read_changes
+from runner.evidence.checkout import clean_checkout
+from runner.evidence.proof.judge import Judge
+from runner.evidence.proof.roles import roles_of
+from runner.evidence.receipts import Run, Verification
+from runner.evidence.terms import Milestone, Terms
+from runner.evidence.trees import Tree, differences
+from runner.evidence.verify import verify_tree
 from runner.sprint.machine.events import Evidence
+from runner.sprint.machine.state import State
 from runner.sprint.session.plan_checks import combined_contract
 from runner.sprint.session.sprint import Sprint
 from runner.system.store import FOLDER
 
+# A check that could not start has not shown the fault.
+_NEVER_STARTED = re.compile(
+    r"file or directory not found|can't open file|[Ss]yntax ?[Ee]rror|No rule to make target|Missing script"
+)
 _LAST_CHARACTERS = 3000
 
 
 def verify_task(sprint: Sprint, task: Task, tree: str) -> Verification:
     """A check that was red at the base is advisory until it first passes, but not for a task that is to repair it."""
     state, contract = sprint.state, task.contract
-    commands = tuple(dict.fromkeys((*contract.commands, *sprint.settings.checks)))
-    advisory = frozenset(state.advisory - set(contract.commands))
+    own = (*contract.commands, *sprint.settings.checks)
+    earlier = (
+        sorted(_commands_of(state.done_tasks) - _commands_of([task]) - set(own)) if _touches_judge(sprint, tree) else []
+    )
+    advisory = frozenset(state.advisory - set(contract.commands)).union(earlier)
     # Only declared paths are in the tree, so there is nothing for a scope to find.
-    with_checks = contract.model_copy(update={"commands": commands, "scope": None})
-    terms = Terms(with_checks, state.head, sprint.settings, advisory=advisory)
+    with_checks = contract.model_copy(update={"commands": tuple(dict.fromkeys((*own, *earlier))), "scope": None})
+    terms = Terms(with_checks, state.head, sprint.settings, advisory=advisory, needs_red=task in state.planned_tasks)
     return verify_tree(sprint.worktree.git, terms, state.head, tree, sprint.progress)
 
 
-def verify_branch(sprint: Sprint, base: str, commit: str) -> Verification:
-    """Every verified task's contract, and every check, on the final state."""
-    contract = combined_contract(sprint.state.done_tasks, sprint.settings.checks, list(Tree(sprint.git, base).files))
-    terms = Terms(contract, base, sprint.settings)
+def verify_branch(sprint: Sprint, base: str, commit: str, challenges: bool = False) -> Verification:
+    """Every verified task's contract, and every check, on the final state; and each task's tests as it left them."""
+    state, settings = sprint.state, sprint.settings
+    contract = combined_contract(state.done_tasks, settings.checks, list(Tree(sprint.git, base).files))
+    terms = Terms(
+        contract, base, settings, challenges=challenges, needs_red=False, milestones=tuple(_milestones(state))
+    )
     return verify_tree(sprint.worktree.git, terms, commit, sprint.git.tree_of(commit), sprint.progress)
+
+
+def reproduce(sprint: Sprint, review: ReviewReport) -> dict[str, bool]:
+    """Whether each finding's `check` fails on the seal, as its reviewer says."""
+    if not (commands := dict.fromkeys(each.check for each in review.findings if each.check)):
+        return {}
+    git, head, reproduced = sprint.worktree.git, sprint.state.head, {}
+    with clean_checkout(git, head, git.tree_of(head), sprint.settings.deadline, sprint.progress) as checkout:
+        if (setup := checks.prepare(checkout, sprint.settings)) and setup.verdict == "fail":
+            return {}
+        for command in commands:
+            reproduced[command] = _shows_a_fault(checkout.run(command))
+            checkout.restore()
+            checkout.sweep()
+    return reproduced
+
+
+def _shows_a_fault(run: Run) -> bool:
+    could_start = run.exit_status not in (126, 127) and not run.ran_no_test and not _NEVER_STARTED.search(run.output)
+    return bool(run.problem and could_start)
+
+
+def _touches_judge(sprint: Sprint, tree: str) -> bool:
+    """Only then are the earlier tasks' checks run again, to see whether this task has weakened them."""
+    state = sprint.state
+    if not (commands := list(_commands_of(state.done_tasks))):
+        return False
+    files = read_changes(sprint.git, differences(sprint.git, state.head, tree))
+    return Judge(state.head, roles_of(files, commands, ""), ()).is_touched
+
+
+def _milestones(state: State) -> Iterator[Milestone]:
+    tasks = [task for work in state.done if (task := state.task(work))]
+    for place, task in enumerate(tasks):
+        declared = tuple(glob for later in tasks[place + 1 :] for glob in later.contract.changes_tests)
+        if commit := state.done[task.id].commit:
+            yield Milestone(commit, frozenset(_commands_of([task])), declared)
+
+
+def _commands_of(tasks: Iterable[Task]) -> set[str]:
+    return {each.run for task in tasks for each in task.contract.criteria if each.run}
 
 
 def evidence_of(verification: Verification) -> Evidence:
@@ -40,6 +100,8 @@ def evidence_of(verification: Verification) -> Evidence:
         results=tuple(result.model_copy(update={"runs": ()}) for result in verification.release.results),
         findings=verification.tree.findings,
         receipts=f"{FOLDER}/receipts/{Path(verification.receipts).name}",
+        proof=verification.proof,
+        challenge=verification.challenge,
     )
 
 

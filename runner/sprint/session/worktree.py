@@ -1,12 +1,19 @@
 """A sprint's branch and worktree. The user's checkout is never touched here."""
 
+import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from grammar.errors import RefusedError
+from grammar.settings import Settings
+from runner.environment import copies
+from runner.environment.redirect import Redirect
+from runner.environment.toolbox import build_toolbox, is_installed_editable, toolbox_variables
 from runner.evidence.seal import snapshot
+from runner.evidence.trees import Tree, edited_tree
 from runner.sprint.session.git_objects import NOBODY
+from runner.system.clones import fill_submodules
 from runner.system.git import Git, complaint
 from runner.system.globs import matches
 from runner.system.store import store_path
@@ -22,7 +29,13 @@ class Worktree:
         self.branch = branch_of(name)
         self.ref = f"refs/heads/{self.branch}"
         self.path = store_path(repository, "worktrees", name)
+        self.toolbox = store_path(repository, "toolboxes", name)
         self._git = Git(self.path)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """For setup and agents, so that they use what is installed for this worktree."""
+        return toolbox_variables(self.toolbox, os.environ.get("PATH", os.defpath))
 
     @property
     def exists(self) -> bool:
@@ -45,16 +58,35 @@ class Worktree:
         self._discard(self.path)
         if not self.tip:
             self.repository("update-ref", self.ref, head)
-        self.repository("worktree", "add", "--quiet", str(self.path), self.branch)
+        # It is whole, even where the user's checkout is sparse.
+        self.repository("-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", str(self.path), self.branch)
         self._git = Git(self.path)
 
+    def furnish(self, settings: Settings) -> list[str]:
+        """Give it the copied files, a toolbox if it needs one, and its submodules. Returns those that stay empty."""
+        redirect = Redirect.to(self.path, self.repository)
+        self.bring(settings.copied)
+        if settings.setup or is_installed_editable(redirect):
+            build_toolbox(self.toolbox, redirect)
+        return list(fill_submodules(self.git, [self.repository.top, self.repository.main_top]))
+
+    def bring(self, copied: Sequence[str]) -> None:
+        copies.bring(Git(self.repository.main_top), copied, self.path)
+
     def remove(self, with_branch: bool) -> None:
+        shutil.rmtree(self.toolbox, ignore_errors=True)
         self.repository.attempt("worktree", "remove", "--force", str(self.path))
         if with_branch:
             self.repository.attempt("branch", "--delete", "--force", self.branch)
 
-    def tree(self) -> str:
-        return snapshot(self.git).tree
+    def tree(self, copied: Sequence[str]) -> str:
+        """Without the `copied` files, even if an agent has made git see them."""
+        tree = snapshot(self.git).tree
+        if not (private := copies.copied_paths(Git(self.repository.main_top), copied)):
+            return tree
+        return edited_tree(
+            self.git, tree, dict.fromkeys(path for path in Tree(self.git, tree).files if matches(path, private))
+        )
 
     def uncommitted(self, litter: Sequence[str]) -> list[str]:
         changes = self.git.status("--untracked-files=all", "--ignore-submodules=dirty") if self.exists else []

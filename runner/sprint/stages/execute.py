@@ -21,7 +21,7 @@ def execute(sprint: Sprint) -> None:
         sprint.record(events.TaskAdded(task=_fix_task(sprint, state.to_fix)))
     elif task := state.next_task:
         # Before the last attempt, someone studies the failures and writes a focused specification.
-        failures = len(state.failures.get(task.id, []))
+        failures = len(state.spent_attempts(task.id))
         needs_study = failures == sprint.settings.attempts - 1 and failures > 1 and task.id not in state.fixes
         queue(sprint, "fix" if needs_study else "execute", task.id)
     elif not state.done:
@@ -40,7 +40,7 @@ def _seal(sprint: Sprint) -> None:
     base = sprint.git("merge-base", sprint.target_tip(), commit)
     if base == commit:  # Someone has merged the branch by hand.
         base = state.start.base
-    verification = verify_branch(sprint, base, commit)
+    verification = verify_branch(sprint, base, commit, challenges=sprint.settings.challenge)
     was_repaired = state.tasks[-1].id.startswith("repair-")
     if verification.verdict == "fail" and not was_repaired:
         sprint.record(events.TaskAdded(task=_repair_task(sprint, verification)))

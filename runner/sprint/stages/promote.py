@@ -4,6 +4,7 @@ from grammar.errors import RefusedError
 from runner.evidence.trees import changed_paths
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Stage
+from runner.sprint.machine.story_proof import doubts_about
 from runner.sprint.session.git_objects import make_commit, tree_with_files
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.verify_work import verify_branch
@@ -84,7 +85,10 @@ def _build(sprint: Sprint, target: str, merged: str) -> None:
     for path in changed_paths(git, merged, tree):
         if not matches(path, [*state.start.backlog_files, sprint.records]):
             raise RefusedError(f"the bookkeeping commit would also change {path}", hint="move that file, and run again")
-    message = f"Close sprint {sprint.name}\n\nVerified: {', '.join(writeback.ticked) or 'no story'}\n"
+    accepted = [story.name for story in state.stories if story.name in writeback.ticked and doubts_about(state, story)]
+    verified = [name for name in writeback.ticked if name not in accepted]
+    message = f"Close sprint {sprint.name}\n\nVerified: {', '.join(verified) or 'no story'}\n"
+    message += f"Accepted: {', '.join(accepted)}\n" if accepted else ""
     commit = make_commit(git, tree, [merged], message)
     sprint.record(events.Built(onto=target, commit=commit, ticked=writeback.ticked, remarks=writeback.remarks))
 

@@ -9,6 +9,7 @@ from runner.sprint.machine import events
 from runner.sprint.machine.costs import cost_of
 from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.machine.state import State
+from runner.sprint.machine.story_proof import doubts_about, proof_of
 from runner.sprint.session.sprint import Sprint
 
 _VERBS = {"approved": "approved", "sent_back": "rejected", "sent_to_fix": "sent back to be fixed", "parked": "parked"}
@@ -61,6 +62,9 @@ def _outcome(state: State) -> Iterator[str]:
     accepted = f"human ({_text(approval.by)}, at G3)"
     yield f"## Evidence for {state.seal.commit[:12]}"
     yield "\n".join(f"- {each.level or accepted}: {_claim(each)}" for each in results)
+    if unproven := [story for story in state.stories if proof_of(state, story) == "accepted"]:
+        yield f"## Accepted by {_text(approval.by)}, without proof"
+        yield "\n".join(f"- {story.name}: {_text('; '.join(doubts_about(state, story)))}" for story in unproven)
     if state.findings:
         yield "## Review findings"
         yield "\n".join(_finding(each, approval) for each in state.findings)

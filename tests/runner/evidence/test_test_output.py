@@ -1,6 +1,6 @@
 import pytest
 
-from runner.evidence.test_output import count_tests
+from runner.evidence.test_output import count_tests, plain
 
 
 @pytest.mark.parametrize(
@@ -22,12 +22,23 @@ from runner.evidence.test_output import count_tests
         ("Passed!  - Failed:     0, Passed:     7, Skipped:     0, Total:     7", (7, 0, 0)),
         ("ok  \tapp/a\t0.002s [no tests to run]\n?   \tapp/b\t[no test files]", (0, 0, 0)),
         ("ok  \tapp/a\t0.002s\n?   \tapp/b\t[no test files]", (1, 0, 0)),
+        ("--- PASS: TestA (0.00s)\n    --- SKIP: TestA/x (0.00s)\nok  \tapp\t0.002s", (0, 0, 1)),
+        ('{"Time":"0","Action":"output","Output":"ok  \\tapp\\t0.002s [no tests to run]\\n"}', (0, 0, 0)),
+        ("\tapp\t\tcoverage: 0.0% of statements", (0, 0, 0)),
+        ("      Tests  2 expected fail (2)", (0, 0, 2)),
+        ("      Tests  1 passed | 1 expected fail (2)", (1, 0, 1)),
+        ("[INFO] No tests to run.", (0, 0, 0)),
+        ("[INFO] Tests are skipped.", (0, 0, 0)),
+        ("[INFO] No tests to run.\n[INFO] Tests run: 1, Failures: 0, Errors: 0, Skipped: 0", (1, 0, 0)),
+        ("No test matches the given testcase filter `Name=x` in /a.dll", (0, 0, 0)),
+        (f"s.\n{'-' * 70}\nRan 1 test in 0.000s\n\nOK (skipped=1)", (1, 0, 1)),
+        (f"s\n{'-' * 70}\nRan 1 test in 0.000s\n\nOK (skipped=1)", (0, 0, 1)),
         ("4 passed, 1 failed", (4, 1, 0)),
         ("Built 3 targets", None),
     ],
 )
 def test_closing_lines(tmp_path, closing, counts):
-    found = count_tests(f"starting\n{closing}\n", tmp_path / "absent.xml")
+    found = count_tests(plain(f"starting\n{closing}\n"), tmp_path / "absent.xml", tmp_path)
     assert (found and (found.passed, found.failed, found.skipped)) == counts
 
 
@@ -35,5 +46,5 @@ def test_junit_xml_outranks_what_is_printed(tmp_path):
     report = tmp_path / "junit.xml"
     cases = '<testcase name="a"/><testcase name="b"><failure/></testcase><testcase name="c"><skipped/></testcase>'
     report.write_text(f"<testsuite>{cases}</testsuite>")
-    found = count_tests("9 passed, 0 failed\n", report)
+    found = count_tests("9 passed, 0 failed\n", report, tmp_path)
     assert (found.passed, found.failed, found.skipped) == (1, 1, 1)

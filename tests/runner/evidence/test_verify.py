@@ -10,7 +10,8 @@ import pytest
 
 from grammar.execution.contract import Contract
 from grammar.settings import Settings
-from runner.evidence.verify import Terms, verify
+from runner.evidence.terms import Terms
+from runner.evidence.verify import verify
 from runner.system.git import Git
 from tests.conftest import ROOT
 
@@ -144,7 +145,7 @@ def test_git_settings_change_nothing(check, git):
 
 
 def test_a_change_while_the_checks_run_voids_them(check):
-    assert "void" in check(commands=[f"echo 1 >>{Path.cwd()}/old.py"]).reasons[0]
+    assert "void" in check(commands=[f"cd {Path.cwd().parent}; echo 1 >>{Path.cwd().name}/old.py"]).reasons[0]
     assert "void" in check(commands=["echo 1 >>old.py"]).reasons[0]
     assert check(commands=["echo 1 >build.log"]).verdict == "pass"
 
@@ -208,9 +209,11 @@ def test_never(number):
         (PROPERTY.format(examples=5, claim="True"), "pytest -q p.py", "fail", "tried 5 inputs"),
         (PROPERTY.format(examples=100, claim="number < 7"), "pytest -q p.py", "fail", "test_never(number=7)"),
         (PROPERTY.format(examples=100, claim="True"), "pytest -q p.py", "pass", "tried 100 inputs"),
-        (PROPERTY.format(examples=100, claim="True") + "test_never()", "python3 p.py", "pass", "tried 100 inputs"),
+        (PROPERTY.format(examples=100, claim="True") + "test_never()", "python3 -W error p.py", "pass", "tried 100"),
+        (PROPERTY.format(examples=100, claim="True"), "pytest -W error -p no:junitxml p.py", "pass", "tried 100"),
+        ("print('\\x1b[22m    s_test.go:3: backlogc: searched 500 inputs')", "python3 p.py", "pass", "as reported"),
     ],
-    ids=["named", "too few", "counterexample", "statistics", "observability"],
+    ids=["named", "too few", "counterexample", "statistics", "observability", "without XML", "printed"],
 )
 def test_a_property_needs_a_generator_that_was_seen(check, repo, test, run, verdict, reason):
     repo.write({"p.py": test})
@@ -227,7 +230,10 @@ def test_the_collision_example_is_green_on_examples_and_red_on_search(backlogc, 
     assert "counterexample: aa/ and aa\\ both give aa_.mp3" in shown
 
     repo.write({"paths.py": "from urllib.parse import quote\ndef derive_path(item):\n    return quote(item, '')\n"})
-    assert "a generator tried 125 inputs" in backlogc("verify", "contract.yaml", "--base", "main", status=0).stdout
+    assert (
+        "125 inputs, as reported by the test itself"
+        in backlogc("verify", "contract.yaml", "--base", "main", status=0).stdout
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,110 @@
+"""The three questions that are put to checks which passed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from runner.evidence import checks
+from runner.evidence.changed_files import ChangedFile, read_changes
+from runner.evidence.checkout import Checkout, Progress, base_checkout
+from runner.evidence.proof import red
+from runner.evidence.proof.challenge import challenge
+from runner.evidence.proof.judge import Judge
+from runner.evidence.proof.reruns import PassedCheck
+from runner.evidence.proof.roles import Roles, roles_of
+from runner.evidence.receipts import AtBase, Challenge, JudgeChange, Proof, Result
+from runner.evidence.terms import Milestone, Terms
+from runner.evidence.trees import differences
+from runner.system.git import Git
+
+_RECIPES = ("Makefile", "package.json", "justfile", "tox.ini")
+
+
+@dataclass(frozen=True)
+class Proven:
+    """`results` are those given, with how each criterion ended at the base."""
+
+    results: list[Result]
+    proof: Proof | None = None
+    challenge: Challenge | None = None
+
+
+def prove(
+    git: Git, checkout: Checkout, terms: Terms, tree: str, files: list[ChangedFile], results: list[Result]
+) -> Proven:
+    """`checkout` holds the candidate `tree`, on which the `results` were had."""
+    places = [place for place, result in enumerate(results) if result.kind == "criterion"]
+    reports = {place: criterion.junit for place, criterion in zip(places, terms.contract.criteria, strict=True)}
+    passed = {
+        place: PassedCheck(result.runs[0], reports.get(place))
+        for place, result in enumerate(results)
+        if result.kind in ("criterion", "command") and result.runs and result.verdict != "fail"
+    }
+    criteria = {place: check for place, check in passed.items() if place in reports}
+    distinct = list({check.run.command: check for check in reversed(passed.values())}.values())[::-1]
+    roles = _roles(git, tree, files, distinct)
+    colours = _at_base(git, checkout.progress, terms, roles, criteria)
+    results = [_with_colour(result, colours.get(place), terms) for place, result in enumerate(results)]
+    if any(result.verdict == "fail" for result in terms.binding(results)):
+        return Proven(results)
+
+    judge = Judge(terms.base, roles, terms.contract.changes_tests)
+    changes = judge.changes(checkout, distinct)
+    for milestone in terms.milestones:
+        changes += _since(milestone, git, checkout, tree, distinct)
+    if terms.contract.refactor:
+        never_red = _why_no_refactor(
+            judge, roles, distinct, [criteria[p] for p in colours if colours[p] == "assertion"]
+        )
+    else:
+        never_red = red.why_never_red(colours, roles) if terms.needs_red else None
+    proof = Proof(state="unproven", never_red=never_red, judge_changes=tuple(changes))
+    if not terms.challenges:
+        return Proven(results, proof)
+    # A linter would catch a mutant for its looks.
+    tests = [check for check in distinct if check.run.tests or check in criteria.values()]
+    return Proven(
+        results, proof, challenge(checkout, roles.code, tests, terms.settings.setup, terms.settings.challenge_budget)
+    )
+
+
+def _roles(git: Git, tree: str, files: list[ChangedFile], passed: Sequence[PassedCheck]) -> Roles:
+    commands = [check.run.command for check in passed]
+    calls_recipes = any(word in command for command in commands for word in ("make", "npm", "yarn", "just", "tox"))
+    recipes = b"\n".join(git.file_at(tree, name) or b"" for name in _RECIPES if calls_recipes)
+    return roles_of(files, commands, recipes.decode(errors="replace"))
+
+
+def _at_base(
+    git: Git, progress: Progress, terms: Terms, roles: Roles, criteria: dict[int, PassedCheck]
+) -> dict[int, AtBase]:
+    if not (criteria and (roles.code or roles.harness)):
+        return dict.fromkeys(criteria, "green")  # Without the work, it is the candidate itself.
+    tree = red.tree_without_work(git, terms.base, roles)
+    with base_checkout(git, terms.base, tree, terms.deadline, progress) as base:
+        if (setup := checks.prepare(base, terms.settings)) and setup.verdict == "fail":
+            return dict.fromkeys(criteria, "missing-name")
+        return {place: red.colour_of(check.again(base)) for place, check in criteria.items()}
+
+
+def _with_colour(result: Result, colour: AtBase | None, terms: Terms) -> Result:
+    if not colour:
+        return result
+    remarks = () if terms.contract.refactor else red.REMARKS[colour]
+    return result.model_copy(update={"at_base": colour, "remarks": (*result.remarks, *remarks)})
+
+
+def _since(
+    milestone: Milestone, git: Git, checkout: Checkout, tree: str, passed: list[PassedCheck]
+) -> list[JudgeChange]:
+    own = [check for check in passed if check.run.command in milestone.commands]
+    files = read_changes(git, differences(git, milestone.commit, tree))
+    judge = Judge(milestone.commit, _roles(git, tree, files, own), milestone.changes_tests)
+    return judge.changes(checkout, own, only_runs=True) if judge.is_touched else []
+
+
+def _why_no_refactor(judge: Judge, roles: Roles, passed: list[PassedCheck], red_ones: list[PassedCheck]) -> str | None:
+    if changed := next((check for check in red_ones if check.run.tests), None):
+        return f"a refactor must not change behaviour, and `{changed.run.command}` fails on the base's code"
+    if roles.code and passed and all(judge.runs_only_new_tests(check.run) for check in passed):
+        return "a refactor is judged by the base's tests, and no check runs one"
+    return None
