@@ -7,7 +7,7 @@ from xml.etree.ElementTree import ParseError
 from runner.evidence.receipts import Case, Outcome
 
 _OUTCOMES: dict[Outcome, tuple[str, ...]] = {
-    "passed": ("ok", "PASS", "✔", "✓", "√"),
+    "passed": ("ok", "PASS", "✔", "✓", "√", "/>"),
     "failed": ("not ok", "FAIL", "FAILED", "ERROR", "✖", "✕", "×"),
     "skipped": ("SKIP", "ignored", "skipped", "﹣", "○", "↓"),
 }
@@ -20,6 +20,7 @@ _LINES = [
         r"^(?P<name>\w+) \([\w.]+\) \.\.\. (?P<word>ok|skipped)",  # unittest -v
         r"^(?P<word>FAIL|ERROR): (?P<name>\w+) \([\w.]+\)",  # unittest
         r"^ *(?P<word>ok|not ok) \d+ (?:- )?(?P<name>.+?)(?P<skip> # (?i:SKIP|TODO).*)?$",  # TAP
+        r'^\t+<testcase name="(?P<name>[^"]+)"[^>]*(?P<word>/>)',  # node's XML
         # node, jest, vitest, mocha
         r"^ *(?P<word>[✔✓√✖✕×﹣○↓]) (?!failing tests:)(?P<name>.+?)(?: \(?[\d.]+ ?m?s\)?)?(?P<skip> # .*)?$",
     )

@@ -10,6 +10,7 @@ from runner.evidence.test_cases import go_cases, junit_cases, printed_cases
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _GO_EVENT = re.compile(r'^\{"(?:Time|Action)":.*?(?:"Output":("(?:[^"\\]|\\.)*").*)?\}\n', re.MULTILINE)
+_NODE_COUNT_IN_XML = re.compile(r"^\t<!-- ([a-z]+ \d+) -->$", re.MULTILINE)
 _MEANINGS = {
     "passed": "passed pass passing xpassed successful",
     "failed": "failed fail failing failure failures error errors",
@@ -49,8 +50,9 @@ _AUDIT = re.compile(rf"\b{_AUDITED}:? (\d+) {_ITEMS}\b|(?<![\w.,])(\d+) {_ITEMS}
 
 
 def plain(output: str) -> str:
-    """Without colours, and with the lines of `go test -json` unwrapped."""
+    """Without colours, and with the lines of go's JSON and the counts in node's XML unwrapped."""
     output = _COLOUR.sub("", output).replace("\r\n", "\n")
+    output = _NODE_COUNT_IN_XML.sub(r"# \1", output)
     return _GO_EVENT.sub(lambda event: _unquoted(event[1] or '""'), output)
 
 

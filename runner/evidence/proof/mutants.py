@@ -1,5 +1,6 @@
 """Small mistakes that can be put into a source file."""
 
+import re
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
@@ -25,7 +26,11 @@ _INTEGERS = {"integer", "number", "int_literal", "integer_literal"}
 _STRINGS = {"string", "interpreted_string_literal", "string_literal"}
 _HOLDS_A_VALUE = {"assignment", "variable_declarator", "const_item", "expression_list", "return_statement"}
 _BRANCHES = {"if_statement", "elif_clause", "if_expression", "ternary_expression"}
-_EFFECTS = {"expression_statement", "raise_statement", "throw_statement", "assignment_statement", "inc_statement"}
+_EFFECTS = {
+    *("expression_statement", "raise_statement", "throw_statement", "assignment_statement", "inc_statement"),
+    *("dec_statement", "break_statement", "continue_statement", "delete_statement"),
+}
+_COMPUTED = {"identifier", "attribute", "call", "subscript", "list", "dictionary", "list_comprehension"}
 _FUNCTIONS = {
     *("function_declaration", "method_declaration", "function_item", "func_literal"),
     *("function_expression", "arrow_function", "method_definition"),
@@ -57,8 +62,14 @@ def mutants_of(path: str, source: bytes, lines: Set[int]) -> list[Mutant]:
         for node in walk(root)
         if (line := node.start_point.row + 1) in lines
         and not any(each.start_byte <= node.start_byte < each.end_byte for each in spared)
-        for replacement in (*_of_token(node), *_of_statement(node, language), *_of_result(node, language))
+        for replacement in _replacements(node, language)
     ]
+
+
+def _replacements(node: Node, language: str) -> Iterator[str]:
+    yield from _of_token(node)
+    for kind in (_of_condition, _of_statement, _of_result):
+        yield from kind(node, language)
 
 
 def _is_inert(node: Node) -> bool:
@@ -72,6 +83,8 @@ def _described(node: Node, replacement: str) -> str:
 
     if replacement in ("pass", ";", "") and node.type in _EFFECTS:
         return f"`{short(text_of(node))}` removed"
+    if forced := re.match(r"\((false|true) [&|]", replacement):
+        replacement = forced[1]
     return f"`{short(text_of(node))}` → `{short(replacement)}`"
 
 
@@ -87,15 +100,39 @@ def _of_token(node: Node) -> Iterator[str]:
         yield f"{text[0]}X{text[1:]}"
 
 
+def _of_condition(node: Node, language: str) -> Iterator[str]:
+    """One that never holds shows a branch that no test reaches, and one that always holds, the other."""
+    if not (parent := node.parent) or node.type == "let_condition":
+        return
+    is_pythons_ternary = parent.type == "conditional_expression" and parent.named_children[1] == node
+    if is_pythons_ternary or (parent.type in _BRANCHES and parent.child_by_field_name("condition") == node):
+        text = text_of(node)
+        # The old condition stays, since in Go what it alone uses would be an error.
+        yield from ("False", "True") if language == "python" else (f"(false && ({text}))", f"(true || ({text}))")
+
+
 def _of_statement(node: Node, language: str) -> Iterator[str]:
-    text, parent = text_of(node), node.parent
-    if parent and parent.type in _BRANCHES and parent.child_by_field_name("condition") == node:
-        if node.type not in ("comparison_operator", "binary_expression", "let_condition"):
-            yield f"not ({text})" if language == "python" else f"(!({text}))"
-    elif node.type in _EFFECTS and _has_effect(node):
+    parent = node.parent
+    if node.type in _EFFECTS and _has_effect(node):
         yield "pass" if language == "python" else ";"
-    elif node.type == "pass_statement" and parent and parent.parent and parent.parent.type == "function_definition":
+    elif language != "python" or not (parent and parent.parent):
+        return
+    elif node.type == "pass_statement" and parent.parent.type == "except_clause":
+        yield "raise"
+    elif parent.type == "assignment" and node.type in _COMPUTED and parent.child_by_field_name("right") == node:
+        yield "None"
+    elif _is_empty_function(parent.parent) and parent.type == "block" and node == parent.named_children[-1]:
         yield "return 1"
+
+
+def _is_empty_function(node: Node) -> bool:
+    """A stub, unless it only declares an interface."""
+    if node.type != "function_definition" or not (body := node.child_by_field_name("body")) or not node.parent:
+        return False
+    owner = node.parent.parent
+    is_interface = owner and "Protocol" in text_of(owner.child_by_field_name("superclasses"))
+    is_empty = all(re.match(r"pass$|\.\.\.$|[\"'#]", text_of(each)) for each in body.named_children)
+    return is_empty and not is_interface and not re.match(r"@\S*(?:overload|abstract)", text_of(node.parent))
 
 
 def _has_effect(statement: Node) -> bool:

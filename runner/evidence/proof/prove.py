@@ -56,7 +56,7 @@ def prove(
             judge, roles, distinct, [criteria[p] for p in colours if colours[p] == "assertion"]
         )
     else:
-        never_red = red.why_never_red(colours, roles) if terms.needs_red else None
+        never_red = red.why_never_red(colours, roles, (check.run for check in distinct)) if terms.needs_red else None
     proof = Proof(state="unproven", never_red=never_red, judge_changes=tuple(changes))
     if not terms.challenges:
         return Proven(results, proof)

@@ -1,10 +1,10 @@
 """Red before green: the candidate's tests, on the base's code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from runner.evidence.proof.roles import Roles, crossed, new_versions
-from runner.evidence.proof.test_edits import pair_tests
+from runner.evidence.proof.test_edits import name_in_source, pair_tests
 from runner.evidence.proof.test_source import assertions_in
 from runner.evidence.receipts import AtBase, Run
 from runner.evidence.test_output import plain
@@ -42,14 +42,16 @@ def colour_of(run: Run) -> AtBase:
     return "missing-name" if is_missing else "assertion"
 
 
-def why_never_red(colours: Mapping[int, AtBase], roles: Roles) -> str | None:
+def why_never_red(colours: Mapping[int, AtBase], roles: Roles, runs: Iterable[Run]) -> str | None:
+    """`runs` are those on the candidate."""
     if not colours or "assertion" in colours.values():
         return None
-    if "missing-name" not in colours.values():
-        return "no criterion could have failed: each passes on the base's code too"
-    files = [*roles.tests, *roles.mixed]
-    edits, added = pair_tests(files)
+    edits, added = pair_tests([*roles.tests, *roles.mixed])
     written = [*added, *(edit.new for edit in edits if edit.new and edit.is_edited)]
+    if "missing-name" not in colours.values():
+        skipped = {name_in_source(case.name) for run in runs for case in run.cases if case.outcome == "skipped"}
+        aside = next((f", and {test.name} was skipped" for test in written if test.name in skipped), "")
+        return f"no criterion could have failed: each passes on the base's code too{aside}"
     helpers = "\n".join(line for file in roles.tests for _, line in file.added)
     for test in written:
         helpers = helpers.replace(test.name, "")

@@ -19,7 +19,7 @@ _ASSERTION = re.compile(
     r"|\b(?:require|t)\.(?!Run|Log|Skip|Parallel|Helper|test|diagnostic|skip)\w+\(|\(t[,)](?! *=>)"
 )
 _TRUISM = re.compile(r"(?i)(?:assert\w*|\.ok|expect)[!( ]+(?:true|1)\s*(?:$|[;)])")
-_SCRIPT_TEST = re.compile(r"x?(?:it|test|specify)(?:\.\w+)*(?:[(`].*)?", re.DOTALL)
+_SCRIPT_TEST = re.compile(r"x?(?:it|test|specify)(?:[A-Z]\w*)?(?:\.\w+)*(?:[(`].*)?", re.DOTALL)
 _RUST_TEST = re.compile(r"#\[(?:\w+::)*(?:test|rstest)\b")
 
 

@@ -100,7 +100,7 @@ def test_rust_has_its_tests_beside_the_code_and_a_mutant_that_does_not_build_is_
         (
             "a.ts",
             "type A = 1 | true;\nconst f = (a: Array<number>) => { if (a) { g(); } };",
-            ["`(a)` → `(!((a)))`", "`g();` removed"],
+            ["`(a)` → `false`", "`(a)` → `true`", "`g();` removed"],
         ),
         ("a.tsx", "const on = <b>{a && b}</b>;", ["`&&` → `||`"]),
         (
@@ -108,6 +108,8 @@ def test_rust_has_its_tests_beside_the_code_and_a_mutant_that_does_not_build_is_
             "package a\nfunc f(a *int) bool { return true }",
             ["`return true` → `return *new(bool); return true`", "`true` → `false`"],
         ),
+        ("a.py", "class A(Protocol):\n    def f(): ...\ndef stub(): ...", ["`...` → `return 1`"]),
+        ("a.py", "try: a = b if c else d\nexcept E: pass", ["`c` → `False`", "`c` → `True`", "`pass` → `raise`"]),
         ("a.md", "1 + 1", []),
     ],
 )

@@ -4,7 +4,8 @@ from pathlib import Path
 
 HOLLOW = """
 if task == "T1":
-    Path("tests/test_slugify.py").write_text("import unittest\\nclass T(unittest.TestCase):\\n    def test_it(self): pass\\n")
+    hollow = "import unittest\\nclass T(unittest.TestCase):\\n    def test_it(self): pass\\n"
+    Path("tests/test_slugify.py").write_text(hollow)
 """
 
 
@@ -57,10 +58,9 @@ def test_reviewers_see_the_survivors_and_their_checks_are_run(example):
             Path("slugs.py").write_text(Path("slugs.py").read_text() + "LONGEST = 80\\n")
             subprocess.run(["git", "add", "--force", ".env"], check=True)
         if brief["role"] == "review":
-            checks = ["python3 -c 'import slugs; assert slugs.slugify(chr(233))'", "true", "no-such-program"]
-            report["findings"] = [
-                report["findings"][0] | {"check": check, "title": check, "line": 5 * n} for n, check in enumerate(checks, 1)
-            ]
+            checks = enumerate(["python3 -c 'import slugs; assert slugs.slugify(chr(233))'", "true", "no-such"], 1)
+            found = report["findings"][0]
+            report["findings"] = [found | {"check": run, "title": run, "line": 5 * n} for n, run in checks]
         """
     )
     assert "changes tests  tests/old_*" in example.to("G2", "--story", "SL-001")
