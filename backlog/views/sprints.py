@@ -104,5 +104,8 @@ def _detail(event: events.Event) -> str:
 def _product(event: events.Accepted) -> str:
     if event.blocker:
         return "it stopped at a blocker"
+    if not event.commit:
+        return ""
     proof = event.evidence and event.evidence.proof
-    return f"{proof.state if proof else 'passed'}, and committed as {event.commit[:12]}" if event.commit else ""
+    state = "unproven" if proof and proof.doubts else "verified" if proof and proof.state == "verified" else "passed"
+    return f"{state}, and committed as {event.commit[:12]}"

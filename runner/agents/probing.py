@@ -54,7 +54,7 @@ def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[st
         leave_prompt(call, _prompt(probe, call))
         before = snapshot(copy.git).tree
         progress(agent.kind or "command")
-        ended = launch(call, "backlogc probe")
+        ended = launch(call, "backlogc probe", copy.installs)
         changed = changed_paths(copy.git, before, snapshot(copy.git).tree)
     answer = collect(call)
     if answer.excuse:

@@ -35,10 +35,17 @@ class LeadingFinder:
 
     def __init__(self, homes: "Sequence[str]", checkout: str) -> None:
         self.homes, self.checkout = homes, checkout
+        self._sought: set[str] = set()
 
     def find_spec(self, name: str, path: "Any" = None, target: "Any" = None) -> "ModuleSpec | None":
-        later = [each for each in sys.meta_path[sys.meta_path.index(self) + 1 :] if hasattr(each, "find_spec")]
-        spec = next(filter(None, (each.find_spec(name, path, target) for each in later)), None)
+        if name in self._sought:
+            return None  # A later finder is asking all the others in its turn.
+        self._sought.add(name)
+        try:
+            later = [each for each in sys.meta_path[sys.meta_path.index(self) + 1 :] if hasattr(each, "find_spec")]
+            spec = next(filter(None, (each.find_spec(name, path, target) for each in later)), None)
+        finally:
+            self._sought.discard(name)
         if not spec:
             self._explain_if_left_behind(name, path or [])
         if not (spec and spec.has_location and spec.origin):

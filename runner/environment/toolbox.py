@@ -6,16 +6,25 @@ and remove nothing outside it.
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from grammar.errors import RefusedError
+from grammar.settings import FILE_NAME
 from runner.environment.redirect import Redirect
 
 _PREFIXES = ("npm_config_prefix", "CARGO_INSTALL_ROOT")
+_INSTALLS_BY_FULL_PATH = re.compile(
+    r"""(?<![^\s"'=])((?:/|~|\$\{?HOME)[^\s"']*/bin/(?:pip|python|activate)[\d.]*)[\s"'].*?\binstall\b[^;&|\n]*"""
+    r""" (?:-e|--editable|["']?\.(?![\w/]))""",
+    re.DOTALL,
+)
 _ASK_PYTHON = """
 import json, site, sys, sysconfig
 user = site.ENABLE_USER_SITE
@@ -39,6 +48,17 @@ def toolbox_variables(folder: Path, search_path: str) -> dict[str, str]:
     if (folder / "pyvenv.cfg").exists():
         variables["VIRTUAL_ENV"] = str(folder)
     return variables | {"PATH": f"{programs}{os.pathsep}{search_path}"}
+
+
+def harmful_setup(commands: Sequence[str]) -> Iterator[RefusedError]:
+    """Those that go around the toolbox, and would leave the user's Python pointing at a folder that is gone."""
+    for command in commands:
+        if (found := _INSTALLS_BY_FULL_PATH.search(command)) and Path(
+            os.path.expandvars(found[1])
+        ).expanduser().exists():
+            problem = f"the setup command `{command}` would install the checkout into your own environment"
+            hint = "write `pip` or `python3` without a path, with that environment active; and commit"
+            yield RefusedError(problem, file=FILE_NAME, hint=hint)
 
 
 def build_toolbox(folder: Path, redirect: Redirect) -> None:

@@ -55,6 +55,11 @@ class Checkout:
         if not (toolbox := self._folder / "toolbox").exists():
             build_toolbox(toolbox, self._redirect)
 
+    @property
+    def installs(self) -> dict[str, str]:
+        """The variables by which a program finds what setup has installed."""
+        return toolbox_variables(self._folder / "toolbox", self._led_variables.get("PATH", os.defpath))
+
     def run(self, command: str, deadline: float | None = None, junit: str | None = None, observe: bool = False) -> Run:
         """Run a shell command. The result's `problem` says why it is no evidence, if it is none."""
         self.progress(command)
@@ -62,7 +67,8 @@ class Checkout:
             self.isolate_installs()
         scratch = Path(tempfile.mkdtemp(dir=self._folder))
         report, log = scratch / "junit.xml", scratch / "output"
-        env = self._environment(report) | (search.observing(scratch) if observe else {})
+        env = self._led_variables | self.installs | {"PWD": str(self.git.top), "BACKLOGC_JUNIT": str(report)}
+        env |= search.observing(scratch) if observe else {}
         asking_for_junit = f"{env.get('PYTEST_ADDOPTS', '')} --junitxml={shlex.quote(str(report))}".strip()
         if junit and self.git.name_of((self.git.top / junit).parent):
             report = self.git.top / junit
@@ -133,10 +139,6 @@ class Checkout:
         if not self.git.name_of(report := self.git.top / junit):
             return f"is to write {junit}, which leads outside the repository"
         return None if report.is_file() else f"did not write {junit}"
-
-    def _environment(self, junit: Path) -> dict[str, str]:
-        env, own = self._led_variables, {"PWD": str(self.git.top), "BACKLOGC_JUNIT": str(junit)}
-        return env | toolbox_variables(self._folder / "toolbox", env.get("PATH", os.defpath)) | own
 
     @cached_property
     def _led_variables(self) -> dict[str, str]:

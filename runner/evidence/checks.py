@@ -5,6 +5,7 @@ from functools import partial
 
 from grammar.execution.contract import Criterion, Deliverable
 from grammar.settings import Settings
+from runner.environment.toolbox import harmful_setup
 from runner.evidence.checkout import Checkout
 from runner.evidence.receipts import Acceptance, Result, Run, TestCounts
 from runner.evidence.trees import Tree
@@ -16,6 +17,8 @@ _UNIVERSAL = re.compile(r"\b(never|always|any|every)(thing|one|where)?\b", re.IG
 
 def prepare(checkout: Checkout, settings: Settings) -> Result | None:
     """Bring the files to be copied, and run the setup commands up to the first that fails."""
+    if refusal := next(harmful_setup(settings.setup), None):
+        raise refusal
     checkout.bring(settings.copied)
     runs: list[Run] = []
     for command in settings.setup:

@@ -136,9 +136,8 @@ def _checked(
             generated.append(wanted)
         else:
             results.append(Result(kind="deliverable", subject=wanted.path, verdict="pass", reason=_KEPT[wanted.kind]))
-    results += [
-        Result(kind="contract", subject="contract", verdict="fail", reason=each) for each in hollow_parts(contract)
-    ]
+    for reason in hollow_parts(contract):
+        results.append(Result(kind="contract", subject="contract", verdict="fail", reason=reason))
     if unfilled_slot(contract) or not (generated or contract.criteria or contract.commands):
         return Proven(results)
     with clean_checkout(git, candidate.head, candidate.tree, terms.deadline, progress) as checkout:
@@ -170,9 +169,11 @@ def _settled(proof: Proof, results: list[Result], contract: Contract, accepted: 
         changes.append(each.model_copy(update={"waived": next(waivers, None)}))
     proof = proof.model_copy(update={"judge_changes": tuple(changes)})
     if proof.doubts or any(result.verdict == "needs_review" for result in results):
-        return proof.model_copy(update={"state": "unproven"})
-    rests_on_a_word = changes or any(result.acceptance for result in results)
-    return proof.model_copy(update={"state": "accepted" if rests_on_a_word else "verified"})
+        return proof
+    if changes or any(result.acceptance for result in results):
+        return proof.model_copy(update={"state": "accepted"})
+    was_red = any(result.at_base in ("assertion", "missing-name") for result in results)
+    return proof.model_copy(update={"state": "verified" if was_red or contract.refactor else "unproven"})
 
 
 def _decide(results: list[Result], findings: tuple[ChangeFinding, ...]) -> tuple[Verdict, tuple[str, ...]]:

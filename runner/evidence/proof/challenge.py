@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
+from grammar.settings import Settings
 from runner.evidence.changed_files import ChangedFile
 from runner.evidence.checkout import Checkout
 from runner.evidence.proof.mutants import Mutant, mutants_of
@@ -26,9 +27,9 @@ _SECONDS_FOR_A_LOOP = 5
 
 
 def challenge(
-    checkout: Checkout, code: Sequence[ChangedFile], checks: Sequence[PassedCheck], setup: Sequence[str], budget: float
+    checkout: Checkout, code: Sequence[ChangedFile], checks: Sequence[PassedCheck], settings: Settings
 ) -> Challenge:
-    until = time.monotonic() + budget
+    until = time.monotonic() + settings.challenge_budget
     entries = {file.path: new for file in code if file.new and (new := file.difference.new) and new.mode != SYMLINK}
     blobs = checkout.git.blobs(entry.blob for path, entry in entries.items() if language_of(path))
     sources = {path: blobs[entry.blob] for path, entry in entries.items() if entry.blob in blobs}
@@ -38,7 +39,7 @@ def challenge(
     )
     if not mutants:
         return Challenge()
-    trials = _Trials(checkout, checks, setup, entries)
+    trials = _Trials(checkout, checks, settings.setup, entries)
     fates: dict[Mutant, Fate] = {}
     for mutant in mutants if trials.checks else ():
         if fates and time.monotonic() > until:

@@ -1,4 +1,4 @@
-"""The three questions that are put to checks which passed."""
+"""The questions that are put to checks which passed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def prove(
         if result.kind in ("criterion", "command") and result.runs and result.verdict != "fail"
     }
     criteria = {place: check for place, check in passed.items() if place in reports}
-    distinct = list({check.run.command: check for check in reversed(passed.values())}.values())[::-1]
+    distinct = list({(check.run.command, check.junit): check for check in passed.values()}.values())
     roles = _roles(git, tree, files, distinct)
     colours = _at_base(git, checkout.progress, terms, roles, criteria)
     results = [_with_colour(result, colours.get(place), terms) for place, result in enumerate(results)]
@@ -52,19 +52,17 @@ def prove(
     for milestone in terms.milestones:
         changes += _since(milestone, git, checkout, tree, distinct)
     if terms.contract.refactor:
-        never_red = _why_no_refactor(
-            judge, roles, distinct, [criteria[p] for p in colours if colours[p] == "assertion"]
-        )
+        changed = [criteria[place] for place, colour in colours.items() if colour == "assertion"]
+        never_red = _why_no_refactor(judge, roles, distinct, changed)
     else:
         never_red = red.why_never_red(colours, roles, (check.run for check in distinct)) if terms.needs_red else None
     proof = Proof(state="unproven", never_red=never_red, judge_changes=tuple(changes))
     if not terms.challenges:
         return Proven(results, proof)
     # A linter would catch a mutant for its looks.
-    tests = [check for check in distinct if check.run.tests or check in criteria.values()]
-    return Proven(
-        results, proof, challenge(checkout, roles.code, tests, terms.settings.setup, terms.settings.challenge_budget)
-    )
+    asked = {check.run.command for check in criteria.values()}
+    tests = [check for check in distinct if check.run.tests or check.run.command in asked]
+    return Proven(results, proof, challenge(checkout, roles.code, tests, terms.settings))
 
 
 def _roles(git: Git, tree: str, files: list[ChangedFile], passed: Sequence[PassedCheck]) -> Roles:
@@ -99,7 +97,7 @@ def _since(
     own = [check for check in passed if check.run.command in milestone.commands]
     files = read_changes(git, differences(git, milestone.commit, tree))
     judge = Judge(milestone.commit, _roles(git, tree, files, own), milestone.changes_tests)
-    return judge.changes(checkout, own, only_runs=True) if judge.is_touched else []
+    return judge.changes_in_runs(checkout, own) if judge.is_touched else []
 
 
 def _why_no_refactor(judge: Judge, roles: Roles, passed: list[PassedCheck], red_ones: list[PassedCheck]) -> str | None:

@@ -82,6 +82,7 @@ def combined_contract(tasks: Sequence[Task], checks: Sequence[str], base_has: Se
         criteria=tuple(dict.fromkeys(each for task in tasks for each in task.contract.criteria)),
         commands=tuple(dict.fromkeys([*(command for task in tasks for command in task.contract.commands), *checks])),
         waivers=tuple(each for task in tasks for each in task.contract.waivers),
+        refactor=all(task.contract.refactor for task in tasks),
         changes_tests=tuple(dict.fromkeys(glob for task in tasks for glob in task.contract.changes_tests)),
         deadline=max(filter(None, (task.contract.deadline for task in tasks)), default=None),
     )

@@ -10,6 +10,7 @@ from grammar.execution.agent_settings import ROLES, Budget
 from grammar.settings import FILE_NAME, Settings
 from runner.agents import agent_of
 from runner.agents.installation import agent_lacks
+from runner.environment.toolbox import harmful_setup
 
 _FIRST_WORD = re.compile(r"[\w.+-]+(?=\s|$)")
 _SHELL_WORDS = {
@@ -30,6 +31,7 @@ def missing_tools(settings: Settings, top: Path, grant: Budget | None = None) ->
             hint="give that agent `prices: {input: USD, output: USD}` for a million tokens, "
             "or set the budget in tokens: `budget.tokens`, or --budget-tokens N",
         )
+    yield from harmful_setup(settings.setup)
     # Setup may install what comes after it, and a path may be what the sprint is to build.
     for command in settings.setup[:1] or settings.checks:
         word = _FIRST_WORD.match(command)

@@ -51,6 +51,22 @@ def test_a_check_may_name_a_test_that_the_base_lacks(calc, verified):
     assert verified(f"{UNITTEST} test_calc.T.test_one").proof.state == "verified"
 
 
+def test_a_renamed_file_keeps_its_old_tests(calc, verified):
+    calc.sh("git mv test_calc.py test_sums.py")
+    assert verified(f"{UNITTEST} test_sums", contract={"refactor": True}).proof.state == "verified"
+    calc.write({"calc.py": ADD.replace("+", "*"), "test_sums.py": suite(add="calc.add(2, 3) == 6")})
+    assert verified(f"{UNITTEST} test_sums").proof.doubts == [
+        "test_calc.py: test_add passes only in the candidate's version"
+    ]
+
+
+def test_a_new_test_that_a_criterion_names_cannot_patch_the_code_for_the_others(calc, verified):
+    patching = suite(one="calc.ONE == 1") + "calc.add = int.__add__\n"
+    calc.write({"calc.py": "ONE = 1\n", "test_one.py": patching})
+    found = verified(f"{UNITTEST} test_one", contract={"commands": [UNITTEST]})
+    assert found.proof.doubts == ["test_one.py: without this change, test_add fails"]
+
+
 def test_a_script_is_the_judge_if_its_status_decides_and_else_the_work(calc, verified):
     calc.write({"calc.py": ADD + "# Later\n", "trial.py": "import calc\n", "show.py": "print(5)\n"})
     assert verified("python3 trial.py").proof.never_red

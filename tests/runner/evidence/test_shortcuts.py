@@ -1,5 +1,6 @@
 """Makes the rows of the manual's two tables, and holds the page to them. A failure prints the row that it lacks."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,3 +61,7 @@ def test_an_honest_change_passes(change, terms):
     assert (found.verdict, found.reasons, found.proof.state) == ("pass", (), "verified")
     declares = ", ".join(f"`{key}`" for key in change.contract or ()) or "nothing"
     assert f"| {change.language} | {change.what} | {declares} | {found.release.results[0].at_base} |\n" in PAGE
+
+
+def test_the_page_has_no_other_rows():
+    assert len(re.findall(r"(?m)^\| (?:Python|Node|Go) \|", PAGE)) == len(SHORTCUTS) + len(HONEST)

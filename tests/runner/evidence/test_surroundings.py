@@ -84,6 +84,8 @@ def test_setup_installs_beside_the_users_environment(repo, verified, site):
     install = 'python3 -c \'import sysconfig; open(sysconfig.get_path("purelib") + "/ours.py", "w")\''
     assert verified("python3 -c 'import ours, theirs'", {"setup": [install]}).verdict == "pass"
     assert not (site / "ours.py").exists()
+    with pytest.raises(BacklogError, match="into your own environment"):
+        verified("true", {"setup": [f"{site.parents[2]}/bin/python -m pip install -q -e ."]})
 
 
 def test_a_copied_file_is_there_and_is_never_shown_or_shipped(repo, verified):
