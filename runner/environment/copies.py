@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from grammar.errors import BacklogError
+from grammar.text.encoding import decode
 from runner.system.git import Git
 from runner.system.globs import matches
 from runner.system.store import FOLDER
@@ -13,9 +15,15 @@ from runner.system.store import FOLDER
 _SETTINGS_BYTES = 64 * 1024
 # Shorter values, such as `1` or `true`, stand in any output by chance.
 _SHORTEST_SECRET = 6
-_VALUE = re.compile(
-    r"""^\s*(?:export\s+)?(?:["']?[\w./:@-]+?["']?\s*(?:=|:\s)\s*)?(?:"(.*?)"|'(.*?)'|(\S+))""", re.MULTILINE
-)
+_VALUES = [
+    re.compile(pattern, re.MULTILINE)
+    for pattern in (
+        r"""[=:][ \t]*(?:"([^"]*)"|'([^']*)')""",  # Quoted, also in JSON.
+        r"""^[^#=:\n]*[=:][ \t]*([^\s"'].*?)(?:[ \t]+#.*)?[ \t]*$""",  # Bare.
+        r"://[^\s:/]*:([^\s@]+)@",  # The password in an address.
+        r"^[ \t]*([\w+/.-]+=*)[ \t]*$",  # A token, or a line of a key.
+    )
+]
 
 
 def copied_paths(user: Git, patterns: Sequence[str]) -> list[str]:
@@ -36,7 +44,7 @@ def bring(user: Git, patterns: Sequence[str], top: Path) -> set[str]:
     for name in copied_paths(user, patterns):
         source, target = user.top / name, top / name
         if source.is_file() and source.stat().st_size <= _SETTINGS_BYTES:
-            values.update(map("".join, _VALUE.findall(source.read_text(errors="replace"))))
+            values |= values_in(source.read_bytes())
         # A link in the candidate must not send the copy elsewhere.
         if source.exists() and not os.path.lexists(target) and target.resolve().is_relative_to(top.resolve()):
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -44,4 +52,13 @@ def bring(user: Git, patterns: Sequence[str], top: Path) -> set[str]:
                 shutil.copytree(source, target, symlinks=True)
             else:
                 shutil.copy2(source, target)
+    return values
+
+
+def values_in(data: bytes) -> set[str]:
+    try:
+        text = "\n".join(decode(data, "")[0].splitlines())
+    except BacklogError:
+        text = data.decode(errors="replace")
+    values = ("".join(found.groups("")) for pattern in _VALUES for found in pattern.finditer(text))
     return {value for value in values if len(value) >= _SHORTEST_SECRET}

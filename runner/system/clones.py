@@ -27,8 +27,7 @@ def borrow(origin: Git, folder: Path) -> Git:
     refs = origin.raw("for-each-ref", "--format=update %(refname) %(objectname)", "refs/heads", "refs/tags")
     as_remote = "--format=update refs/remotes/origin/%(refname:lstrip=2) %(objectname)"
     clone("update-ref", "--stdin", stdin=refs + origin.raw("for-each-ref", as_remote, "refs/heads"))
-    # A submodule's address may be relative to this one.
-    clone("remote", "add", "origin", origin.ask("remote", "get-url", "origin") or str(origin.top))
+    clone("remote", "add", "origin", str(origin.top))
     return clone
 
 
@@ -59,8 +58,14 @@ def fill_submodules(checkout: Git, sources: list[Path]) -> Iterator[str]:
             complete(holder, holder.tree_of(commit))
             borrow(holder, folder)("checkout", "--quiet", "--force", "--detach", commit)
             yield from (f"{path}/{inner}" for inner in fill_submodules(Git(folder), theirs))
-        elif checkout.attempt("submodule", "update", "--init", "--recursive", "--", path).returncode:
+        elif not _fetch_submodule(checkout, path, Git(sources[0])):
             yield path
+
+
+def _fetch_submodule(checkout: Git, path: str, user: Git) -> bool:
+    """Its address may be relative to that of the user's remote."""
+    remote = f"remote.origin.url={user.ask('remote', 'get-url', 'origin') or user.top}"
+    return not checkout.attempt("-c", remote, "submodule", "update", "--init", "--recursive", "--", path).returncode
 
 
 def _submodules(checkout: Git) -> list[tuple[str, str]]:

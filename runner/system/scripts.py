@@ -110,7 +110,7 @@ def _insertions(block: Node, notes: str) -> Iterator[Insertion]:
         end = pipes[-1].stages[-1].end
         if statement in conditions:
             continue
-        if "$?" in text_of(following).split("\n")[0] or _is_count(statement):
+        if _asks_for_status(following, block) or _is_count(statement):
             yield end, " && :"  # Keeps the status, and -e does not stop at it.
         elif _is_overlooked(pipes, is_nested=block.type != "program"):
             yield end, "; (exit $?)"
@@ -140,9 +140,9 @@ def _pipes(statement: Node) -> list[_Pipe]:
             pipes[-1].is_negated = True
         elif is_stage_due:
             pipes[-1].stages.append(_Stage(piece, piece.end_byte))
-        elif piece.type != "|":
+        elif piece.type not in ("|", "|&"):
             pipes[-1].stages[-1].end = piece.end_byte
-        is_stage_due = piece.type in ("&&", "||", "!", "|")
+        is_stage_due = piece.type in ("&&", "||", "!", "|", "|&")
     return [pipe for pipe in pipes if pipe.stages]
 
 
@@ -177,6 +177,12 @@ def _is_test(stage: _Stage, pipe: _Pipe) -> bool:
     if _DROPS_LINES.match(stage.text) and not pipe.is_negated:
         return False
     return bool(_TEST.match(stage.text) or _OWN_TEST.match(stage.text))
+
+
+def _asks_for_status(statement: Node | None, block: Node) -> bool:
+    """To print a status at the top of a script is not to deal with it."""
+    line = text_of(statement).split("\n")[0]
+    return "$?" in line and not (block.type == "program" and re.fullmatch(r"(?:echo|printf) [^|>&]*", line))
 
 
 def _is_count(statement: Node) -> bool:

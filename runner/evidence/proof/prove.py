@@ -81,7 +81,7 @@ def _at_base(
     with base_checkout(git, terms.base, tree, terms.deadline, progress) as base:
         if (setup := checks.prepare(base, terms.settings)) and setup.verdict == "fail":
             return dict.fromkeys(criteria, "missing-name")
-        return {place: red.colour_of(check.again(base)) for place, check in criteria.items()}
+        return {place: red.colour_of(check.again(base), check.run) for place, check in criteria.items()}
 
 
 def _with_colour(result: Result, colour: AtBase | None, terms: Terms) -> Result:

@@ -21,6 +21,7 @@ _ASSERTION = re.compile(
 )
 _MISSING = re.compile(
     r"ImportError|ModuleNotFoundError|NameError|No module named|has no attribute|unexpected keyword argument"  # Python
+    r"|does not have the attribute|positional arguments?\b"
     r"|Cannot find (?:module|package)|is not (?:a function|a constructor|defined)|does not provide an export"  # Node
     r"|Named export .* not found|Failed to (?:load|resolve) |error TS\d+|Missing script"
     r"|\[(?:build|setup) failed\]|undefined: |could not compile|cannot find symbol|uninitialized constant"
@@ -34,9 +35,11 @@ def tree_without_work(git: Git, base: str, roles: Roles) -> str:
     return edited_tree(git, base, new_versions(judge) | dict(crossed(git, roles.mixed, old_code=True)))
 
 
-def colour_of(run: Run) -> AtBase:
+def colour_of(run: Run, with_work: Run) -> AtBase:
     if not run.problem:
-        return "green"
+        # A test may skip itself where it misses something.
+        then, now = run.tests, with_work.tests
+        return "missing-name" if then and now and then.skipped > now.skipped and then.passed < now.passed else "green"
     output = plain(run.output)
     is_missing = run.ran_no_test or (_MISSING.search(output) and not _ASSERTION.search(output))
     return "missing-name" if is_missing else "assertion"
@@ -48,10 +51,12 @@ def why_never_red(colours: Mapping[int, AtBase], roles: Roles, runs: Iterable[Ru
         return None
     edits, added = pair_tests([*roles.tests, *roles.mixed])
     written = [*added, *(edit.new for edit in edits if edit.new and edit.is_edited)]
+    skipped = {name_in_source(case.name) for run in runs for case in run.cases if case.outcome == "skipped"}
     if "missing-name" not in colours.values():
-        skipped = {name_in_source(case.name) for run in runs for case in run.cases if case.outcome == "skipped"}
         aside = next((f", and {test.name} was skipped" for test in written if test.name in skipped), "")
         return f"no criterion could have failed: each passes on the base's code too{aside}"
+    if written and all(test.name in skipped for test in written):
+        return "no criterion could have failed: the new tests are skipped, and are red only on a missing name"
     helpers = "\n".join(line for file in roles.tests for _, line in file.added)
     for test in written:
         helpers = helpers.replace(test.name, "")

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from runner.evidence.changed_files import ChangedFile
-from runner.evidence.proof.test_source import SKIP, TestSource, tests_in
+from runner.evidence.proof.test_source import SKIP, TestSource, assertions_in, tests_in
+
+_ALIKE = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,11 @@ def pair_tests(files: Sequence[ChangedFile]) -> tuple[list[TestEdit], list[TestS
             if place not in paired and (alike := waiting.get(likeness(*entry))):
                 paired[place] = alike.pop(0)[1]
         unpaired = [entry for entries in waiting.values() for entry in entries]
+    for place, (file, test) in enumerate(old):
+        successors = (each for each in unpaired if each[0] is file and _is_reworded(test, each[1]))
+        if place not in paired and (successor := next(successors, None)):
+            paired[place] = successor[1]
+            unpaired.remove(successor)
     edits = [TestEdit(file, test, paired.get(place)) for place, (file, test) in enumerate(old)]
     return edits, [test for _, test in unpaired]
 
@@ -55,6 +63,14 @@ def name_in_source(case: str) -> str:
     if found := re.fullmatch(r"(?:\w+::)*(\w+)(?:[\[/].*)?", case, re.DOTALL):
         return found[1]
     return case.rpartition(" > ")[2]
+
+
+def _is_reworded(old: TestSource, new: TestSource) -> bool:
+    """Renamed and edited at once. Short tests all look alike, so the names must too, unless every line was kept."""
+    lines = [re.sub(r"\s*(?:#|//) .*", "", line).strip() for line in old.text.splitlines() if old.name not in line]
+    if assertions_in("\n".join(lines)) and all(line in new.text for line in lines):
+        return True
+    return all(SequenceMatcher(None, *pair).ratio() >= _ALIKE for pair in ((old.name, new.name), (old.body, new.body)))
 
 
 # From the surest sign that two tests are one to the weakest.

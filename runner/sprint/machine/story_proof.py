@@ -3,7 +3,7 @@
 from grammar.model import Story
 from runner.evidence.receipts import JudgeChange, ProofState
 from runner.sprint.machine.events import Evidence
-from runner.sprint.machine.state import State
+from runner.sprint.machine.state import Stage, State
 
 
 def proof_of(state: State, story: Story) -> ProofState | None:
@@ -12,7 +12,8 @@ def proof_of(state: State, story: Story) -> ProofState | None:
         return None
     if not doubts_about(state, story):
         return "verified"
-    return "accepted" if state.approval else "unproven"
+    # An approval has lapsed if the sprint went back after it.
+    return "accepted" if state.stage in (Stage.PROMOTE, Stage.MERGED, Stage.FINISHED) else "unproven"
 
 
 def doubts_about(state: State, story: Story) -> list[str]:

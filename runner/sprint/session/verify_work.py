@@ -22,7 +22,8 @@ from runner.system.store import FOLDER
 
 # A check that could not start has not shown the fault.
 _NEVER_STARTED = re.compile(
-    r"file or directory not found|can't open file|[Ss]yntax ?[Ee]rror|No rule to make target|Missing script"
+    r"file or directory not found|can't open file|No rule to make target|Missing script"
+    r'|sh: .*[Ss]yntax error|File "<string>".*\n.*\n.*\nSyntaxError'
 )
 _LAST_CHARACTERS = 3000
 

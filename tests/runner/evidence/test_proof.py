@@ -51,6 +51,19 @@ def test_a_check_may_name_a_test_that_the_base_lacks(calc, verified):
     assert verified(f"{UNITTEST} test_calc.T.test_one").proof.state == "verified"
 
 
+def test_a_skipped_test_is_not_red_for_its_import(calc, verified):
+    skipping = suite(one="ONE == 1").replace("    def", "    @unittest.skip('Later')\n    def")
+    calc.write({"calc.py": ADD + "ONE = 1\n", "test_one.py": "from calc import ONE\n" + skipping})
+    assert "the new tests are skipped" in verified(f"{UNITTEST} -v").proof.never_red
+
+
+def test_a_test_that_is_renamed_and_extended_is_not_gone_but_one_that_is_replaced_is(calc, verified):
+    calc.write({"calc.py": ADD + "ONE = 1\n", "test_calc.py": suite(both="calc.add(2, 3) == 5; assert calc.ONE")})
+    assert verified(UNITTEST).proof.state == "verified"
+    calc.write({"test_calc.py": suite(one="calc.add(0, calc.ONE) == 1")})
+    assert verified(UNITTEST).proof.doubts == ["test_calc.py: test_add is gone"]
+
+
 def test_a_renamed_file_keeps_its_old_tests(calc, verified):
     calc.sh("git mv test_calc.py test_sums.py")
     assert verified(f"{UNITTEST} test_sums", contract={"refactor": True}).proof.state == "verified"

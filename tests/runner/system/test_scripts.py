@@ -9,6 +9,8 @@ from runner.system.scripts import strict_shell
 FAILING = [
     "false\ntrue",
     "false; true",
+    'false; echo "status $?"',
+    "bash -c 'false |& cat'",
     "! true\ntrue",
     "false && true\ntrue",
     "test -f absent && test -d .\necho done",
