@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from string import ascii_lowercase
+from string import ascii_lowercase, ascii_uppercase
 
 _LETTER = "[A-Za-zА-Яа-яÉ]"
-_DIGIT_SOON = r"(?=[A-Za-zА-Яа-яÉ_.-]{0,40}\d)"
+HYPHENS = "\u2010\u2011-"  # For the end of a set. Word processors and models type the first two.
+_DIGIT_SOON = rf"(?=[A-Za-zА-Яа-яÉ_.{HYPHENS}]{{0,40}}\d)"
 _PART = "[0-9A-Za-zА-Яа-яÉ]{1,26}"
-NUMBERED = r"#?\d{1,9}[a-z]?(?:\.\d{1,9}[a-z]?){0,5}"
-PREFIXED = rf"{_DIGIT_SOON}{_LETTER}(?:{_PART})?(?:[-_.]{_PART}){{0,6}}"
+NUMBERED = r"#?\d{1,9}[A-Za-z]?(?:\.\d{1,9}[A-Za-z]?){0,5}"
+PREFIXED = rf"{_DIGIT_SOON}{_LETTER}(?:{_PART})?(?:[_.{HYPHENS}]{_PART}){{0,6}}"
 ID = rf"(?>{PREFIXED}|{NUMBERED})(?![0-9A-Za-z])"
 ANY_ID = re.compile(rf"(?<![0-9A-Za-z#]){ID}")
 SIGN = re.compile(r"(?<=\w)(?:\+\++|[+#%](?!\w))|[<>≤≥$€£¥](?= ?\d)")  # As in `C++`, `C#` and `<5`.
@@ -20,6 +21,10 @@ _REMEMBERED = 1 << 18
 
 def is_id(text: str) -> bool:
     return ANY_ID.fullmatch(text) is not None
+
+
+def with_plain_hyphens(text: str) -> str:
+    return text if text.isascii() else re.sub(f"[{HYPHENS}]", "-", text)
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -42,6 +47,7 @@ class IdIssuer:
     def __init__(self, taken: Iterable[str]) -> None:
         self._taken: set[str] = set()
         self._highest: dict[str, int] = {}
+        self._letters = ascii_lowercase
         for identifier in taken:
             self.reserve(identifier)
 
@@ -53,6 +59,7 @@ class IdIssuer:
         if match := _LAST_NUMBER.fullmatch(identifier):
             series = id_key(match[1] + "0")
             self._highest[series] = max(self._highest.get(series, 0), int(match[2]))
+            self._letters = ascii_uppercase if identifier[-1].isupper() else self._letters
 
     def after(self, sample: str) -> str:
         """The next id of the series of `sample`, with its prefix and padding."""
@@ -64,9 +71,9 @@ class IdIssuer:
         return identifier
 
     def part_of(self, whole: str) -> str:
-        """An id for a part of a split story: `4.2a`, then `4.2b`."""
+        """An id for a part of a split story: `4.2a`, then `4.2b`. In capitals, if the backlog has such ids."""
         if whole[-1].isdigit():
-            for letter in ascii_lowercase:
+            for letter in self._letters:
                 if not self.is_taken(whole + letter):
                     self.reserve(whole + letter)
                     return whole + letter

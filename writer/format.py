@@ -42,7 +42,7 @@ def _formatted(source: Source) -> bytes:
     _refuse_other_rendering(kept.plain, body, source)
     body = kept.with_blocks(body)
     head = "".join(line + "\n" for line in source.lines[:skipped]) + ("\n" if skipped and body else "")
-    return source.encoding.encode((head + body).replace("\n", source.usual_end))
+    return source.encode((head + body).replace("\n", source.usual_end))
 
 
 def _refuse_other_rendering(before: str, after: str, source: Source) -> None:

@@ -15,14 +15,15 @@ from itertools import pairwise
 from compiler.figures.labels import Label, Labels
 from compiler.markdown.inline import STRUCK, blank_out, code_spans, mask
 from compiler.words.lexicon import Lexicon
+from grammar.ids import HYPHENS
 from grammar.model import Measure, Number, Span, tidy_number
 
 _GROUPED = r"[1-9]\d{0,2}(?:[,. ]\d{3})+"
 _NUMBER = rf"{_GROUPED}|(?:0|[1-9]\d{{0,8}})(?:[.,]\d{{1,2}})?"
 _AMOUNT = re.compile(rf"({_NUMBER})(?: ?/ ?({_NUMBER}))?")
 # Digits with all that joins them, so that a date, a time or a range is one token.
-_TOKEN = re.compile(r"\d+(?:(?:[.,:]| ?[-–/] ?| (?=\d{3}\b))\d+)*")
-_NAME = re.compile(r"(?:[A-Za-zА-я#_][-.]?|(?<![^\W\d])([^\W\d]+) #?)(\d+(?:[-–./]\d+)*)")
+_TOKEN = re.compile(rf"\d+(?:(?:[.,:]| ?[–/{HYPHENS}] ?| (?=\d{{3}}\b))\d+)*")
+_NAME = re.compile(rf"(?:[A-Za-zА-я#_][.{HYPHENS}]?|(?<![^\W\d])([^\W\d]+) #?)(\d+(?:[–./{HYPHENS}]\d+)*)")
 _NUMBERED_THINGS = {"term.epic", "term.epics", "term.phase", "term.story", "field.priority"}
 _LINK = re.compile(r"\[[^\[\]]*\]\(")
 _CLAUSE_END = re.compile(r"[|·•;。]|(?<=[^\W\d]{2}|\d[)%])[.!?]\s|(?<=\d)\.\s|(?<=\S) {3,}(?=[^\W\d][^\d:]{1,30}:)")

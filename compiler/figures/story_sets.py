@@ -14,11 +14,11 @@ from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import Stories
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, label_of, without_asides
-from grammar.ids import ANY_ID, id_key
+from grammar.ids import ANY_ID, HYPHENS, id_key
 from grammar.words.vocabulary import fold
 
 _RANGE = re.compile(r"\s*(?:\.\.\.?|…|[-–—→~])\s*")
-_REFERENCE = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]+-)*[A-Za-z]*#?\d+(?:\.\d+)*[a-z]?(?![A-Za-z\d])")
+_REFERENCE = re.compile(rf"(?<![A-Za-z\d])(?:[A-Z]+[{HYPHENS}])*[A-Za-z]*#?\d+(?:\.\d+)*[A-Za-z]?(?![A-Za-z\d])")
 _PRIORITY_CODE = re.compile(r"\bP\d\b")
 _MOST_GUESSES = 200
 EVERYTHING, LISTED = "the backlog", "the stories listed here"

@@ -8,8 +8,8 @@ from grammar.text.code_blocks import code_lines
 
 _HARMFUL = re.compile(rf"\\(?={PUNCTUATION}|$)|<(?=[A-Za-z/!?])|&(?=#\d)")
 _OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>|=+-]|\*[\s*]*$|\* |_[\s_]*$|~~~|\[.?\](?:\s|$)))")
-# What a reader goes by: the first letter of a word such as "Total", any mark, and a dash before a tag.
-_TELLING = re.compile(r"^[^\\&]|[^\w\s!-~]|\\-$")
+# What a reader goes by: the first character, as of "Total" or of an export's `\#`; any mark; and a dash before a tag.
+_TELLING = re.compile(r"^\\.|^[^&]|[^\w\s!-~]|\\-$")
 _OUTER_SPACE = re.compile(r"^[ \t]|[ \t]$")
 
 

@@ -1,7 +1,9 @@
 """One file of a backlog, as lines."""
 
 import re
+from operator import add
 
+from compiler.markdown.exported import Export, is_exported
 from compiler.markdown.inline import blank_comments
 from grammar import limits
 from grammar.errors import BacklogError
@@ -14,7 +16,7 @@ _AS_SPACES = str.maketrans(dict.fromkeys(_ODD_SPACES, " "))
 
 
 class Source:
-    """`lines` are as written. `spaced` has ordinary spaces, and `readable` also blanks comments.
+    """`lines` are as written, less an export's escapes. `spaced` has ordinary spaces, and `readable` no comments.
 
     All three have the same lengths, so a span means the same in each.
     """
@@ -28,6 +30,9 @@ class Source:
         text, self.encoding = decode(data, name, codec)
         self.lines, self.ends = _split_lines(text)
         self._refuse_long_lines()
+        self._export = Export(self.lines) if "\\" in text and is_exported(self.lines) else None
+        if self._export:
+            self.lines, text = self._export.lines, "\n".join(self._export.lines)
         has_odd_spaces = any(space in text for space in _ODD_SPACES)
         self.spaced = [line.translate(_AS_SPACES) for line in self.lines] if has_odd_spaces else self.lines
         self.readable = [blank_comments(line) for line in self.spaced] if "<!--" in text else self.spaced
@@ -35,6 +40,13 @@ class Source:
     @property
     def usual_end(self) -> str:
         return max(("\n", "\r\n", "\r"), key=self.ends.count)
+
+    def encode(self, text: str) -> bytes:
+        """A new version of the file, escaped and encoded as this one is."""
+        if self._export:
+            lines, ends = _split_lines(text)
+            text = "".join(map(add, self._export.escaped(lines), ends))
+        return self.encoding.encode(text)
 
     def text(self, span: Span) -> str:
         return self.readable[span.line - 1][span.start : span.end]

@@ -12,12 +12,12 @@ from compiler.resolve.resolved import ResolvedEpic
 from compiler.resolve.story_index import Stories
 from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon
-from grammar.ids import ANY_ID, id_family
+from grammar.ids import ANY_ID, id_family, with_plain_hyphens
 from grammar.model import Span
 from grammar.words.literals import without_literals
 
-_RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|[~〜])\s*")
-_HYPHEN_RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|[~〜])\s*")
+_RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|[~〜])\s*|-")
+_HYPHEN_RANGE = re.compile(r"(.*\d)-(\d+)")
 _WORD_BEFORE = re.compile(r"[^\W\d]+(?=\s*$)")
 _REMARK = re.compile(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
 _FIRST_CLAUSE = re.compile(r"\s[-–—]\s|[.;]\s")
@@ -95,7 +95,7 @@ class _Reader:
         return epic if epic and (isinstance(owner, ResolvedEpic) or epic.id == title) else None
 
     def _by_id(self, owner: Owner, slot: Slot) -> Iterator[Need]:
-        text = without_literals(mask(blank_out(_REMARK, slot.text)))
+        text = without_literals(with_plain_hyphens(mask(blank_out(_REMARK, slot.text))))
         is_prose = re.search(r"[^\W\d]{4}", ANY_ID.sub("", text)) is not None
         own_epic = self._epic_ids.get(owner) if isinstance(owner, Candidate) else None
         previous: Need | None = None

@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 from compiler.forms.candidate import Candidate
 from compiler.syntax.line_ends import without_task_signs
 from compiler.syntax.outline import Section
-from grammar.ids import id_family, id_key
+from grammar.ids import id_family, id_key, with_plain_hyphens
 
 S = TypeVar("S", bound=Candidate)
 _LONGEST_RANGE = 500
@@ -109,11 +109,11 @@ class Stories(Generic[S]):
         if story := self.named(name):
             return story
         if name.lstrip("#").isdigit() and near:
-            return self.named(re.sub(r"\d+[a-z]?$", "", near) + name.lstrip("#"))
+            return self.named(re.sub(r"\d+[A-Za-z]?$", "", near) + name.lstrip("#"))
         if name[0].isdigit() and near:
             return self.named(id_family(near) + name)
-        digits = re.search(r"\d.*", name)
-        return self.named(digits[0]) if digits and id_family(name) not in self.families and "-" in name else None
+        digits = re.search(r"\d.*", name) if "-" in with_plain_hyphens(name) else None
+        return self.named(digits[0]) if digits and id_family(name) not in self.families else None
 
     def between(self, first: S, last: S) -> list[S]:
         start, end = self.position[first], self.position[last]

@@ -82,7 +82,7 @@ def _partial_role(name: str, lexicon: Lexicon) -> str | None:
 
 def _holds_id(cell: str) -> bool:
     text = plain(cell)
-    return is_id(text) or bool(re.fullmatch(r"[^\W\d]{1,8} #?[\d.]+[a-z]?", text))
+    return is_id(text) or bool(re.fullmatch(r"[^\W\d]{1,8} #?[\d.]+[A-Za-z]?", text))
 
 
 def _holds_ids(columns: Columns, column: int, lexicon: Lexicon) -> bool:

@@ -9,7 +9,7 @@ from compiler.syntax.line_ends import start_of_tail
 from compiler.syntax.slots import Slot
 from compiler.syntax.tags import BRACKETED, Tags, read_tags, trailing_tags
 from compiler.words.lexicon import Lexicon, remembered
-from grammar.ids import ID
+from grammar.ids import ID, with_plain_hyphens
 from grammar.model import Span
 from grammar.words.literals import LITERAL
 
@@ -27,7 +27,11 @@ _HANDLES = re.compile(r"(?: +[@#]\w[\w./-]*)+$")
 _SPACE = re.compile(r"\s*")
 _MOST_LEADING_TAGS = 8
 _VERSION_OR_DATE = re.compile(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
-_PLAUSIBLE_SET_OFF = re.compile(r"\d.*|[A-ZА-Я][A-ZА-Я\d._-]*\d[a-z]?|[^\W\d]+[-_.]\S*\d[a-z]?|[a-z]{1,2}\d+[a-z]?")
+# The letter of `7.2B` and `T012B`, unlike that of `3D` and `B2B`.
+_CAPITAL_OF_A_PART = re.compile(r"(?<=[\d._-]\d)[A-Z]$")
+_PLAUSIBLE_SET_OFF = re.compile(
+    r"\d[^A-Z]*|[A-ZА-Я][A-ZА-Я\d._-]*\d[a-z]?|[^\W\d]+[-_.]\S*\d[a-z]?|[a-z]{1,2}\d+[a-z]?"
+)
 _PLAUSIBLE_ALONE = re.compile(
     r"#\d+|\d+[a-z]?(\.\d+[a-z]?)+|[A-ZА-Я]+(\d{2,}[a-z]?|\d+\.\d.*)|[A-ZА-Я][A-ZА-Я\d]*[-_].*\d.*|[a-z]+-?\d{3,}"
 )
@@ -152,6 +156,7 @@ class _Reader:
         """`US-1` and `T012` are ids wherever they stand; `S3`, `OAuth2`, `v1.2` and `P1` are words."""
         if _VERSION_OR_DATE.fullmatch(name) or self.lexicon.words.exact(name, "priority"):
             return False
+        name = _CAPITAL_OF_A_PART.sub("", with_plain_hyphens(name))
         set_off = firm and _PLAUSIBLE_SET_OFF.fullmatch(name)
         return bool(set_off or _PLAUSIBLE_ALONE.fullmatch(name) or self.lexicon.is_epic_id(name))
 

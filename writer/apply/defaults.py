@@ -9,7 +9,7 @@ from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import in_commonest_form
 from grammar.errors import RefusedError
-from grammar.ids import IdIssuer, is_id
+from grammar.ids import HYPHENS, IdIssuer, is_id
 from grammar.model import SET_ASIDE, Status
 from grammar.words.plurals import in_case_of
 
@@ -36,7 +36,8 @@ class Naming:
         theirs, ours = _EPIC_NUMBER.search(sample.epic.id if sample.epic else ""), _EPIC_NUMBER.search(epic_id or "")
         if not (theirs and ours):
             return self.stories.after(sample.id)
-        return self.stories.after(re.sub(rf"^(\D*0*){theirs[0]}(?=[.-]\D*\d)", rf"\g<1>{ours[0]}", sample.id))
+        epic_number = rf"^(\D*0*){theirs[0]}(?=[.{HYPHENS}]\D*\d)"
+        return self.stories.after(re.sub(epic_number, rf"\g<1>{ours[0]}", sample.id))
 
     def part_id(self, whole: str) -> str | None:
         """`4.2a`. Only a tracker can give the number after an issue's."""

@@ -2,7 +2,7 @@
 
 import re
 from itertools import groupby
-from string import ascii_lowercase
+from string import ascii_letters
 from typing import NamedTuple
 
 from compiler.markdown.edits import splice
@@ -79,7 +79,7 @@ def _headline(story: Story, template: ResolvedStory, title: str, context: Render
     if box := template.slots.get("box"):
         status = _box_status(story, template, context)
         # A star makes the template optional, and its parts, but no other story.
-        is_part = story.id is not None and story.id.rstrip(ascii_lowercase) == template.id
+        is_part = story.id is not None and story.id.rstrip(ascii_letters) == template.id
         end = box.span.end + (line.startswith("*", box.span.end) and not is_part)
         line = splice(line, [(box.span.start, end, context.style.box(status))])
         if context.style.has_box_for(status):

@@ -175,7 +175,9 @@ class _Merger:
         end = pick(*ends)
         text = [part for line in lines for part in (line.text, line.end if line.end and len(set(ends)) == 1 else end)]
         closes = pick(*(bool(source.ends[-1]) for source in self._sources))
-        return pick(*(source.encoding for source in self._sources)).encode("".join(text if closes else text[:-1]))
+        encoding = pick(*(source.encoding for source in self._sources))
+        model = next(source for source in reversed(self._sources) if source.encoding == encoding)
+        return model.encode("".join(text if closes else text[:-1]))
 
 
 def _words(lines: list[Text]) -> list[list[str]]:

@@ -111,7 +111,7 @@ class EditBuffer:
         for name, source in self._sources.items():
             if name not in self._removed:
                 text = _text(name, self._lines_of(name, changed[name]), source, places)
-                files[name] = source.encoding.encode(text) if changed[name] else source.data
+                files[name] = source.encode(text) if changed[name] else source.data
         first = next(iter(self._sources.values()))
         for name, lines in self._created.items():
             files[name] = first.encoding.encode(_text(name, lines, first, places))

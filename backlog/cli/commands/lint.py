@@ -1,6 +1,5 @@
 import sys
 from dataclasses import replace
-from operator import add
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,6 +15,7 @@ from backlog.views.terminal import remark, say, say_json
 from grammar import limits
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError
+from grammar.text.encoding import decode
 from grammar.text.wording import count
 
 Format = Literal["text", "json", "github", "sarif"]
@@ -72,7 +72,7 @@ def lint(
     source = results[0].backlog.documents[project.name_of(edited)].source if prints_text else None
     if output == "json":
         fixes = {"diff": "".join(each.fixes.readable_diff for each in results if each.fixes)} if fixing else {}
-        text = {"text": "".join(map(add, source.lines, source.ends))} if source else {}
+        text = {"text": decode(source.data, source.name, source.encoding.codec)[0]} if source else {}
         say_json({"diagnostics": _diagnostics(results)} | fixes | text)
     elif diff:
         _show_diffs(results)
