@@ -1,4 +1,4 @@
-"""What `verify` costs, as a ratio to running the checks once. The checks take about two seconds."""
+"""What `verify` costs, as a ratio to running the checks once. The checks take about a second."""
 
 import os
 import subprocess
@@ -15,7 +15,7 @@ SUITE = """import unittest
 import calc
 class Calc(unittest.TestCase):
     def test_adds(self):
-        self.assertEqual(sum(calc.add(n, -n) for n in range(20_000_000)), 0)
+        self.assertEqual(sum(calc.add(n, -n) for n in range(10_000_000)), 0)
 """
 CODE = "def add(a, b):\n    return a + b\n"
 NEW_CODE = "def clamp(n, most):\n    return most if n > most else n\n"
@@ -41,10 +41,10 @@ def main() -> None:
         build(with_archive := Path(folder, "archive"))
         (with_archive / "data.zip").write_bytes(os.urandom(5 << 20))
         runs = [(CHECK, plain), (VERIFY, plain), ([*VERIFY, "--challenge"], plain), (VERIFY, with_archive)]
-        check, strict, challenge, archive = typical([partial(once, *run) for run in runs], rounds=3)
+        check, strict, challenge, archive = typical([partial(once, *run) for run in runs], rounds=2)
     print(f"the checks, once: {check.seconds:.1f} s")
     print(f"verify --strict: {strict.seconds / check.seconds:.1f} × the checks")
-    print(f"verify --strict --challenge, of three mutants: {challenge.seconds / check.seconds:.1f} × the checks")
+    print(f"verify --strict --challenge: {challenge.seconds / check.seconds:.1f} × the checks")
     print(f"with a 5 MB archive: {archive.seconds / strict.seconds:.2f} × verify --strict")
 
 
