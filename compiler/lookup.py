@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from compiler.compilation import Compilation
 from compiler.resolve.epics import rival_headings
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.title_parts import with_part
 from compiler.to_model import story_model
 from grammar.errors import RefusedError, did_you_mean
 from grammar.ids import id_key
@@ -17,11 +18,12 @@ _MOST_NAMED = 10
 
 def story_named(backlog: Compilation, name: str) -> ResolvedStory:
     """Refuses a name that means none, or several."""
-    found = backlog.stories.meant_by(name)
+    is_retired = id_key(name) in map(id_key, backlog.retired)
+    found = backlog.stories.meant_by(name) or ([] if is_retired else with_part(name, backlog.stories.all))
     if len(found) > 1:
-        raise ambiguous(name, [(story_model(story), backlog.stories.sole_name(story)) for story in found[:_MOST_NAMED]])
+        raise ambiguous(name, [(story_model(story), backlog.stories.sole_name(story)) for story in found])
     if not found:
-        raise no_story(name, backlog, is_retired=id_key(name) in map(id_key, backlog.retired))
+        raise no_story(name, backlog, is_retired)
     return found[0]
 
 
@@ -60,6 +62,7 @@ def ambiguous(name: str, stories: Sequence[tuple[Story, str]]) -> RefusedError:
     """Each story comes with a name that means it alone."""
     shown = stories[:_MOST_NAMED]
     places = " and ".join(f'"{story.title}" ({story.file}:{story.line})' for story, _ in shown)
+    places += f" and {len(stories) - len(shown)} more" if len(stories) > len(shown) else ""
     hint = "name the one that you mean: " + " or ".join(shlex.quote(own) for _, own in shown)
     (first, _), (last, _) = shown[0], shown[-1]
     if first.file == last.file and first.id and first.id == last.id:

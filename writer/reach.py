@@ -51,7 +51,7 @@ def _reach(draft: Draft, backlog: Compilation, stories: list[ResolvedStory]) -> 
         is_moved = bool(draft.new_order) and not backlog.summary
         if is_moved or not each.origin:
             yield from _of_epic(epic)
-        if each.origin and each.depends_on != each.origin.depends_on:
+        if each.origin and (each.depends_on != each.origin.depends_on or each.has_range_spelled_out):
             yield from (slot.span.place for slot in epic.waits)
         if each.origin and len(each.notes) > len(each.origin.notes):
             yield from (note.span.place for note in epic.notes)

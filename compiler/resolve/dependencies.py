@@ -67,6 +67,11 @@ def epic_reference(epic_id: str) -> str:
     return f"Epic {epic_id}" if epic_id[0].isdigit() or len(epic_id) == 1 else epic_id
 
 
+def is_range(gap: str, lexicon: Lexicon) -> bool:
+    """Whether this text between two ids makes them the ends of a range."""
+    return bool(_RANGE.fullmatch(gap)) or lexicon.is_term(gap, "range")
+
+
 class _Reader:
     def __init__(
         self, stories: Stories[Candidate], epics: Epics, epic_ids: Mapping[Candidate, str], lexicon: Lexicon
@@ -103,7 +108,7 @@ class _Reader:
             if self._counts_something(reference, text[reference.end :]):
                 continue
             target = self._target(reference, previous.name if previous else owner.id)
-            if previous and self._is_range(reference.gap):
+            if previous and is_range(reference.gap, self._lexicon):
                 yield from (Need(to, _name_of(to), slot.span) for to in self._between(previous.target, target))
             # "After Epic 1 has started" is a remark, and not a story that waits for itself.
             is_remark = is_prose and isinstance(target, ResolvedEpic) and target.id == own_epic
@@ -111,9 +116,6 @@ class _Reader:
                 has_word = isinstance(target, ResolvedEpic) and reference.name[0].isdigit()
                 span = slot.span.part(reference.word_start if has_word else reference.start, reference.end)
                 yield (previous := Need(target, _name_of(target) if target else reference.name, span))
-
-    def _is_range(self, gap: str) -> bool:
-        return bool(_RANGE.fullmatch(gap)) or self._lexicon.is_term(gap, "range")
 
     def _counts_something(self, reference: _IdInText, after: str) -> bool:
         """Whether a bare number is that of "line 2", "Python 3.12" or "2 weeks"."""

@@ -46,19 +46,20 @@ def _override(text: str, headline: Headline, lexicon: Lexicon) -> str | None:
 
 
 def _by_words(title: str, lexicon: Lexicon) -> Meaning:
-    lead = re.split(r"\s[-–—]\s|[:/]", title)[0]
     phrases = [phrase for phrase in lexicon.words.split(title) if not phrase.text.isdigit()]
     telling = [phrase for phrase in phrases if not _NEUTRAL.intersection(phrase.meanings)]
     levels = [phrase.name("priority") for phrase in telling]
     statuses = [lexicon.named_status(phrase.text) for phrase in telling]
     if is_aside(title, lexicon):
         return Meaning("aside")
-    if levels and levels[0] and len(telling[0].text) > 1 and (all(levels) or _names_priority(lead, lexicon)):
+    if levels and levels[0] and len(telling[0].text) > 1 and (all(levels) or _names_priority(_lead(title), lexicon)):
         return Meaning("priority", priority=_priority_words(title, telling[0].text))
     if statuses and all(statuses):
         return Meaning("status", statuses[0])
     if not telling:
         return Meaning("generic")
+    if all(status or "term.archive" in phrase.meanings for phrase, status in zip(telling, statuses, strict=True)):
+        return Meaning(status=Status.PARKED)
     return Meaning("requirements" if lexicon.has_term(title, "requirements") else "plain")
 
 
@@ -68,6 +69,17 @@ def _set_aside_as(title: str, lexicon: Lexicon) -> Status | None:
     status = lexicon.named_status(first.text)
     is_known = all(phrase.meanings for phrase in rest)
     return status if status is Status.PARKED or (status is Status.DROPPED and is_known) else None
+
+
+def names_finished_work(title: str, lexicon: Lexicon) -> bool:
+    """As "Completed in May" and "Archive: spring" do, and "Live chat" does not."""
+    first, *rest = lexicon.words.split(_lead(title))[:2] or [Phrase("", ())]
+    is_known = all(phrase.meanings or not phrase.text.isalpha() for phrase in rest)
+    return is_known and not {"status.done", "term.archive"}.isdisjoint(first.meanings)
+
+
+def _lead(title: str) -> str:
+    return re.split(r"\s[-–—]\s|[:/(]", title)[0]
 
 
 def _names_priority(text: str, lexicon: Lexicon) -> bool:

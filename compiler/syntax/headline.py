@@ -7,7 +7,7 @@ from typing import NamedTuple
 from compiler.markdown.inline import SYMBOL, unescape
 from compiler.syntax.line_ends import start_of_tail
 from compiler.syntax.slots import Slot
-from compiler.syntax.tags import BRACKETED, Tags, read_tags, trailing_tags
+from compiler.syntax.tags import BARE_POINTS, BRACKETED, Tags, read_tags, trailing_tags
 from compiler.words.lexicon import Lexicon, remembered
 from grammar.ids import ID, with_plain_hyphens
 from grammar.model import Span
@@ -24,6 +24,7 @@ _WORD_AND_COLON = re.compile(rf"({_WORD}(?: {_WORD})?)(?= ?[:：])")
 _SEPARATOR = re.compile(r"\s*(?:[:：、]|[-–—|·.)]+(?=[\s*_~]|$))")
 _LINK_END = re.compile(r"\](?:\([^()]{0,500}\))?")
 _HANDLES = re.compile(r"(?: +[@#]\w[\w./-]*)+$")
+_POINTS_AFTER_ID = re.compile(rf"[(\[`]?({BARE_POINTS.pattern})[)\]`]?(?:{_SEPARATOR.pattern})? +(?=\S)")
 _SPACE = re.compile(r"\s*")
 _MOST_LEADING_TAGS = 8
 _VERSION_OR_DATE = re.compile(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
@@ -74,6 +75,8 @@ class _Reader:
         self._leading_tags()
         if with_id and self._name() and self.name.is_ordinal:
             self._name(after_ordinal=True)
+        if self.name.id and self.span.file in self.lexicon.bare_points["after_id"]:
+            self._points_after_id()
         if not self.open:
             self._leading_tags()
         title = self._title()
@@ -108,6 +111,13 @@ class _Reader:
                 self.tags += [(role, slot._replace(outer=outer)) for role, slot in tags]
             else:
                 break
+
+    def _points_after_id(self) -> None:
+        if found := _POINTS_AFTER_ID.match(self.text, self.position):
+            self.tags.append(
+                ("points", Slot("tag", self.span.part(*found.span(1)), found[1], self.span.part(*found.span())))
+            )
+            self._skip_to(found.end())
 
     def _name(self, after_ordinal: bool = False) -> bool:
         """Read the word and the id, if there are any."""
@@ -196,7 +206,8 @@ class _Reader:
         """Points in the middle of the line part the title from a remark. Gives their tags, start and end."""
         if "(" in self.text or "[" in self.text or "（" in self.text:
             for bracket in BRACKETED.finditer(self.text, start + 1, min(end, start + 600)):
-                if _has_points(tags := read_tags(bracket, self.span, self.lexicon)):
+                tags = [] if bracket[1].isdigit() else read_tags(bracket, self.span, self.lexicon)
+                if _has_points(tags):
                     return tags, *bracket.span()
         if ("@" in self.text or "#" in self.text) and (names := _HANDLES.search(self.text, max(start, end - 200), end)):
             tags, opening = trailing_tags(self.text, start, names.start(), self.span, self.lexicon)

@@ -9,7 +9,7 @@ from compiler.markdown.inline import plain
 from compiler.markdown.source import Source
 from compiler.markdown.tables import Table
 from compiler.syntax.columns import Columns
-from compiler.syntax.heading_roles import Meaning, Role, beside_each_other, meaning_of
+from compiler.syntax.heading_roles import Meaning, Role, beside_each_other, meaning_of, names_finished_work
 from compiler.syntax.headline import Headline, read_headline
 from compiler.syntax.lists import lists_in
 from compiler.syntax.openers import bold_line_level, item_opens_group, row_as_opener
@@ -69,6 +69,15 @@ class Section:
     def is_for_later(self, lexicon: Lexicon) -> bool:
         """Whether it stands under a heading such as "Future work"."""
         return any(above.role != "title" and lexicon.has_term(above.text, "later") for above in self.lineage())
+
+    def is_closed(self, lexicon: Lexicon) -> bool:
+        """Whether it stands under a heading such as "Archive", "Completed in May" or "Sprint 1 (done)"."""
+        return any(above.role != "title" and above._says_closed(lexicon) for above in self.lineage())
+
+    def _says_closed(self, lexicon: Lexicon) -> bool:
+        tag = self.headline.slots.get("status")
+        said = self.status or (lexicon.status(tag.text) if tag else None)
+        return said is Status.DONE or said in SET_ASIDE or names_finished_work(self.headline.title, lexicon)
 
     def status_for(self, own: Status | None, lexicon: Lexicon) -> Status | None:
         """The status of a story that says `own` and stands in this section."""

@@ -25,6 +25,7 @@ _LAST_BOLD = re.compile(r"\s+(\*\*[^*]{1,30}\*\*)$")
 _PART = re.compile(r"(?:\d[.,]\d|(?! - )[^,;|·，—–])+")
 _LABELLED = re.compile(r"([^:]{1,30}):\s*(?=\S)")
 _WITH_UNIT = re.compile(rf"[~≈]?(?:{NUMBER}|\?)(?:[-–/]{NUMBER})?\+? ?([^\d]{{1,24}})|([^\d]{{1,16}}) {NUMBER}")
+BARE_POINTS = re.compile(r"(?:0|[1-9]\d{0,2})(?:[.,]\d)?|\?")
 _SHARE = re.compile(r"\d+(?: ?/ ?\d+| ?%)(\D*)")
 _LABELLED_ROLES = (*SHORT_ROLES, "estimate")
 _REACH = 200
@@ -64,25 +65,30 @@ def _possible_endings(tail: str) -> Iterator[re.Pattern[str]]:
 def read_tags(match: re.Match[str], span: Span, lexicon: Lexicon) -> Tags:
     """The values in a bracket or after a dash; nothing if it is only part of the title."""
     inside, outer, at = match[1], span.part(*match.span()), match.start(1)
+    has_bare_points = span.file in lexicon.bare_points["brackets"]
     return [
         (role, Slot("tag", span.part(at + start, at + end), inside[start:end], outer))
-        for role, start, end in _values((match[0], inside), lexicon)
+        for role, start, end in _values((match[0], inside, has_bare_points), lexicon)
     ]
 
 
 @remembered
-def _values(tag: tuple[str, str], lexicon: Lexicon) -> list[tuple[str, int, int]]:
+def _values(tag: tuple[str, str, bool], lexicon: Lexicon) -> list[tuple[str, int, int]]:
     """Role, start and end of each value inside a tag, which is given with its brackets and without."""
-    whole, inside = tag
+    whole, inside, has_bare_points = tag
     if whole.count("**") % 2 or whole.count("`") % 2 or "\\" in whole:
         return []
+    is_bracketed = whole.rstrip("*_`")[-1:] in ")]）"
     parts = list(_parts(mask(inside), lexicon))
+    if has_bare_points and is_bracketed and sum(not role for role, _, _ in parts) == 1:
+        parts = [
+            ("points" if BARE_POINTS.fullmatch(inside, start, end) else role, start, end) for role, start, end in parts
+        ]
     roles = {role for role, _, _ in parts}
     is_lone_letter = roles == {"priority"} and parts[0][2] - parts[0][1] == 1
     is_code = whole.strip().startswith("`") and inside[0] not in "[("
     if is_lone_letter or (is_code and roles & {"status", "other"}):
         return []
-    is_bracketed = whole.rstrip("*_`")[-1:] in ")]）"
     return parts if "" not in roles or ("points" in roles and is_bracketed) else []
 
 

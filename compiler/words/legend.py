@@ -1,23 +1,40 @@
-"""A file's own key to its status marks, which outranks the built-in vocabulary."""
+"""A file's own key to its status marks, which outranks the built-in vocabulary, and to its bare numbers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import SYMBOL, plain
 from compiler.words.lexicon import MARK, Lexicon, without_asides
+from grammar.ids import ANY_ID, PREFIXED
 from grammar.model import Status
 from grammar.settings import Settings
 
 _KEY = re.compile(rf"(\[.\](?!\()|{SYMBOL})\ufe0f?")
 _DEFINITION = re.compile(r"([^\W\d][\w -]{0,30}?)\s*(?:=|→|->|:| - | — )\s*([^,;|·/]+)")
+_TASK = re.compile(rf"\[.?\] |\W*{PREFIXED}")
+_NEAR_AN_END = 20
 
 
-def read_lexicon(files: Iterable[Iterable[Block]], settings: Settings) -> Lexicon:
+def read_lexicon(files: Iterable[Sequence[Block]], settings: Settings) -> Lexicon:
     lexicon = Lexicon(settings)
     for blocks in files:
         _learn_legend(blocks, lexicon)
+        _learn_bare_points(blocks, lexicon)
     return lexicon
+
+
+def _learn_bare_points(blocks: Sequence[Block], lexicon: Lexicon) -> None:
+    """From a remark near either end of the file, such as "Numbers in brackets are story points"."""
+    may_be_in_story = False
+    for block in (*blocks[:_NEAR_AN_END], *blocks[_NEAR_AN_END:][-_NEAR_AN_END:]):
+        if block.kind == "heading":
+            may_be_in_story = block is not blocks[0] and ANY_ID.search(block.text) is not None
+        elif not (may_be_in_story or block.level > (block.kind == "item") or _TASK.match(block.text)):
+            for found in map(lexicon.words.found_in, re.split(r"[.;] ", block.text)):
+                if "term.points" in found and found.isdisjoint(("term.not", "term.time")):
+                    for place in found & {"term.brackets", "term.after_id"}:
+                        lexicon.bare_points[place.removeprefix("term.")].add(block.span.file)
 
 
 def _learn_legend(blocks: Iterable[Block], lexicon: Lexicon) -> None:

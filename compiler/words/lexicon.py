@@ -1,6 +1,7 @@
 """What the words of one backlog mean: the vocabulary, as amended by its settings and its legend."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
@@ -41,6 +42,7 @@ class Lexicon:
         self.words = Vocabulary(settings.words)
         self.legend: dict[str, Status] = {}
         self.legend_words: dict[Status, str] = {}
+        self.bare_points: dict[str, set[str]] = defaultdict(set)  # The files that keep them in brackets, or after ids.
         self._own_statuses = {word for words in settings.words.get("status", {}).values() for word in words}
         self._columns = {fold(name) or (name,): role for name, role in settings.columns.items()}
         self.headings = {fold(name): role for name, role in settings.headings.items()}

@@ -65,6 +65,8 @@ WORDS = {
             legende, glossar, nächste schritte, inhaltsverzeichnis, nicht funktionale, nichtfunktionale, ak""",
         "requirements": "anforderungen",
         "later": "zukunft, später, zukünftige",
+        "archive": "archiv, archiviert",
+        "brackets": "klammern",
         "persona": "Als",
         "wish": "möchte ich, will ich, ich möchte, kann ich, brauche ich, damit",
         "none": "Keine, keiner",

@@ -122,6 +122,13 @@ WORDS = {
         "requirements": "requirements, fr",
         # What stands under such a heading is parked, unless it has a status of its own.
         "later": "future, later, someday, post mvp, maybe",
+        # What stands under such a heading is no live work, even with an empty box.
+        "archive": "archive, archives, archived",
+        # Where a file may say that its points stand.
+        "brackets": "brackets, bracket, bracketed, parentheses, parenthesis, parens",
+        "after_id": """after each id, after the id, after its id, after an id, after every id, after each story id,
+            after the story id, following the id, following each id, next to each id, next to the id""",
+        "not": "not, never, no, arent, isnt",
         # "As a ..., I want ..."
         "persona": "As a, as an, as the, as",
         "wish": "I want, I need, I can, I would like, id like, we want, we need, so that, I should, I must, I expect",

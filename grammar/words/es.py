@@ -76,6 +76,8 @@ WORDS = {
             tabla de contenidos, no funcionales, restricciones, subtareas, rnf, ca""",
         "requirements": "requisitos, requerimientos, rf",
         "later": "futuro, futuras, futuros",
+        "archive": "archivado, archivados, archivadas",
+        "brackets": "paréntesis, corchetes",
         "persona": "Como, yo como",
         "wish": "quiero, necesito, deseo, puedo, me gustaría, para que, para poder",
         "none": "Ninguna, ninguno, por definir, sin estimar",

@@ -74,6 +74,8 @@ WORDS = {
             non fonctionnelles, contraintes, sous tâches, historique""",
         "requirements": "exigences",
         "later": "futur, futures, plus tard",
+        "archive": "archivé, archivés, archivées",
+        "brackets": "parenthèses, crochets",
         "persona": "En tant que, en tant, en tant qu'utilisateur",
         "wish": "je veux, je souhaite, je peux, je voudrais, j'aimerais, afin de, je dois",
         "none": "Aucun, aucune, néant, à définir, à estimer",

@@ -58,6 +58,8 @@ WORDS = {
         "generic": "Storie, storie utente, attività, funzionalità",
         "aside": "criteri di accettazione, rischi, decisioni, glossario, prossimi passi, non funzionali, vincoli",
         "requirements": "requisiti",
+        "archive": "archivio, archiviati",
+        "brackets": "parentesi",
         "persona": "Come, in qualità di, in quanto",
         "wish": "voglio, vorrei, desidero, posso, in modo da",
         "none": "Nessuna, nessuno, da definire",

@@ -61,6 +61,8 @@ WORDS = {
             変更履歴, 更新履歴, 非機能""",
         "requirements": "要件",
         "later": "将来, 今後",
+        "archive": "アーカイブ",
+        "brackets": "括弧, カッコ",
         "persona": "として",
         "wish": "たい, ほしい, 欲しい, できる",
         "none": "なし, 未定",

@@ -54,6 +54,8 @@ WORDS = {
         "aside": "acceptatiecriteria, risico's, aannames, besluiten, inhoudsopgave, volgende stappen, niet functionele",
         "requirements": "eisen",
         "later": "toekomst",
+        "archive": "archief, gearchiveerd",
+        "brackets": "haakjes",
         "persona": "Als",
         "wish": "wil ik, ik wil, kan ik, zodat",
         "none": "Geen, nvt, n v t",

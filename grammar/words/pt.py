@@ -65,6 +65,8 @@ WORDS = {
         "aside": """definição de pronto, definição de feito, critérios de aceitação, critérios de aceite, riscos,
             premissas, decisões, legenda, glossário, próximos passos, sumário, não funcionais, restrições,
             subtarefas, regras de negócio, rn, histórico""",
+        "archive": "arquivado, arquivados, arquivadas",
+        "brackets": "parênteses, colchetes",
         "persona": "Como, eu como, enquanto",
         "wish": "quero, preciso, desejo, gostaria, posso",
         "none": "Nenhuma, nenhum, a definir, a estimar",

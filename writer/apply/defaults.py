@@ -30,7 +30,8 @@ class Naming:
         sample = self._last_with_id.get(near) or self._last_with_id.get(None)
         if not (sample and sample.id):
             is_empty = not self._backlog.stories.all
-            return self.stories.after(next(reversed(self._backlog.retired), FIRST_ID)) if is_empty else None
+            retired_ids = (name for name in reversed(self._backlog.retired) if not name.startswith('"'))
+            return self.stories.after(next(retired_ids, FIRST_ID)) if is_empty else None
         if sample.has_issue_number:
             return None
         theirs, ours = _EPIC_NUMBER.search(sample.epic.id if sample.epic else ""), _EPIC_NUMBER.search(epic_id or "")
@@ -89,7 +90,13 @@ class Naming:
     @cached_property
     def last_open_story(self) -> ResolvedStory | None:
         """A story that names no epic goes where this one is."""
-        return next((story for story in reversed(self._typical) if story.status not in SET_ASIDE), None)
+        live = (story for story in reversed(self._typical) if story.status not in SET_ASIDE)
+        return next((story for story in live if not self._is_closed(story)), None)
+
+    def _is_closed(self, story: ResolvedStory) -> bool:
+        """A story under "Done" within an epic does not close the epic."""
+        home = story.epic.home if story.epic and story.epic.home else story.section
+        return home.is_closed(self._backlog.lexicon) or bool(story.epic and story.epic.status is Status.DONE)
 
     @cached_property
     def last_open_epic(self) -> ResolvedEpic | None:

@@ -10,6 +10,7 @@ from compiler.lookup import ambiguous, no_epic, no_story, refuse_ambiguous_epic
 from compiler.resolve.dependencies import epic_reference
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import title_key
+from compiler.resolve.title_parts import with_part
 from compiler.to_model import story_model
 from grammar.ids import id_key
 from grammar.model import Story
@@ -28,6 +29,7 @@ class EpicDraft:
     depends_on: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     op: int | None = None
+    has_range_spelled_out: bool = False
     nearest_existing: ResolvedEpic | None = field(init=False)
 
     def __post_init__(self) -> None:
@@ -69,12 +71,23 @@ class StoryDraft:
     other_parts: list["StoryDraft"] = field(default_factory=list)
 
     @property
+    def id(self) -> str | None:
+        return self.story.id
+
+    @property
+    def title(self) -> str:
+        return self.story.title
+
+    @property
     def has_moved(self) -> bool:
         return self.spot is not self.home
 
 
 class Draft:
-    """`op` is the number of the operation that is being applied, and `touched` the stories changed so far."""
+    """`op` is the number of the operation that is being applied, and `touched` the stories changed so far.
+
+    `names_used` has each name that the patch gave for a story without an id, with that story.
+    """
 
     def __init__(self, backlog: Compilation) -> None:
         self.backlog = backlog
@@ -84,6 +97,7 @@ class Draft:
         self.touched: dict[StoryDraft, None] = {}
         self.appended: list[Spot] = []
         self.retired: list[str] = []
+        self.names_used: list[tuple[str, StoryDraft]] = []
         self.new_field: str | None = None
         self.new_order: list[EpicDraft] = []
         self.of_origin: dict[ResolvedStory, StoryDraft] = {}
@@ -142,8 +156,23 @@ class Draft:
         found = self._live(self.backlog.stories.with_title(title), key)
         return [draft for draft in found if title_key(draft.story.title) == key]
 
-    def meant_by(self, name: str) -> list[StoryDraft]:
+    def wholly_named(self, name: str) -> list[StoryDraft]:
         return self.with_id(name) or self.with_title(name) or self._live(self.backlog.stories.with_place(name), "")
+
+    def with_part(self, name: str) -> list[StoryDraft]:
+        """By the titles as they are now."""
+        if self.is_retired(name):
+            return []
+        untouched = (origin for origin in self.backlog.stories.all if self.of_origin.get(origin) not in self.touched)
+        stories: list[ResolvedStory | StoryDraft] = [*untouched, *(draft for draft in self.touched if draft.spot)]
+        return [each if isinstance(each, StoryDraft) else self.drafted(each) for each in with_part(name, stories)]
+
+    def meant_by(self, name: str) -> list[StoryDraft]:
+        """A name that the patch has used already does not pass on to a story that only has it as a part."""
+        if found := self.wholly_named(name):
+            return found
+        earlier = {draft: None for used, draft in self.names_used if used.casefold() == name.casefold()}
+        return [draft for draft in earlier if draft.spot] if earlier else self.with_part(name)
 
     def story(self, name: str, line: int | None = None) -> StoryDraft:
         """The one story that `name` means."""
@@ -153,10 +182,12 @@ class Draft:
             raise ambiguous(name, [(each.story, sole_name(each.origin) if each.origin else name) for each in found])
         if not found:
             raise no_story(name, self.backlog, self.is_retired(name), line)
+        if not found[0].id:
+            self.names_used.append((name, found[0]))
         return found[0]
 
     def is_retired(self, name: str) -> bool:
-        return not self.with_id(name) and self.ids.is_taken(name)
+        return self.ids.is_taken(name) and not (self.with_id(name) or self.with_title(name))
 
     def find_epic(self, name: str) -> EpicDraft | None:
         return self._epics_by_id.get(self.backlog.lexicon.epic_key(name)) or self._epics_by_title.get(id_key(name))

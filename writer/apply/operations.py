@@ -57,7 +57,8 @@ def set_description(op: patch.SetDescription, draft: Draft) -> Outcome:
 
 @apply.register
 def set_title(op: patch.SetTitle, draft: Draft) -> Outcome:
-    if not draft.meant_by(op.story) and draft.with_title(op.title):
+    meant, titled = draft.meant_by(op.story), draft.with_title(op.title)
+    if titled and (not meant or (len(meant) > 1 and titled[0] in meant and not draft.wholly_named(op.story))):
         return Outcome(changed=False, says=f"title: {op.title}")
     before = draft.story(op.story, op.line).story
     outcome = _set(op, draft, "title", title := with_lead_of(before.title, op.title))
@@ -155,7 +156,9 @@ def _id_and_title(story: Story) -> str:
 def _default_epic(draft: Draft) -> EpicDraft | None:
     """That of the last story, unless epics are the values of a column: there, no value is guessed."""
     if not (last := draft.naming.last_open_story):
-        return _last_epic(draft)
+        epic = _last_epic(draft)
+        home = epic.origin.home if epic and epic.origin else None
+        return None if home and home.role == "plain" and home.is_closed(draft.backlog.lexicon) else epic
     return draft.epic(last.epic.id) if last.epic and last.epic.sections else None
 
 
@@ -163,11 +166,13 @@ def _default_epic(draft: Draft) -> EpicDraft | None:
 def split(op: patch.Split, draft: Draft) -> Outcome:
     """The whole becomes the first part, and so keeps all that was written under it."""
     titles = [part.title for part in op.into]
-    is_gone = not draft.with_id(op.story) and (op.story in titles or not draft.meant_by(op.story))
+    is_gone = not draft.with_id(op.story) and (op.story in titles or not draft.wholly_named(op.story))
     if is_gone and all(map(draft.with_title, titles)):
         return Outcome(changed=False, says=f"{op.story} is split", id=op.story)
     whole = last = draft.story(op.story, op.line)
     was = whole.story
+    if not was.id:
+        draft.names_used.pop()  # The titles of the parts show that this was done, so the name need not be retired.
     first, *others = parts = [_part(was, part, draft) for part in op.into]
     draft.change(
         whole,
@@ -305,7 +310,7 @@ def _claim(identifier: str, draft: Draft) -> str:
 
 def _reference(name: str, draft: Draft, file: str) -> str:
     """What a story in `file` writes to wait for `name`. There, a name that several files have means the file's own."""
-    if not draft.meant_by(name) and draft.find_epic(name):
+    if not draft.wholly_named(name) and draft.find_epic(name):
         return draft.sole_epic(name).reference
     needed = draft.story(name)
     namesakes = draft.meant_by(needed.story.name)

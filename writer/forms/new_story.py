@@ -19,6 +19,7 @@ from writer.forms.tags_and_fields import (
     new_field,
     new_tag,
     own_fields,
+    points_before_title,
     relabelled,
     speaks_for_itself,
 )
@@ -69,13 +70,15 @@ def new_story(story: Story, template: ResolvedStory, form: HeadlinedWriter, cont
 def _headline(story: Story, template: ResolvedStory, title: str, context: RenderContext) -> tuple[str, set[str]]:
     """The story's first line, and the roles of the values that it states."""
     assert template.headline
+    points = "" if "points" in template.slots else points_before_title(story, template.form, context)
     line, written = clone_headline(
         first_line(template),
         template.headline,
         story.id,
-        title,
+        points + title,
         lambda role, slot: _tag(role, slot, story, template, context),
     )
+    written |= {"points"} if points else set()
     if box := template.slots.get("box"):
         status = _box_status(story, template, context)
         # A star makes the template optional, and its parts, but no other story.

@@ -39,6 +39,19 @@ def tag_like_the_others(role: str, story: Story, form: Form, context: RenderCont
     return None
 
 
+def points_before_title(story: Story, form: Form, context: RenderContext) -> str:
+    """The tag for its points, if the other stories have theirs between the id and the title."""
+    sample = context.style.sample(form, "points")
+    if not (sample and story.id and story.points is not None and (like := sample.slots["points"]).kind == "tag"):
+        return ""
+    is_between = "id" in sample.slots and sample.slots["id"].span < like.span < sample.slots["title"].span
+    return (
+        relabelled(like, context.points(story.points, like), context)
+        if is_between and has_own_bracket(like, sample)
+        else ""
+    )
+
+
 def tag_text(role: str, story: Story, form: Form, context: RenderContext) -> str:
     """What goes between the brackets of a new tag."""
     sample = context.style.sample(form, role)
@@ -99,7 +112,9 @@ def _value(role: str, story: Story, like: Slot | None, context: RenderContext) -
 def add_tag(origin: ResolvedStory, role: str, story: Story, context: RenderContext) -> None:
     """A priority joins the points in their brackets, unless the file gives it brackets of its own."""
     points = origin.slots.get("points")
-    if (
+    if role == "points" and (tag := points_before_title(story, origin.form, context)):
+        context.buffer.replace(origin.slots["title"].span.part(0, 0), tag)
+    elif (
         role == "priority"
         and points
         and _is_in_round_brackets(points, context)

@@ -1,11 +1,14 @@
 """Changing what a story or an epic waits for, without touching the remarks around the ids."""
 
 import re
+from collections.abc import Sequence
 
 from compiler.markdown.edits import Splice, splice
 from compiler.markdown.inline import plain
 from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
 from compiler.syntax.slots import Slot
+from grammar.model import Span
+from writer.render.ranges import Range, ranges_of
 from writer.style.context import RenderContext
 
 Successors = dict[str, list[str]]
@@ -15,15 +18,22 @@ _SEPARATOR_AFTER = re.compile(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
 _SEPARATOR_BEFORE = re.compile(r"\s*[,;/&+]\s*$")
 
 
-def edit_references(owner: ResolvedStory | ResolvedEpic, wanted: tuple[str, ...], context: RenderContext) -> bool:
-    """False if the owner has no slot for its dependencies."""
+def edit_references(
+    owner: ResolvedStory | ResolvedEpic, wanted: tuple[str, ...], context: RenderContext, upset: Sequence[Range] = ()
+) -> bool:
+    """False if the owner has no slot for its dependencies. A range is spelled out if it changes, or is `upset`."""
     slots = owner.waits or [slot for role, slot in owner.slots.items() if role == "depends_on"]
     gone = [name for name in owner.depends_on if name not in wanted]
     come = [name for name in wanted if name not in owner.depends_on]
     successors = _successors(gone, come)
+    ranges = [
+        each
+        for each in ranges_of(owner, context.backlog)
+        if each in upset or any(link.name in gone for link in each.links)
+    ]
     for slot in slots:
         added = come if slot is slots[-1] and not gone else []
-        text = _rewritten(slot, _links_in(slot, owner, context), successors, added, context)
+        text = _rewritten(slot, _links_in(slot, owner, context), ranges, successors, added, context)
         if text != slot.text:
             _put(slot, text, context)
     return bool(slots)
@@ -39,16 +49,20 @@ def _links_in(slot: Slot, owner: ResolvedStory | ResolvedEpic, context: RenderCo
     return [link for link in links if slot.span.start <= link.span.start <= slot.span.end]
 
 
-def _rewritten(slot: Slot, links: list[Link], successors: Successors, added: list[str], context: RenderContext) -> str:
-    changed = [link for link in links if link.name in successors]
-    if not (changed or added):
+def _rewritten(
+    slot: Slot, links: list[Link], ranges: list[Range], successors: Successors, added: list[str], context: RenderContext
+) -> str:
+    ranges = [each for each in ranges if each.links[0] in links]
+    changed = [link for link in links if link.name in successors and all(link not in each.links for each in ranges)]
+    if not (changed or added or ranges):
         return slot.text
-    names = [name for link in links for name in successors.get(link.name, [link.name])] + added
+    names = _names(links, successors) + added
     is_by_title = any(not re.search(r"\d", name) for name in names)
     starts_afresh = (not names or is_by_title) and not _has_remarks(slot, links, context)
-    if starts_afresh or (changed and _is_range(slot, links)) or context.backlog.lexicon.is_nothing(slot.text):
+    if starts_afresh or context.backlog.lexicon.is_nothing(slot.text):
         return context.references(list(dict.fromkeys(names)))
-    edits = [_replacement(link, slot, successors[link.name], context) for link in changed]
+    edits = [_replacement(link.span, slot, successors[link.name], context) for link in changed]
+    edits += [_replacement(each.span, slot, _names(each.links, successors), context) for each in ranges]
     text = _SEPARATOR_BEFORE.sub("", splice(slot.text, edits)).strip().replace("\\|", "|")
     return f"{text}, {context.references(added)}" if added else text
 
@@ -60,13 +74,12 @@ def _has_remarks(slot: Slot, links: list[Link], context: RenderContext) -> bool:
     return any(_NO_REMARK.isdisjoint(phrase.meanings) for phrase in rest)
 
 
-def _is_range(slot: Slot, links: list[Link]) -> bool:
-    """The ids inside `US-1..US-4` have no place of their own."""
-    return any(link.span == slot.span for link in links)
+def _names(links: list[Link], successors: Successors) -> list[str]:
+    return [name for link in links for name in successors.get(link.name, [link.name])]
 
 
-def _replacement(link: Link, slot: Slot, names: list[str], context: RenderContext) -> Splice:
-    start, end = link.span.start - slot.span.start, link.span.end - slot.span.start
+def _replacement(old: Span, slot: Slot, names: list[str], context: RenderContext) -> Splice:
+    start, end = old.start - slot.span.start, old.end - slot.span.start
     if (
         not names
         and (word := re.search(r"[^\W\d]+ $", slot.text[:start]))

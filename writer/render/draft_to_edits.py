@@ -10,11 +10,13 @@ from compiler.summary_row import Listing, summary_row
 from compiler.to_model import story_model
 from grammar.model import SET_ASIDE, Status, Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
+from writer.apply.outworn_names import outworn_names
 from writer.forms.form_writer import Arrival, FormWriter, writer_at, writer_of
 from writer.render import epics
 from writer.render.dependencies import edit_references
 from writer.render.edit_story import edit_story
 from writer.render.mentions import list_parts
+from writer.render.ranges import upset_ranges
 from writer.style.context import CopiedLine, RenderContext
 from writer.style.insertion_points import InsertionPoint, InsertionPoints
 from writer.text.edit_buffer import GAP, Line, Rank
@@ -38,12 +40,13 @@ class Renderer:
         for story, origin in existing:
             with self.context.writing(story):
                 self._edit(story, origin)
+        self._find_points()
+        self._spell_out_ranges()
         for story, origin in existing:
             if story.spot is None:
                 self._remove(origin)
             elif story in self._lifted:
                 self._lifted[story] = writer_of(origin).lift(origin, self.context)
-        self._find_points()
         for point, stories in self._arrivals.items():
             if isinstance(point, InsertionPoint):
                 self._place(point, stories, Rank.SIBLING)
@@ -109,6 +112,19 @@ class Renderer:
                     point = self._insertions.at_end(epic and epic.origin, story.story.status, story.story.priority)
                     self._arrivals[point].append(story)
 
+    def _spell_out_ranges(self) -> None:
+        """A range must still mean the same, once stories and epics have come and gone."""
+        draft = self._draft
+        leaving = [story.origin for story in self._lifted if story.origin]
+        points = [(point.file, point.after) for point in self._arrivals if isinstance(point, InsertionPoint)]
+        for owner, upset in upset_ranges(draft, leaving, points):
+            if isinstance(owner, ResolvedStory):
+                draft.touched.setdefault(story := draft.drafted(owner))
+                edit_references(owner, story.story.depends_on, self.context, upset)
+            else:
+                (epic := draft.epic(owner.id)).has_range_spelled_out = True
+                edit_references(owner, epic.depends_on, self.context, upset)
+
     def _place(self, point: InsertionPoint, stories: list[StoryDraft], rank: Rank) -> None:
         if stories:
             arrivals = [Arrival(story, self._lifted.get(story)) for story in stories]
@@ -133,7 +149,7 @@ class Renderer:
 
     def _render_epic(self, epic: EpicDraft) -> None:
         if origin := epic.origin:
-            if set(epic.depends_on) != set(origin.depends_on):
+            if set(epic.depends_on) != set(origin.depends_on) and not epic.has_range_spelled_out:
                 edit_references(origin, epic.depends_on, self.context)
             if notes := epic.notes[len(origin.notes) :]:
                 epics.add_epic_notes(origin, notes, self.context)
@@ -152,10 +168,9 @@ class Renderer:
         self._place(point, self._arrivals[epic], rank)
 
     def _retire(self) -> None:
-        if not self._draft.retired:
+        if not (names := " ".join(dict.fromkeys([*self._draft.retired, *outworn_names(self._draft)]))):
             return
         documents = list(self._draft.backlog.documents.values())
-        names = " ".join(self._draft.retired)
         comments = [each.span for document in documents for each in document.directives if each.verb == "retired"]
         if comments:
             self.context.buffer.replace(comments[-1].end_point, f" {names}")

@@ -1,6 +1,7 @@
 """Where a story goes: after which line, and like which neighbour."""
 
 from functools import cache, cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
@@ -8,7 +9,7 @@ from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import in_commonest_form
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
-from grammar.model import Status
+from grammar.model import SET_ASIDE, Status
 
 
 class InsertionPoint(NamedTuple):
@@ -84,16 +85,32 @@ class InsertionPoints:
             return self._in_empty_backlog()
         last = {story.section: story for story in in_commonest_form(stories)}
         anchor = max(reversed(last.values()), key=lambda story: self._fit(story.section, status, priority))
-        column = self.other_column(anchor.section, status)
-        return self.into(column, anchor) if column else self.after(anchor)
+        if column := self.other_column(anchor.section, status):
+            return self.into(column, anchor)
+        is_open = status is not Status.DONE and status not in SET_ASIDE
+        return (is_open and self._outside_closed(anchor, epic)) or self.after(anchor)
 
-    def _fit(self, section: Section, status: Status | None, priority: str | None) -> tuple[bool, bool, bool]:
+    def _outside_closed(self, anchor: ResolvedStory, epic: ResolvedEpic | None) -> InsertionPoint | None:
+        """Where only finished work is listed: under a heading such as "Backlog", or else above that work."""
+        lexicon, within = self._backlog.lexicon, epic.sections if epic else ()
+        above = takewhile(lambda section: section not in within, anchor.section.lineage())
+        closed = [section for section in above if section.is_closed(lexicon)]
+        if not closed or not (parent := closed[-1].parent) or parent.is_closed(lexicon):
+            return None
+        waiting = (each for each in parent.children if each.role == "generic" or each.status is Status.TODO)
+        if section := next((each for each in waiting if not each.is_closed(lexicon)), None):
+            return self.into(section, anchor)
+        level = closed[-1].opener.level if closed[-1].opener else 0
+        return InsertionPoint(anchor.span.file, end_of_own_text(parent), anchor, parent, is_new=True, level=level)
+
+    def _fit(self, section: Section, status: Status | None, priority: str | None) -> tuple[bool, ...]:
         implied = section.status_for(None, self._backlog.lexicon)
         ranked = section.nearest("priority")
         level = self._backlog.lexicon.priority
         return (
             implied in (None, status),
             implied is status,
+            not section.is_closed(self._backlog.lexicon),
             bool(ranked and priority and level(ranked.priority or "") == level(priority)),
         )
 

@@ -66,7 +66,9 @@ class EditBuffer:
         return found[0] if found else None
 
     def replace(self, span: Span, text: str) -> None:
+        """Of two texts for the same characters, the later one holds."""
         edits, edit = self._edits[span.place], (span.start, span.end, text)
+        edits[:] = [each for each in edits if each[:2] != edit[:2] or span.start == span.end]
         if edit not in edits:
             edits.append(edit)
 
