@@ -17,7 +17,7 @@ from grammar.model import Span
 from grammar.words.literals import without_literals
 
 _RANGE = re.compile(r"\s*(?:\.\.\.?|…|–|→|[~〜])\s*|-")
-_HYPHEN_RANGE = re.compile(r"(.*\d)-(\d+)")
+_HYPHEN_RANGE = re.compile(r"(.*?(\d+))-(\d+)")
 _WORD_BEFORE = re.compile(r"[^\W\d]+(?=\s*$)")
 _REMARK = re.compile(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
 _FIRST_CLAUSE = re.compile(r"\s[-–—]\s|[.;]\s")
@@ -145,9 +145,10 @@ class _Reader:
         """`US-1-4` is two ids, if there is a `US-1`."""
         for found in ANY_ID.finditer(text):
             ranged = _HYPHEN_RANGE.fullmatch(found[0])
-            if ranged and not self._stories.named(found[0]) and self._stories.named(ranged[1]):
+            ascends = ranged and int(ranged[2]) < int(ranged[3])
+            if ranged and ascends and not self._stories.named(found[0]) and self._stories.named(ranged[1]):
                 yield found.start(), found.start() + ranged.end(1)
-                yield found.start() + ranged.start(2), found.end()
+                yield found.start() + ranged.start(3), found.end()
             else:
                 yield found.span()
 
