@@ -6,6 +6,7 @@ The export's backslashes are treated as an encoding is: taken off when the file 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from compiler.markdown.inline import PUNCTUATION, blank_code, pieces
 from grammar.limits import LINE_CHARACTERS
@@ -15,18 +16,29 @@ _BULLET = r" *(?:\\?[-*+]|\d+\\?[.)]) "
 _ESCAPED_BULLET = r"(?:\\[-*+]|\d+\\[.)]) "
 _OPENER = rf"(?:#+ |{_BULLET})"
 _ID = rf"{_OPENER}(?:\[.\] )?\**(?:\w+ )?\S{{0,20}}\d\** "
-# How an export's lines start, each with the lines that rule it out as a sign. The writer escapes a user's text in
-# the same way, but only within a story whose own markup is live; and no export escapes a colon.
+_LIVE_STORY = r"###|#+ (?:\S*\d|Story|.*\d\.\d)|\*\*|[-*+] [^\\]|[\w ]+: \d| *[-*+] \[.\] "
+# The writer escapes a user's text too, but only within a live story. Where it escapes every mark, a colon shows it.
+_OWN_ESCAPES = rf"\A(?s:(?=.*\\:).*?)^(?:{_LIVE_STORY})"
+
+
+class _Sign(NamedTuple):
+    """How the `fewest` lines of an export start, `unless` a line of the file starts otherwise."""
+
+    start: str
+    unless: str
+    fewest: int = 2
+
+
 _SIGNS = (
-    (r"\\#[\\#]* ", r"(?:(?<=\n)#|#{2,6}) "),
-    (_ESCAPED_BULLET, r"###|#+ (?:\S*\d|Story|.*\d\.\d)|\*\*|[-*+] |[\w ]+: \d|.*\\:"),
-    (rf"{_ESCAPED_BULLET}.*  $", r".*\\:"),
-    (rf"(?:{_BULLET}\\\[.\\\]| *\\[-*+] \\\[.\]) ", r" *[-*+] \[.\] |.*\\:"),
-    (rf"{_OPENER}?\\\*\\\*\w", rf"{_OPENER}?\*\*|.*\\:"),
-    (r"#+ \**[\d.]+\\\. ", r"#+ \**[\d.]+\. |.*\\:"),
-    (rf"{_ID}\\- ", rf"{_ID}- |.*\\:"),
+    _Sign(r"\\#[\\#]* ", r"(?:(?<=\n)#|#{2,6}) |\*\*", fewest=1),
+    _Sign(rf"{_BULLET}\\\[.\\\] ", _OWN_ESCAPES, fewest=1),
+    _Sign(r"\\[-*+] \\\[.\] ", _OWN_ESCAPES, fewest=1),
+    _Sign(_ESCAPED_BULLET, _LIVE_STORY),
+    _Sign(rf"{_ESCAPED_BULLET}.*  $", _OWN_ESCAPES),
+    _Sign(rf"{_OPENER}?\\\*\\\*\w", rf"{_OPENER}?\*\*|{_OWN_ESCAPES}"),
+    _Sign(r"#+ \**[\d.]+\\\. ", rf"#+ \**[\d.]+\. |{_OWN_ESCAPES}"),
+    _Sign(rf"{_ID}\\- ", rf"{_ID}- |{_OWN_ESCAPES}"),
 )
-_FEWEST_SIGNS = 2
 _ESCAPE = re.compile(rf"\\({PUNCTUATION})")
 _WRITTEN_RUN = re.compile(rf"\\?({PUNCTUATION})(?:\\?\1)*")
 _RUN = re.compile(rf"({PUNCTUATION})\1*")
@@ -36,8 +48,8 @@ _EVERY_MARK = LINE_CHARACTERS
 def is_exported(lines: list[str]) -> bool:
     prose = [line for line, is_fenced in _with_fences(lines) if not is_fenced]
     text, with_escapes = "\n".join(prose), "\n".join(line for line in prose if "\\" in line)
-    found = ((len(re.findall(f"(?m)^{sign}", with_escapes)), live) for sign, live in _SIGNS)
-    return sum(count for count, live in found if count and not re.search(f"(?m)^(?:{live})", text)) >= _FEWEST_SIGNS
+    shown = (sign for sign in _SIGNS if len(re.findall(f"(?m)^{sign.start}", with_escapes)) >= sign.fewest)
+    return any(not re.search(f"(?m)^(?:{sign.unless})", text) for sign in shown)
 
 
 class Export:

@@ -90,5 +90,10 @@ def test_what_the_writer_escapes_is_no_export(text, description):
 
 
 def test_escapes_in_code_are_no_export():
-    text = "- [ ] G-1 Dig\n\n```\n\\# One\n\\# Two\n```\n\n\\- \\[ \\] G-2 Sow\n"
+    text = "- [ ] G-1 Dig\n\n```\n\\# One\n\\# Two\n```\n\n\\- [ ] G-2 Sow\n"
     assert stories(text, "id") == [("G-1",)]
+
+
+def test_an_export_may_escape_every_mark_or_have_gained_a_live_story():
+    assert stories("- \\[ \\] G\\-1\\: Dig \\(3 pts\\)\n", "id", "points") == [("G-1", 3)]
+    assert stories("- \\[ \\] G-1 Dig\n- [x] G-2 Sow\n", "id", "status") == [("G-1", "todo"), ("G-2", "done")]

@@ -37,3 +37,14 @@ def test_a_finished_epic_takes_a_story_that_names_it():
 def test_an_archive_is_no_live_work_and_a_feature_of_that_name_is():
     text = "## Archive search\n\n- [ ] Index\n\n## Archive\n\n- [x] Dig\n- [ ] Pond\n"
     assert stories(text, "status") == [("todo",), ("done",), ("parked",)]
+
+
+def test_a_board_without_a_column_for_it_takes_it_above_the_others():
+    text = "# Garden\n\n{}## Doing\n\n- [ ] Sow\n\n## Done\n\n- [x] Dig\n"
+    assert patched(text.format(""), ADD) == text.format("- [ ] Water\n\n")
+
+
+def test_a_new_epic_goes_above_the_finished_work():
+    text = "## Beds\n\n- [ ] Sow\n\n{}## Completed in May\n\n- [x] Dig\n"
+    after = patched(text.format(""), op("add_epic", title="Pond"), ADD | {"epic": "Pond"})
+    assert after == text.format("## Pond\n\n- [ ] Water\n\n")

@@ -104,9 +104,13 @@ class Naming:
         epics, lexicon = self._backlog.epics.all, self._backlog.lexicon
         for epic in reversed(epics):
             above = epic.home.parent if epic.home else None
-            if not above or above.status_for(None, lexicon) is None:
+            if not (self.holds_finished_work(epic) or (above and above.status_for(None, lexicon))):
                 return epic
         return next(reversed(epics), None)
+
+    def holds_finished_work(self, epic: ResolvedEpic) -> bool:
+        """Whether it is only a heading such as "Completed in May", or a group under one."""
+        return bool(epic.home and epic.home.role == "plain" and epic.home.is_closed(self._backlog.lexicon))
 
     @cached_property
     def _last_with_id(self) -> dict[ResolvedEpic | None, ResolvedStory]:

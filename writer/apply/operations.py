@@ -157,8 +157,7 @@ def _default_epic(draft: Draft) -> EpicDraft | None:
     """That of the last story, unless epics are the values of a column: there, no value is guessed."""
     if not (last := draft.naming.last_open_story):
         epic = _last_epic(draft)
-        home = epic.origin.home if epic and epic.origin else None
-        return None if home and home.role == "plain" and home.is_closed(draft.backlog.lexicon) else epic
+        return None if epic and epic.origin and draft.naming.holds_finished_work(epic.origin) else epic
     return draft.epic(last.epic.id) if last.epic and last.epic.sections else None
 
 

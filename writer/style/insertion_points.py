@@ -88,19 +88,21 @@ class InsertionPoints:
         if column := self.other_column(anchor.section, status):
             return self.into(column, anchor)
         is_open = status is not Status.DONE and status not in SET_ASIDE
-        return (is_open and self._outside_closed(anchor, epic)) or self.after(anchor)
+        return (is_open and self._apart_from(anchor, epic, status)) or self.after(anchor)
 
-    def _outside_closed(self, anchor: ResolvedStory, epic: ResolvedEpic | None) -> InsertionPoint | None:
-        """Where only finished work is listed: under a heading such as "Backlog", or else above that work."""
+    def _apart_from(
+        self, anchor: ResolvedStory, epic: ResolvedEpic | None, status: Status | None
+    ) -> InsertionPoint | None:
+        """Where only finished or started work is listed: under a heading such as "Backlog", or else above that work."""
         lexicon, within = self._backlog.lexicon, epic.sections if epic else ()
         above = takewhile(lambda section: section not in within, anchor.section.lineage())
-        closed = [section for section in above if section.is_closed(lexicon)]
-        if not closed or not (parent := closed[-1].parent) or parent.is_closed(lexicon):
+        unfit = [each for each in above if each.is_closed(lexicon) or each.status not in (None, Status.TODO, status)]
+        if not unfit or not (parent := unfit[-1].parent) or parent.is_closed(lexicon):
             return None
         waiting = (each for each in parent.children if each.role == "generic" or each.status is Status.TODO)
         if section := next((each for each in waiting if not each.is_closed(lexicon)), None):
             return self.into(section, anchor)
-        level = closed[-1].opener.level if closed[-1].opener else 0
+        level = unfit[-1].opener.level if unfit[-1].opener else 0
         return InsertionPoint(anchor.span.file, end_of_own_text(parent), anchor, parent, is_new=True, level=level)
 
     def _fit(self, section: Section, status: Status | None, priority: str | None) -> tuple[bool, ...]:
