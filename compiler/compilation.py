@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from compiler.dialects.reading import FileReading, idle_index, read_by_dialect
 from compiler.figures.audit import audit_figures
 from compiler.figures.checked_figure import CheckedFigure, by_line
 from compiler.figures.story_sets import Scopes
-from compiler.forms.read_file import Document, read_documents
+from compiler.forms.candidate import Candidate
+from compiler.forms.read_file import Document, read_document
 from compiler.markdown.blocks import read_blocks
 from compiler.markdown.source import Source
 from compiler.resolve.build_order import build_order, stated_order
@@ -35,8 +37,19 @@ def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) 
 def _compile(sources: Iterable[Source], settings: Settings) -> "Compilation":
     blocks = {source: read_blocks(source) for source in sources}
     lexicon = read_lexicon(blocks.values(), settings)
-    documents = read_documents(blocks, lexicon)
-    return Compilation(settings, lexicon, {each.source.name: each for each in documents}, *resolve(documents, lexicon))
+    documents = {source.name: read_document(source, own, lexicon) for source, own in blocks.items()}
+    readings = {name: read_by_dialect(document, settings, lexicon) for name, document in documents.items()}
+    for name, document in documents.items():
+        if tables := idle_index(document, _chosen(readings)):
+            documents[name] = read_document(document.source, document.blocks, lexicon, as_stories=tables)
+            readings[name] = read_by_dialect(documents[name], settings, lexicon)
+    return Compilation(
+        settings, lexicon, documents, readings, *resolve(list(documents.values()), _chosen(readings), lexicon)
+    )
+
+
+def _chosen(readings: Mapping[str, FileReading]) -> list[Candidate]:
+    return [story for reading in readings.values() for story in reading.stories]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +59,7 @@ class Compilation:
     settings: Settings
     lexicon: Lexicon
     documents: dict[str, Document]
+    readings: dict[str, FileReading]
     stories: Stories[ResolvedStory]
     epics: Epics
     summary: Summary | None
@@ -119,7 +133,9 @@ class Compilation:
         return [
             each
             for name, document in self.documents.items()
-            for each in find_unread(document, self.stories, self.story_lines[name], retired, self.lexicon)
+            for each in find_unread(
+                document, self.readings[name], self.stories, self.story_lines[name], retired, self.lexicon
+            )
         ]
 
     @cached_property

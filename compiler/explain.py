@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Grade
+from compiler.dialects.dialect import Dialect
+from compiler.dialects.families import nearest_telling
+from compiler.dialects.reading import FileReading
+from compiler.forms.candidate import Candidate
 from compiler.forms.read_file import Document
 from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
 from grammar.model import Frozen, Span
+from grammar.settings import FILE_NAME
 from grammar.text.wording import shorten
 
 _EPICS = {"epic": "it is called one", "group": "it groups stories that have no other epic"}
@@ -31,7 +35,7 @@ class Explanation(Frozen):
 def explain(backlog: Compilation) -> list[Explanation]:
     found = [each for document in backlog.documents.values() for each in _structure(document, backlog)]
     for story in backlog.stories.all:
-        found.append(_at(story.span, f"story {story.name}", f"{story.grading.why}; {_values(story)}", story.end))
+        found.append(_at(story.span, f"story {story.name}", f"{_values(story)}", story.end))
         found += [
             _at(each.span, f"mention of {story.name}", f"line {story.span.line} defines it") for each in story.mentions
         ]
@@ -46,8 +50,19 @@ def explain(backlog: Compilation) -> list[Explanation]:
     return sorted(found, key=lambda each: (order.index(each.file), each.line))
 
 
+def about_the_dialect(reading: FileReading) -> Iterator[tuple[str, str]]:
+    """The dialect with what decided it, and the runner-up with the setting that would choose it."""
+    if reading.given_by:
+        yield "dialect", f"{reading.dialect}, as {reading.given_by} says"
+    elif taken := reading.sniffed.taken:
+        yield "dialect", f"{reading.dialect}; decided by {taken[0]}"
+    if family := reading.runner_up:
+        yield "runner-up", f"{family}; to choose it, set `{Dialect((family.shape,)).setting}` in {FILE_NAME}"
+
+
 def _structure(document: Document, backlog: Compilation) -> Iterator[Explanation]:
-    placed = {each.span for story in backlog.stories.all for each in (story, *story.mentions)}
+    for read_as, why in about_the_dialect(backlog.readings[document.source.name]):
+        yield _at(Span(document.source.name, 1, 0, 0), read_as, why)
     for section in document.root.walk():
         if section.opener and (meaning := _heading(section, backlog)):
             yield _at(section.opener.span, *meaning)
@@ -59,13 +74,16 @@ def _structure(document: Document, backlog: Compilation) -> Iterator[Explanation
             document.source.span(table.header.line), kind, _columns(columns), (table.rows or [table.ruler])[-1].line
         )
     for candidate in document.candidates:
-        grade, why, is_objection = candidate.grading
-        is_any_heading = candidate.form.owns_section and not grade and not candidate.id
-        if candidate.span not in placed and not is_any_heading:
-            is_outclassed = grade > Grade.NONE and not is_objection
-            yield _at(
-                candidate.span, "not a story", f"{why}, unlike the stories of this backlog" if is_outclassed else why
-            )
+        is_any_heading = candidate.form.owns_section and not candidate.id
+        if candidate.span.line not in backlog.story_lines[document.source.name] and not is_any_heading:
+            yield _at(candidate.span, "not a story", candidate.objection or _why_not(candidate))
+
+
+def _why_not(candidate: Candidate) -> str:
+    above = nearest_telling(candidate.section)
+    if above and above.override:
+        return f'{FILE_NAME} says so of "{above.text}"'
+    return f'it stands under "{above.text}"' if above and above.role != "epic" else "the dialect has no such shape"
 
 
 def _heading(section: Section, backlog: Compilation) -> tuple[str, str] | None:

@@ -53,7 +53,7 @@ def _ignored(compilation: Compilation) -> dict[tuple[str, int], set[str]]:
     for name, document in compilation.documents.items():
         source, line = document.source, 0
         for directive in document.directives:
-            if directive.verb == "retired":
+            if not directive.verb.startswith("ignore"):
                 continue
             line = max(line, directive.span.line)
             while line < len(source.lines) and not source.readable[line - 1].strip():

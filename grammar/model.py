@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 Number = int | float
 Measure = Literal["points", "stories", "epics", "percent"]
-FormName = Literal["table", "heading", "checklist"]
+FormName = Literal["table", "heading", "checklist", "paragraph"]
 Place = tuple[str, int]  # A file, and a line of it.
 
 

@@ -23,6 +23,7 @@ class Settings(Written):
     version: Version = 1
     backlog: OneOrMore[Line] = Field((), description="The backlog's files or globs, relative to this file.")
     encoding: Codec | None = Field(None, description="The encoding of the backlog's files, where the guess is wrong.")
+    stories: OneOrMore[Line] = Field((), description="The shapes of the stories, as `backlogc explain` spells them.")
     words: dict[str, dict[str, OneOrMore[Line]]] = Field({}, description="More words, such as status: {done: [live]}.")
     columns: dict[str, Annotated[str, one_of(*COLUMN_ROLES)]] = Field({}, description="What a column or field holds.")
     headings: dict[str, Annotated[str, one_of(*HEADING_ROLES)]] = Field({}, description="What a heading stands for.")

@@ -114,22 +114,38 @@ def _check_policy(op: AnyOperation, policy: Policy) -> None:
 
 
 def _written(draft: Draft) -> Finished:
-    """Render the draft, escaping more of any text that does not read back."""
+    """Render the draft. Text that does not read back is escaped more, and a dialect that would be lost is stated."""
     cautions: dict[object, Caution] = {}
-    for caution in (*list(Caution)[1:], None):
-        renderer = Renderer(draft, cautions)
-        try:
-            renderer.render()
-        except RefusedError:
-            draft.blame(renderer.context.subject)
-            raise
-        after, places, _ = finished = finish(renderer.context)
-        wrong = list(mismatches(draft, after, places))
-        if not wrong:
+    more_caution, pinned = list(Caution)[1:], set[str]()
+    while True:
+        after, places, _ = finished = _rendered(draft, cautions, pinned)
+        if not (wrong := list(mismatches(draft, after, places))):
             refuse_stray_changes(draft.backlog, after, reach_before(draft), reach_after(draft, after, places))
             return finished
-        if caution:
+        if shifted := set(_with_another_dialect(draft.backlog, after)) - pinned:
+            pinned |= shifted
+        elif more_caution:
             blamed = [mismatch.subject for mismatch in wrong if mismatch.subject]
-            cautions.update(dict.fromkeys(blamed or [*draft.touched, *draft.epics], caution))
-    draft.blame(wrong[0].subject)
-    raise RefusedError(f"this cannot be written safely: {wrong[0].problem}", hint=wrong[0].hint)
+            cautions.update(dict.fromkeys(blamed or [*draft.touched, *draft.epics], more_caution.pop(0)))
+            pinned = set()
+        else:
+            draft.blame(wrong[0].subject)
+            raise RefusedError(f"this cannot be written safely: {wrong[0].problem}", hint=wrong[0].hint)
+
+
+def _rendered(draft: Draft, cautions: dict[object, Caution], pinned: set[str]) -> Finished:
+    renderer = Renderer(draft, cautions)
+    try:
+        renderer.render()
+    except RefusedError:
+        draft.blame(renderer.context.subject)
+        raise
+    for file in pinned:
+        renderer.state_dialect(file)
+    return finish(renderer.context)
+
+
+def _with_another_dialect(before: Compilation, after: Compilation) -> Iterator[str]:
+    for file, reading in before.readings.items():
+        if reading.stories and file in after.readings and after.readings[file].dialect != reading.dialect:
+            yield file

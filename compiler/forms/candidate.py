@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, Protocol
 
 from compiler.markdown.tables import Row, Table
 from compiler.syntax.columns import Columns
@@ -19,27 +18,9 @@ _TRACKER = re.compile(r"issue|github|gitlab", re.IGNORECASE)
 _ISSUE_LINK = re.compile(r"[*_`]*\]\(https?://[^()\s]*/(?:issues?|browse|pull|work_items)/")
 
 
-class Grade(IntEnum):
-    """How much a candidate looks like a story. The best grade in a backlog sets its standard."""
-
-    NONE = 0
-    BARE = 1
-    FAINT = 2
-    LIKELY = 3
-    SURE = 4
-
-
-class Grading(NamedTuple):
-    """`why` describes the candidate, unless it `is_objection`: a reason against it that needs no comparison."""
-
-    grade: Grade
-    why: str
-    is_objection: bool = False
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class Candidate:
-    """Something that may be a story. Those of one `batch` (a table, a list, sibling headings) stand or fall together.
+    """Something that may be a story, unless there is an `objection`. A `batch` is a table, a list or sibling headings.
 
     `slots` has the place of each field, by role, and `others` that of each further labelled value. `texts` has the
     values of the fields that are one line of text. `columns` and `row` are for the table's reader and writer alone.
@@ -50,7 +31,7 @@ class Candidate:
     end: int
     section: Section
     batch: object
-    grading: Grading
+    objection: str
     id: str | None
     title: str
     status: Status | None
@@ -65,10 +46,6 @@ class Candidate:
     headline: Headline | None
     columns: Columns | None
     row: Row | None
-
-    @property
-    def grade(self) -> Grade:
-        return self.grading.grade
 
     @property
     def name(self) -> str:
@@ -109,6 +86,13 @@ class Candidate:
     def is_tracked(self) -> bool:
         """A row or a box is there to keep track of something, and a heading or a plain item need not be."""
         return self.row is not None or "box" in self.slots
+
+    @property
+    def is_stated_in_full(self) -> bool:
+        """Whether it says more than a name in passing does."""
+        has_values = not self.slots.keys().isdisjoint(("box", "status", "tick", "points", "priority"))
+        says_more = has_values or self.form.owns_section or self.is_called_story
+        return says_more and not self.objection and not self.section.nearest("aside")
 
     @property
     def is_in_list_of_epics(self) -> bool:
@@ -157,38 +141,19 @@ class Candidate:
         return "points" in self.slots and lexicon.estimate(self.slots["points"].text).unreadable
 
 
-class Surroundings(NamedTuple):
-    """What a reader gets beside its section. `inside` has the candidates of each subsection that has a heading."""
-
-    lexicon: Lexicon
-    columns: Mapping[Table, Columns]
-    inside: Mapping[Section, Sequence[Candidate]]
-
-
-class Likeness(NamedTuple):
-    """What a candidate has in common with the backlog's surest stories."""
-
-    form: bool
-    header: bool
-    place: bool
-
-
 class Form(Protocol):
-    """A reader. `plural` is what messages call its stories. If it `owns_section`, each story opens one."""
+    """A reader. `plural` is what messages and dialects call its stories. If it `owns_section`, each story opens one."""
 
     name: ClassVar[FormName]
     plural: ClassVar[str]
     owns_section: ClassVar[bool] = False
 
-    def read(self, section: Section, around: Surroundings) -> Iterable[Candidate]:
+    def read(self, section: Section, columns: Mapping[Table, Columns], lexicon: Lexicon) -> Iterable[Candidate]:
         """What may be a story right in this section."""
 
-    def is_akin(self, candidate: Candidate, likeness: Likeness) -> bool:
-        """Whether a likely candidate is a story in a backlog that has surer ones."""
-
-    def is_parked_work(self, candidate: Candidate) -> bool:
-        """Whether one without a telling id, under a heading such as "Later", is a story."""
-        return candidate.grade >= Grade.LIKELY
+    def shape(self, candidate: Candidate) -> tuple[str, ...]:
+        """The words by which a dialect tells it from others of this form."""
+        return ()
 
     def makes_room_for(self, role: str) -> bool:
         """Whether any story can be given this field, whatever the others have."""

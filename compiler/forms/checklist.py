@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from compiler.forms.candidate import Candidate, Form, Grade, Grading, Likeness, Surroundings, reader
+from compiler.forms.candidate import Candidate, Form, reader
 from compiler.forms.story_body import read_body
 from compiler.forms.values import Gathered
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain
+from compiler.markdown.tables import Table
+from compiler.syntax.columns import Columns
 from compiler.syntax.heading_roles import is_aside
 from compiler.syntax.headline import read_headline
 from compiler.syntax.lists import lists_in
@@ -19,22 +21,20 @@ from grammar.fields import Kind, roles_of
 from grammar.ids import id_family
 from grammar.words import stems
 
-_GROUPS = ("epic", "phase", "status", "priority", "generic")
 _FIELD_ROLES = ("estimate", *roles_of(Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.REFERENCES))
-_SENTENCE = "a user-story sentence"
 _STRAY_BOX = re.compile(r"[-*+]?\[[ xX]\]\s*\S")
 
 
 @reader
 class ChecklistReader(Form):
     name = "checklist"
-    plural = "list items"
+    plural = "items"
 
-    def read(self, section: Section, around: Surroundings) -> Iterator[Candidate]:
-        return self._read_level(section.blocks, 1, section, around.lexicon)
+    def read(self, section: Section, columns: Mapping[Table, Columns], lexicon: Lexicon) -> Iterator[Candidate]:
+        return self._read_level(section.blocks, 1, section, lexicon)
 
-    def is_akin(self, candidate: Candidate, likeness: Likeness) -> bool:
-        return "box" in candidate.slots and (candidate.points is not None or (likeness.form and likeness.place))
+    def shape(self, candidate: Candidate) -> tuple[str, ...]:
+        return ("with-boxes",) if "box" in candidate.slots else ()
 
     def makes_room_for(self, role: str) -> bool:
         return True
@@ -64,8 +64,8 @@ class ChecklistReader(Form):
             _drop_lone_ids(found, section, lexicon)
             aside = _aside_announced_by(lead_in, lexicon) if found else ""
             for each in found:
-                grading = Grading(Grade.NONE, f'listed under "{aside}"') if aside else _grade(each, section, lexicon)
-                yield each.candidate(self, section, items[0][0], grading, lexicon)
+                objection = f'listed under "{aside}"' if aside else _objection(each, section, lexicon)
+                yield each.candidate(self, section, items[0][0], objection, lexicon)
 
 
 def _aside_announced_by(lead_in: Block | None, lexicon: Lexicon) -> str:
@@ -113,35 +113,15 @@ def _drop_lone_ids(items: list[Gathered], section: Section, lexicon: Lexicon) ->
         del item.slots["id"]
 
 
-def _grade(item: Gathered, section: Section, lexicon: Lexicon) -> Grading:
-    word = item.headline.word if item.headline else None
-    if word in ("epic", "phase") or ("box" not in item.slots and lexicon.is_epic_id(item.id or "")):
-        return Grading(
-            Grade.FAINT if "box" in item.slots else Grade.NONE, "an item that names a group", is_objection=True
-        )
-    if "box" not in item.slots and lexicon.role(section.headline.title) == "depends_on":
-        return Grading(Grade.NONE, "an item in a list of dependencies")
-    signs: list[str] = [role for role in ("box", "points", "status", "priority") if role in item.slots]
-    # Looking for the sentence is slow, and adds nothing to a box.
-    if "box" not in signs and lexicon.is_sentence(item.title):
-        signs.append(_SENTENCE)
-    why = "a list item with " + (", ".join(["an id", *signs] if item.id else signs) or "only a title")
-    is_told = "box" in signs or _SENTENCE in signs
-    if item.id:
-        if is_told or any(slot.kind == "field" for slot in item.slots.values()):
-            return Grading(Grade.SURE, why)
-        return Grading(Grade.LIKELY if word == "story" or signs else Grade.FAINT, why)
-    if is_told:
-        return Grading(Grade.LIKELY, why)
-    if _is_figure(item, lexicon):
-        return Grading(Grade.NONE, "a figure")
-    if "points" in signs or "status" in signs:
-        return Grading(Grade.FAINT, why)
-    is_grouped = section.role in _GROUPS or section.override == "stories"
-    return Grading(Grade.BARE if is_grouped else Grade.NONE, why)
-
-
-def _is_figure(item: Gathered, lexicon: Lexicon) -> bool:
-    """An item such as "Must have (21 pts)"."""
-    names_part = lexicon.has_term(item.title, "total") or lexicon.priority(item.title)
-    return "points" in item.slots and bool(names_part or lexicon.named_status(item.title))
+def _objection(item: Gathered, section: Section, lexicon: Lexicon) -> str:
+    if (item.headline and item.headline.word in ("epic", "phase")) or (item.id and lexicon.is_epic_id(item.id)):
+        return "an item that names a group"
+    if "box" in item.slots:
+        return ""
+    if lexicon.role(section.headline.title) == "depends_on":
+        return "an item in a list of dependencies"
+    is_sum = "points" in item.slots and not item.id  # As in "Must have (21 pts)".
+    names_a_part = is_sum and (
+        lexicon.has_term(item.title, "total") or lexicon.priority(item.title) or lexicon.named_status(item.title)
+    )
+    return "a figure" if names_a_part else ""

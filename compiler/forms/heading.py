@@ -1,24 +1,22 @@
 """Stories as headings, with their fields below."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 
-from compiler.forms.candidate import Candidate, Form, Grade, Grading, Likeness, Surroundings, reader
+from compiler.forms.candidate import Candidate, Form, reader
 from compiler.forms.story_body import read_body
 from compiler.forms.values import Gathered
 from compiler.markdown.blocks import Block
-from compiler.markdown.inline import plain, unescape
+from compiler.markdown.inline import unescape
+from compiler.markdown.tables import Table
+from compiler.syntax.columns import Columns
 from compiler.syntax.labelled_lines import read_labelled
 from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.fields import Kind, roles_of
-from grammar.ids import ANY_ID, id_family
+from grammar.ids import ANY_ID
 from grammar.words.literals import without_literals
 
-_EVIDENCE = ("points", "status", "box", "priority", "depends_on", "epic", "criteria")
-_SENTENCE = "a user-story sentence"
 _BOLD_LABEL = re.compile(r"\*\*[^*:]{1,80}\*\*")
 
 
@@ -28,51 +26,23 @@ class HeadingReader(Form):
     plural = "headings"
     owns_section = True
 
-    def read(self, section: Section, around: Surroundings) -> list[Candidate]:
-        headings = (
-            self._read_heading(child, section, inside, around.lexicon) for child, inside in around.inside.items()
-        )
-        return _with_siblings_raised(list(filter(None, headings)))
+    def read(self, section: Section, columns: Mapping[Table, Columns], lexicon: Lexicon) -> Iterator[Candidate]:
+        for child in section.children:
+            if child.opener and not child.is_inside_block and _may_be_story(child, lexicon):
+                blocks = _without_lead_in(list(_own_blocks(child, lexicon)), section, lexicon)
+                end = max([child.opener.end] + [block.end for block in blocks if block.kind != "rule"])
+                found = Gathered.from_headline(child.headline, child.opener.span, end)
+                read_body(found, blocks, 0, section.source, lexicon)
+                _adopt_named_fields(found)
+                yield found.candidate(self, section, section, "", lexicon)
 
-    def is_akin(self, candidate: Candidate, likeness: Likeness) -> bool:
-        has_points = candidate.points is not None
-        return has_points or candidate.family.isalpha() if likeness.form else has_points and candidate.id is not None
+    def shape(self, candidate: Candidate) -> tuple[str, ...]:
+        lines, line = candidate.section.source.spaced, candidate.span.line
+        level = lines[line - 1][: candidate.span.start].count("#")
+        return (f"level-{level}" if level else "bold" if lines[line - 1].startswith("**") else "underlined",)
 
     def makes_room_for(self, role: str) -> bool:
         return role not in roles_of(Kind.POINTS, Kind.TEXT)
-
-    def _read_heading(
-        self, section: Section, parent: Section, inside: Sequence[Candidate], lexicon: Lexicon
-    ) -> Candidate | None:
-        """`None` for a heading that only groups the candidates `inside` it."""
-        if not section.opener or not _may_be_story(section, lexicon):
-            return None
-        if section.override != "story" and _holds_stories(section, inside, lexicon):
-            return None
-        blocks = _without_lead_in(list(_own_blocks(section, lexicon)), parent, lexicon)
-        end = max([section.opener.end] + [block.end for block in blocks if block.kind != "rule"])
-        found = Gathered.from_headline(section.headline, section.opener.span, end)
-        read_body(found, blocks, 0, section.source, lexicon)
-        _adopt_named_fields(found)
-        return found.candidate(self, parent, parent, _grade(found, section, inside, lexicon), lexicon)
-
-
-def _with_siblings_raised(headings: list[Candidate]) -> list[Candidate]:
-    """Among headings that are mostly stories, the one that says nothing about itself is one too."""
-    if len({each.grade for each in headings}) < 2:
-        return headings
-    kinds = Counter(each.family for each in headings)
-    graded = [each for each in headings if each.grade >= Grade.LIKELY]
-    stories = Counter(each.family for each in graded)
-    best = {each.family: each.grade for each in sorted(graded, key=lambda each: each.grade)}
-
-    def raised(heading: Candidate) -> Candidate:
-        are_enough = (3 if heading.id else 1.5) * stories[heading.family] >= kinds[heading.family]
-        if are_enough and heading.grade < best[heading.family]:
-            return replace(heading, grading=Grading(best[heading.family], "a heading like the stories beside it"))
-        return heading
-
-    return list(map(raised, headings))
 
 
 def _adopt_named_fields(heading: Gathered) -> None:
@@ -104,31 +74,6 @@ def _is_overview(section: Section, lexicon: Lexicon) -> bool:
     is_lone_word = len(phrases) == 1 and section.headline.id is not None
     is_all_known = all(phrase.meanings or phrase.text.isdigit() for phrase in phrases)
     return is_all_known and not is_lone_word and lexicon.has_term(section.headline.title, "summary")
-
-
-def _is_named_story(section: Section, lexicon: Lexicon) -> bool:
-    identifier = section.headline.id
-    return section.headline.word == "story" or bool(identifier and lexicon.is_term(id_family(identifier), "story"))
-
-
-def _holds_stories(section: Section, inside: Sequence[Candidate], lexicon: Lexicon) -> bool:
-    test = _outranks_story if _is_named_story(section, lexicon) else _outranks_heading
-    return any(candidate.grade >= Grade.LIKELY and test(candidate, section) for candidate in inside)
-
-
-def _outranks_story(candidate: Candidate, section: Section) -> bool:
-    """Tasks under a story are its parts, whatever ids they have."""
-    if candidate.columns:
-        return candidate.is_called_story
-    same_series = section.headline.id is not None and candidate.family == id_family(section.headline.id)
-    return candidate.form.owns_section and same_series and candidate.grade is Grade.SURE
-
-
-def _outranks_heading(candidate: Candidate, section: Section) -> bool:
-    if candidate.form.owns_section or "points" in candidate.slots or candidate.is_called_story:
-        return True
-    has_ticket_id = re.search(r"\D\d\d", section.headline.id or "") is not None
-    return candidate.grade is Grade.SURE and not has_ticket_id
 
 
 def _own_blocks(section: Section, lexicon: Lexicon) -> Iterator[Block]:
@@ -176,49 +121,3 @@ def _is_total(block: Block, lexicon: Lexicon) -> bool:
         and bool(colon and re.search(r"\d", value))
         and lexicon.has_term(label[:60], "total")
     )
-
-
-def _evidence(heading: Gathered, lexicon: Lexicon) -> list[str]:
-    signs = {role: role in heading.slots for role in _EVIDENCE}
-    # Looking for the sentence is slow, and adds nothing to an id with points.
-    if not (heading.id and signs.get("points")):
-        opening = plain(" ".join([line.text for line in heading.description[:4] if not line.is_code]))
-        signs[_SENTENCE] = lexicon.is_sentence(opening) or lexicon.is_sentence(heading.title)
-    signs["an estimate"] = "Estimate" in heading.others
-    return [sign for sign, is_there in signs.items() if is_there]
-
-
-def _grade(heading: Gathered, section: Section, inside: Sequence[Candidate], lexicon: Lexicon) -> Grading:
-    signs = _evidence(heading, lexicon)
-    why = "a heading with " + ", ".join(["an id", *signs] if heading.id else signs).replace(
-        "depends_on", "dependencies"
-    )
-    has_boxes = any("box" in item.slots for item in inside)
-    if section.override == "story":
-        return Grading(Grade.SURE, "backlogc.yaml says so")
-    if section.opener and section.opener.kind != "heading" and not signs:
-        return Grading(Grade.BARE, "a bold line with an id and nothing else")
-    if heading.id and _is_named_story(section, lexicon):
-        return Grading(Grade.SURE, why)
-    if heading.id and not heading.id[0].isdigit():
-        return Grading(_grade_prefixed(heading.id, signs, has_boxes), why)
-    grade = _grade_unprefixed(heading, signs, has_boxes)
-    return Grading(grade, why if grade else "a heading without an id, points, a status or a user-story sentence")
-
-
-def _grade_prefixed(identifier: str, signs: list[str], has_boxes: bool) -> Grade:
-    """A short id such as `M1` over boxes more likely names their group."""
-    if has_boxes and not re.search(r"\d\d|-", identifier):
-        return Grade.LIKELY if len(signs) > 1 else Grade.NONE
-    return Grade.SURE if signs else Grade.LIKELY
-
-
-def _grade_unprefixed(heading: Gathered, signs: list[str], has_boxes: bool) -> Grade:
-    only_a_tag = len(signs) == 1 and signs[0] in heading.slots and heading.slots[signs[0]].kind == "tag"
-    sums_boxes = has_boxes and only_a_tag and not heading.id
-    is_described = len(signs) > 1 and ("criteria" in signs or not has_boxes)
-    if _SENTENCE in signs or ("points" in signs and not sums_boxes) or is_described:
-        return Grade.SURE if heading.id else Grade.LIKELY
-    if not signs or has_boxes or (only_a_tag and signs == ["status"] and not heading.id):
-        return Grade.NONE
-    return Grade.LIKELY if heading.id or "status" in signs or "box" in signs else Grade.FAINT

@@ -1,15 +1,14 @@
-"""The files of a backlog, read: each one's outline, its tables, and everything in it that may be a story."""
+"""A file, read: its outline, its tables, and everything in it that may be a story."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
-from compiler.forms.candidate import FORMS, Candidate, Grade, Surroundings
-from compiler.forms.regrade import regraded, weighed_by_its_place
+from compiler.forms.candidate import FORMS, Candidate
 from compiler.markdown.blocks import Block
 from compiler.markdown.source import Source
 from compiler.markdown.tables import Row, Table
-from compiler.syntax.columns import Columns, read_columns
+from compiler.syntax.columns import Columns, as_work, read_columns
 from compiler.syntax.directives import Directive, read_directives
 from compiler.syntax.outline import Section, read_outline
 from compiler.words.lexicon import Lexicon
@@ -39,32 +38,13 @@ class Document:
         return [each for each in read_directives(self.source) if each.span.line not in self.fenced_lines]
 
 
-def read_documents(files: Mapping[Source, list[Block]], lexicon: Lexicon) -> list[Document]:
-    documents = [_read_document(source, blocks, lexicon) for source, blocks in files.items()]
-    if not (changed := regraded([each for document in documents for each in document.candidates], lexicon)):
-        return documents
-    reread = {each.columns.table: each.columns for each in changed.values() if each.columns}
-    return [
-        replace(
-            document,
-            candidates=[changed.get(each, each) for each in document.candidates],
-            columns={table: reread.get(table, columns) for table, columns in document.columns.items()},
-        )
-        for document in documents
-    ]
-
-
-def _read_document(source: Source, blocks: list[Block], lexicon: Lexicon) -> Document:
+def read_document(
+    source: Source, blocks: Sequence[Block], lexicon: Lexicon, as_stories: Container[int] = ()
+) -> Document:
+    """`as_stories` are the first lines of tables of epics whose rows are the work."""
     columns = {block.table: read_columns(block.table, lexicon) for block in blocks if block.table}
     root = read_outline(source, blocks, columns, lexicon)
-    found = sorted(_candidates_in(root, columns, lexicon), key=lambda candidate: candidate.span.line)
-    return Document(source, blocks, root, columns, [weighed_by_its_place(each, lexicon) for each in found])
-
-
-def _candidates_in(section: Section, columns: Mapping[Table, Columns], lexicon: Lexicon) -> list[Candidate]:
-    """What is inside a story's own section is part of that story, and no candidate."""
-    inside = {child: _candidates_in(child, columns, lexicon) for child in section.children if not child.is_inside_block}
-    around = Surroundings(lexicon, columns, inside)
-    own = [candidate for form in FORMS.values() for candidate in form.read(section, around)]
-    ends = {each.span.line: each.end for each in own if each.grade >= Grade.LIKELY} if inside else {}
-    return own + [each for child, found in inside.items() for each in found if each.span.line > ends.get(child.line, 0)]
+    columns |= {table: as_work(each) for table, each in columns.items() if table.header.line in as_stories}
+    sections = (section for section in root.walk() if section.blocks or section.children)
+    found = [each for section in sections for form in FORMS.values() for each in form.read(section, columns, lexicon)]
+    return Document(source, blocks, root, columns, sorted(found, key=lambda candidate: candidate.span.line))

@@ -1,12 +1,12 @@
 """Stories as the rows of a table."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from compiler.forms.candidate import Candidate, Form, Grade, Grading, Likeness, Surroundings, reader
+from compiler.forms.candidate import Candidate, Form, reader
 from compiler.forms.values import Gathered
 from compiler.markdown.inline import cell_text, mask, plain, unwrap
-from compiler.markdown.tables import Row
+from compiler.markdown.tables import Row, Table
 from compiler.syntax.columns import Columns, is_total_row
 from compiler.syntax.headline import read_headline
 from compiler.syntax.outline import Section
@@ -14,8 +14,9 @@ from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
 from grammar.fields import Kind, roles_of
 from grammar.ids import ANY_ID
-from grammar.model import Span, Status
+from grammar.model import Span
 from grammar.words.literals import without_literals
+from grammar.words.vocabulary import fold
 
 _BREAK = re.compile(r"(?<!\\)<br ?/?>", re.IGNORECASE)
 _WORDS_BEFORE_ID = re.compile(r"([^\W\d]{2,12}(?: [^\W\d]{1,12})?):? (?=[A-Za-z#_.-]{0,12}\d)")
@@ -27,63 +28,44 @@ _BULLET = re.compile(r"(?:^|\s)[•◦]\s*|^\s*(?:[-*]|\d+[.)])\s+(?:\[.\]\s+)?"
 @reader
 class TableReader(Form):
     name = "table"
-    plural = "table rows"
+    plural = "rows"
 
-    def read(self, section: Section, around: Surroundings) -> Iterator[Candidate]:
+    def read(self, section: Section, columns: Mapping[Table, Columns], lexicon: Lexicon) -> Iterator[Candidate]:
         """A candidate for each row that is not a total, a repeated header or the name of a group."""
-        tables = [around.columns[block.table] for block in section.blocks if block.table]
+        tables = [columns[block.table] for block in section.blocks if block.table]
         groups = {child.line: child for child in section.children if child.is_inside_block} if tables else {}
-        for columns in (columns for columns in tables if columns.names_its_rows):
-            grading, home, lexicon = Grading(*_grade(columns, around.lexicon)), section, around.lexicon
-            for row in columns.table.rows:
+        for each in (each for each in tables if each.names_its_rows):
+            objection, home = _objection(each, lexicon), section
+            for row in each.table.rows:
                 if row.line in groups:
                     home = groups[row.line]
-                elif _may_be_story(columns, row, lexicon):
-                    yield _read_row(columns, row, lexicon).candidate(self, home, columns.table, grading, lexicon)
+                elif _may_be_story(each, row, lexicon):
+                    yield _read_row(each, row, lexicon).candidate(self, home, each.table, objection, lexicon)
 
-    def is_akin(self, candidate: Candidate, likeness: Likeness) -> bool:
-        return candidate.points is not None or candidate.is_called_story or likeness.header
-
-    def is_parked_work(self, candidate: Candidate) -> bool:
-        return candidate.section.status is Status.PARKED
+    def shape(self, candidate: Candidate) -> tuple[str, ...]:
+        assert candidate.columns
+        return (f"titled-{'-'.join(fold(candidate.header[candidate.columns.of.get('title', 0)]))}",)
 
     def goes_by(self, stem: str, stories: Sequence[Candidate]) -> bool:
         return any(stem in name.casefold() for name in stories[0].header)
 
 
-def _grade(columns: Columns, lexicon: Lexicon) -> tuple[Grade, str]:
+def _objection(columns: Columns, lexicon: Lexicon) -> str:
     of = columns.of
-    facts = [role for role in ("id", "points", "status", "tick", "priority") if role in of]
-    why = "a row of a table with " + ", ".join(["a title", *facts]).replace("tick", "status")
     subject = next((role for column, role in enumerate(columns.roles) if column != of.get("id")), None)
     if columns.lists_epics:
-        return Grade.NONE, "a row of a table of epics"
+        return "a row of a table of epics"
     if "title" not in of:
-        return Grade.NONE, "its table has no column for a title"
+        return "its table has no column for a title"
     if subject == "aside" or ("id" not in of and _is_scale(columns)):
-        return Grade.NONE, f"its table is about something else ({', '.join(columns.names[:2])})"
+        return f"its table is about something else ({', '.join(columns.names[:2])})"
     if "id" in of and columns.mostly(of["title"], _is_only_ids):
-        return Grade.NONE, "its table links ids to other ids"
-    if "id" not in of and _is_roll_up(columns, lexicon):
-        return Grade.NONE, "its table sums up groups of stories"
-    has_values = bool(set(facts) - {"id"}) or "estimate" in columns.roles or columns.says_story or "criteria" in of
-    if _has_real_ids(columns):
-        return (Grade.SURE if has_values else Grade.FAINT), why
-    if columns.says_story and "points" in of:
-        return Grade.SURE, why
-    return (Grade.LIKELY if has_values else Grade.BARE), why
+        return "its table links ids to other ids"
+    return "its table sums up groups of stories" if "id" not in of and _is_roll_up(columns, lexicon) else ""
 
 
 def _is_only_ids(cell: str) -> bool:
     return bool(ANY_ID.match(cell.lstrip("*_`["))) and not re.search(r"\w", ANY_ID.sub("", plain(cell)))
-
-
-def _has_real_ids(columns: Columns) -> bool:
-    """Any table may number its rows, so bare numbers are ids only beside what stories have."""
-    if "id" not in columns.of:
-        return False
-    has_story_values = columns.says_story or "points" in columns.of or "status" in columns.of
-    return has_story_values or not columns.mostly(columns.of["id"], str.isdigit)
 
 
 def _is_scale(columns: Columns) -> bool:

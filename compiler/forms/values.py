@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from compiler.forms.candidate import Candidate, Form, Grading
+from compiler.forms.candidate import Candidate, Form
 from compiler.markdown.inline import plain, unescape
 from compiler.markdown.tables import Row
 from compiler.syntax.columns import Columns
@@ -42,14 +42,14 @@ class Gathered:
             found.waits.append(found.slots["depends_on"])
         return found
 
-    def candidate(self, form: Form, section: Section, batch: object, grading: Grading, lexicon: Lexicon) -> Candidate:
+    def candidate(self, form: Form, section: Section, batch: object, objection: str, lexicon: Lexicon) -> Candidate:
         status, points, texts = (
             stated_status(self.slots, lexicon),
             _points(self.slots, lexicon),
             _texts(self.slots, lexicon),
         )
         return Candidate(
-            form, self.span, self.end, section, batch, grading, self.id, self.title, status, points, texts,
+            form, self.span, self.end, section, batch, objection, self.id, self.title, status, points, texts,
             self.description, self.criteria, self.notes, self.slots, self.others, self.waits,
             self.headline, self.columns, self.row,
         )  # fmt: skip

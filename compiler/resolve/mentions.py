@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import combinations
 
-from compiler.forms.candidate import Candidate, Grade
+from compiler.forms.candidate import Candidate
 from compiler.resolve.titles import can_stand_for, shared_share
 from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
@@ -38,11 +38,11 @@ def find_mentions(chosen: list[Candidate], candidates: list[Candidate], lexicon:
 
 def is_held_to_title(mention: Candidate) -> bool:
     """Whether under another title it would be other work. If not, any words may follow its id."""
-    return mention.name.isdigit() or mention.grade >= Grade.LIKELY or bool(mention.is_tracked and mention.status)
+    return mention.name.isdigit() or mention.is_stated_in_full or bool(mention.is_tracked and mention.status)
 
 
 def _can_name(candidate: Candidate, story: Candidate, lexicon: Lexicon) -> bool:
-    is_remark = not is_held_to_title(candidate) and story.grade > candidate.grade
+    is_remark = not is_held_to_title(candidate) and story.is_stated_in_full
     return not candidate.is_in_list_of_epics and (is_remark or _alike(candidate, story, lexicon))
 
 
@@ -76,7 +76,7 @@ def _tell_apart(namesakes: list[Candidate], apart: set[Lists], stories: Mentions
 def _fullness(each: Candidate) -> tuple[bool, bool, bool, bool]:
     """The fullest place defines the story; among equals, the first."""
     has_body = bool(each.description or each.criteria) or any(slot.kind == "field" for slot in each.slots.values())
-    return each.grade >= Grade.LIKELY, each.form.owns_section and has_body, each.is_tracked, each.points is not None
+    return each.is_stated_in_full, each.form.owns_section and has_body, each.is_tracked, each.points is not None
 
 
 def _are_peers(one: Candidate, other: Candidate) -> bool:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from compiler.forms.candidate import Candidate
 from compiler.forms.read_file import Document
 from compiler.forms.values import completed_by
-from compiler.resolve.choose_stories import choose_stories
 from compiler.resolve.dependencies import Need, Owner, find_needs
 from compiler.resolve.detached_notes import Annexes, find_annexes
 from compiler.resolve.epic_index import Epics
@@ -29,9 +28,12 @@ class Resolution(NamedTuple):
     links: list[Link]
 
 
-def resolve(documents: list[Document], lexicon: Lexicon) -> Resolution:
-    candidates = [candidate for document in documents for candidate in document.candidates]
-    found = find_mentions(choose_stories(candidates, lexicon), candidates, lexicon)
+def resolve(documents: list[Document], chosen: list[Candidate], lexicon: Lexicon) -> Resolution:
+    inside = {(story.span.file, line) for story in chosen for line in range(story.span.line + 1, story.end + 1)}
+    candidates = [
+        each for document in documents for each in document.candidates if not inside or each.span.place not in inside
+    ]
+    found = find_mentions(chosen, candidates, lexicon)
     mentions = {_settled(story, others, lexicon): others for story, others in found.items()}
     stories = Stories(list(mentions))
     epics, epic_ids = find_epics(documents, stories, lexicon)

@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from compiler.forms.candidate import Candidate, Form, Grade
+from compiler.dialects.dialect import ASIDE, Dialect
+from compiler.dialects.families import nearest_telling
+from compiler.dialects.reading import FileReading
+from compiler.dialects.sniffer import Family, Strength, overlaps
+from compiler.forms.candidate import Form
 from compiler.forms.read_file import Document
 from compiler.markdown.blocks import Block
 from compiler.resolve.resolved import ResolvedStory
@@ -25,13 +29,21 @@ class Unread(NamedTuple):
 
 
 def find_unread(
-    document: Document, stories: Stories[ResolvedStory], read: set[int], retired: set[str], lexicon: Lexicon
+    document: Document,
+    reading: FileReading,
+    stories: Stories[ResolvedStory],
+    read: set[int],
+    retired: set[str],
+    lexicon: Lexicon,
 ) -> Iterator[Unread]:
     """`read` are the lines that the stories take."""
     source = document.source
-    passed_over = [each for each in document.candidates if each.span.line not in read and _looks_like_work(each)]
-    for each in {each.batch: each for each in reversed(passed_over)}.values():
-        yield Unread(each.span, f"{each.grading.why}, unlike the stories of this backlog", counts=False)
+    if family := next((each for each in reading.sniffed.passed_over if _is_unread_work(each, reading, read)), None):
+        both = Dialect((*reading.dialect.shapes, family.shape))
+        reason = (
+            f"{len(family.members)} {family.shape[0]} are unlike the stories; if they are work, set `{both.setting}`"
+        )
+        yield Unread(family.members[0].span, reason, counts=False)
     forms = {story.form for story in stories.under(document.root)}
     ignored = _ignored_blocks(document)
     for block in document.blocks:
@@ -47,13 +59,15 @@ def find_unread(
                     yield Unread(span, reason)
 
 
-def _looks_like_work(candidate: Candidate) -> bool:
-    """Any heading of a document may have a number or a status, and any line may start with "Story 1"."""
-    if candidate.grade < Grade.LIKELY:
+def _is_unread_work(family: Family, reading: FileReading, read: set[int]) -> bool:
+    if reading.given_by or not reading.stories or ASIDE in family.shape or family.rule.strength < Strength.TRACKED:
         return False
-    if candidate.is_tracked:
-        return True
-    return candidate.family.isalpha() or candidate.points is not None or bool(candidate.criteria)
+    unread = [
+        each
+        for each in family.members
+        if each.span.line not in read and not ((above := nearest_telling(each.section)) and above.override)
+    ]
+    return 2 * len(unread) > len(family.members) and not overlaps(family, reading.stories)
 
 
 def _ignored_blocks(document: Document) -> set[Block | None]:

@@ -175,10 +175,24 @@ def _names_epic(cell: str, lexicon: Lexicon) -> bool:
     return lexicon.is_epic_id(plain(cell)) or read_name(cell, lexicon).word == "epic"
 
 
+def _names_work(header: str, lexicon: Lexicon) -> bool:
+    return lexicon.is_term(header, "items") or (
+        "term.generic" in (said := lexicon.words.found_in(header)) and "field.epic" not in said
+    )
+
+
+def as_work(columns: Columns) -> Columns:
+    """A list of epics, read as one of stories."""
+    of = dict(columns.of)
+    if "epic" in of:
+        of.setdefault("title", of.pop("epic"))
+    return replace(columns, of=of, lists_epics=False)
+
+
 def _lists_epics(columns: Columns, lexicon: Lexicon) -> bool:
     of = columns.of
     title = of.get("title")
-    if title is not None and (columns.roles[title] == "story" or lexicon.is_term(columns.names[title], "items")):
+    if title is not None and (columns.roles[title] == "story" or _names_work(columns.names[title], lexicon)):
         return False
     if "id" in of and columns.table.column(of["id"]):
         if columns.mostly(of["id"], lambda cell: _names_epic(cell, lexicon)):

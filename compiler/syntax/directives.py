@@ -6,7 +6,7 @@ from typing import NamedTuple
 from compiler.markdown.source import Source
 from grammar.model import Span
 
-_DIRECTIVE = re.compile(r"<!--\s*backlogc:?\s*(retired|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"<!--\s*backlogc:?\s*(retired|stories|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
 
 
 class Directive(NamedTuple):

@@ -121,7 +121,9 @@ class _Node:
         return section
 
 
-def read_outline(source: Source, blocks: list[Block], columns: Mapping[Table, Columns], lexicon: Lexicon) -> Section:
+def read_outline(
+    source: Source, blocks: Sequence[Block], columns: Mapping[Table, Columns], lexicon: Lexicon
+) -> Section:
     nodes = _nested(blocks, lexicon)
     _mark_title(nodes[0])
     for node in reversed(nodes):
@@ -135,7 +137,7 @@ def read_outline(source: Source, blocks: list[Block], columns: Mapping[Table, Co
     return nodes[0].frozen(source, None)
 
 
-def _nested(blocks: list[Block], lexicon: Lexicon) -> list[_Node]:
+def _nested(blocks: Sequence[Block], lexicon: Lexicon) -> list[_Node]:
     """The root, then a node for each heading."""
     heading = _Node(None, Headline(), Meaning("title"), 0, 0, [], [])
     nodes, path = [heading], [heading]

@@ -59,6 +59,7 @@ WORDS = {
         "actual": "tatsächlich, erreicht",
         "equivocal": "abgenommen, geliefert, behoben, neu, bereit, abgelehnt, entfernt, später",
         "summary": "Zusammenfassung, übersicht, überblick, statistik, fortschritt, verteilung",
+        "backlog": "aufgaben, aufgabenliste",
         "generic": "Aufgaben, funktionen",
         "legend": "Legende",
         "aside": """akzeptanzkriterien, abnahmekriterien, risiken, annahmen, entscheidungen, offene fragen, notizen,

@@ -106,18 +106,23 @@ WORDS = {
         # Headings.
         "summary": """Summary, overview, statistics, stats, metrics, totals, total, progress, status, breakdown,
             distribution, dashboard, health, at a glance, recap""",
+        "backlog": """backlog, backlogs, to do, todo, todos, roadmap, user stories, task list, tasks, kanban, epics,
+            sprint plan""",
+        # A file with one of these in its name is a backlog too, and one with a `document` word is none.
+        "backlog_file": "plan, plans, stories, sprint, issues, board, ideas, bugs",
+        "document": "readme, changelog, changes, history, contributing, architecture, design, guide",
         "generic": """Stories, user stories, tasks, items, backlog, product backlog, backlog items, feature,
             features, tickets, issues, work items, all stories, epics, todo list, task list, implementation, tests,
             board""",
         "legend": "Legend, key, status key, status values, statuses, status definitions, symbols, conventions",
         # What is listed under such a heading or label is not work.
         "aside": """definition of done, definition of ready, dod, dor, acceptance criteria, exit criteria,
-            success criteria, criteria, checklist, risks, risk assessment, risk register, blockers, assumptions,
+            success criteria, success metrics, criteria, checklist, risks, risk assessment, risk register, blockers, assumptions,
             decisions, adr, open questions, questions, notes, legend, glossary, next steps, action items,
             retrospective, changelog, change log, revision history, guidelines, conventions, template, how to,
             table of contents, contents, references, metrics, kpis, non functional, nonfunctional, nfr, constraints,
             out of scope, test cases, test plan, personas, prerequisites, quality gates, sign off, refinement,
-            grooming, ac, tc, subtasks, sub tasks""",
+            labels, grooming, ac, tc, subtasks, sub tasks""",
         # Listed under such a heading is work only if the file has no other.
         "requirements": "requirements, fr",
         # What stands under such a heading is parked, unless it has a status of its own.

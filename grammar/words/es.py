@@ -69,6 +69,7 @@ WORDS = {
         "actual": "real, reales, logrado",
         "equivocal": "entregado, entregada, resuelto, nuevo, nueva, rechazado, eliminado, futuro",
         "summary": "Resumen, estadísticas, métricas, distribución, progreso, visión general",
+        "backlog": "pila del producto, historias de usuario, tareas, pendientes, hoja de ruta",
         "generic": "Historias de usuario, historias, tareas, funcionalidades, pila del producto",
         "legend": "Leyenda, estados, convenciones",
         "aside": """definición de hecho, definición de terminado, definición de listo, criterios de aceptación,

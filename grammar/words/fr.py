@@ -67,6 +67,7 @@ WORDS = {
             nouveau, prêt, rejeté, supprimé""",
         "summary": """Résumé, récapitulatif, synthèse, vue d'ensemble, statistiques, répartition, avancement, bilan,
             suivi""",
+        "backlog": "carnet de produit, récits utilisateur, tâches, feuille de route",
         "generic": "Récits utilisateur, tâches, fonctionnalités, carnet de produit, backlog produit",
         "legend": "Légende, statuts",
         "aside": """définition de terminé, définition de fini, définition de prêt, critères d'acceptation, critères,

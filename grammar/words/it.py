@@ -55,6 +55,7 @@ WORDS = {
         "actual": "effettivo, effettivi, consegnati",
         "equivocal": "rilasciato, risolto, nuovo, rifiutato, rimosso",
         "summary": "Riepilogo, panoramica, statistiche, sintesi, avanzamento",
+        "backlog": "storie utente, cose da fare",
         "generic": "Storie, storie utente, attività, funzionalità",
         "aside": "criteri di accettazione, rischi, decisioni, glossario, prossimi passi, non funzionali, vincoli",
         "requirements": "requisiti",

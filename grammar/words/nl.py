@@ -50,6 +50,7 @@ WORDS = {
         "actual": "werkelijk, behaald",
         "equivocal": "opgeleverd, nieuw, afgewezen",
         "summary": "Samenvatting, overzicht, statistieken, voortgang",
+        "backlog": "taken, takenlijst",
         "generic": "Taken, verhalen",
         "aside": "acceptatiecriteria, risico's, aannames, besluiten, inhoudsopgave, volgende stappen, niet functionele",
         "requirements": "eisen",

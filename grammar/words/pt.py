@@ -60,6 +60,7 @@ WORDS = {
         "actual": "real, entregues",
         "equivocal": "entregue, novo, nova, rejeitado, removido",
         "summary": "Resumo, visão geral, estatísticas, distribuição, progresso",
+        "backlog": "histórias de usuário, tarefas",
         "generic": "Histórias de usuário, tarefas, backlog do produto",
         "legend": "Legenda",
         "aside": """definição de pronto, definição de feito, critérios de aceitação, critérios de aceite, riscos,

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from typing import ClassVar
 
 from compiler.markdown.tables import Table
 from compiler.resolve.resolved import ResolvedStory
-from grammar.model import Story
+from grammar.model import FormName, Story
 from writer.forms.field_tables import field_cells, has_one_to_a_row, new_row
 from writer.forms.form_writer import Arrival, own_lines, writer
 from writer.forms.headlined import HeadlinedWriter
@@ -19,7 +20,7 @@ from writer.text.line_prefixes import counted_on, first_line, restarted, unticke
 
 @writer
 class HeadingWriter(HeadlinedWriter):
-    name = "heading"
+    name: ClassVar[FormName] = "heading"
     uses_tags = False
     field_rank = Rank.FIRST
 

@@ -53,6 +53,12 @@ class Renderer:
         self._render_epics()
         self._retire()
 
+    def state_dialect(self, file: str) -> None:
+        """So that the file is still read as it was, where it would now be guessed otherwise."""
+        backlog = self._draft.backlog
+        comment = Line(f"<!-- backlogc: stories {backlog.readings[file].dialect} -->")
+        self.context.buffer.insert(file, len(backlog.documents[file].source.lines), [GAP, comment], Rank.FOOTER)
+
     def _add_field(self, role: str) -> None:
         lacking: dict[FormWriter, dict[ResolvedStory, Story]] = defaultdict(dict)
         for origin in self._draft.backlog.stories.all:

@@ -11,9 +11,12 @@ from backlog.shell import here
 from backlog.views.change import report_change
 from backlog.views.diagnostics import show_counts
 from backlog.views.terminal import can_ask, say, say_json
+from compiler.explain import about_the_dialect
 from compiler.forms.candidate import FORMS
 from grammar.model import total_points
 from grammar.text.wording import count
+
+_MOST_FILES = 3
 
 
 @command(Panel.SET_UP, 1, is_long_running=True)
@@ -54,5 +57,7 @@ def _understood(found: SetUp) -> str:
     lines = [f"{', '.join(model.files)}: {size}, {epics}, {points}."]
     if statuses := Counter(story.status or "without a status" for story in model.stories):
         lines.append("Statuses: " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()) + ".")
+    for file, reading in list(found.backlog.readings.items())[:_MOST_FILES]:
+        lines += [f"{what.capitalize()} of {file}: {why}." for what, why in about_the_dialect(reading)]
     lines.append("Lint: " + show_counts(found.diagnostics, len(model.stories)))
     return "\n".join([*lines, "If that is not right, `backlogc explain` shows how each line was read."])

@@ -1,0 +1,183 @@
+"""The guess: one ordered table says which family leads, and a second which others join it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from compiler.dialects.dialect import ASIDE, Dialect, Shape
+from compiler.dialects.families import BY_STATUS, Siblings
+from compiler.dialects.features import features_of
+from compiler.forms.candidate import Candidate
+from compiler.words.lexicon import Lexicon
+
+
+class Strength(IntEnum):
+    """What is only `PLAIN` looks like any document, so it counts only in a file that says it is a backlog."""
+
+    PLAIN = 0
+    DESCRIBED = 1
+    TRACKED = 2
+    SURE = 3
+
+
+class Rule(NamedTuple):
+    needs: str
+    strength: Strength
+
+
+TABLE = (
+    Rule("rows ids called-stories", Strength.SURE),
+    Rule("headings ids called-stories", Strength.SURE),
+    Rule("ids points", Strength.SURE),
+    Rule("ids sentences", Strength.SURE),
+    Rule("ids values called-stories", Strength.SURE),
+    Rule("headings tickets values", Strength.SURE),
+    Rule("series values", Strength.SURE),
+    Rule("ids criteria", Strength.SURE),
+    Rule("sentences", Strength.TRACKED),
+    Rule("rows called-stories", Strength.TRACKED),
+    Rule("points fields", Strength.TRACKED),
+    Rule("criteria", Strength.TRACKED),
+    Rule("headings tickets", Strength.TRACKED),
+    Rule("boxes", Strength.TRACKED),
+    Rule("points", Strength.TRACKED),
+    Rule("fields", Strength.DESCRIBED),
+    Rule("series", Strength.DESCRIBED),
+    Rule("ids called-stories", Strength.DESCRIBED),
+    Rule("headings ids values", Strength.DESCRIBED),
+    Rule("headings grouped ids", Strength.PLAIN),
+    Rule("headings labels", Strength.PLAIN),
+    Rule("headings grouped prose", Strength.PLAIN),
+    Rule("headings prose no-lists", Strength.PLAIN),
+    Rule("", Strength.PLAIN),
+)
+
+
+class Family(NamedTuple):
+    shape: Shape
+    members: list[Candidate]
+    features: frozenset[str]
+    rule: Rule
+
+    def __str__(self) -> str:
+        row = f'row {TABLE.index(self.rule) + 1}, "{self.rule.needs or "anything"}"'
+        return f"{len(self.members)} {' '.join(self.shape)}, with {', '.join(sorted(self.features)) or 'only titles'}: {row}"
+
+
+class Sniffed(NamedTuple):
+    """`taken` starts with the family that led. `passed_over` has the likeliest first."""
+
+    taken: list[Family]
+    passed_over: list[Family]
+
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect(tuple(family.shape for family in self.taken))
+
+
+def sniff(siblings: Iterable[Siblings], weakest: Strength, lexicon: Lexicon) -> Sniffed:
+    members: dict[Shape, list[Candidate]] = defaultdict(list)
+    for each in siblings:
+        members[each.family] += each.members
+    families = sorted((_family(shape, own, lexicon) for shape, own in members.items()), key=_rank)
+    taken: list[Family] = []
+    for family in families:
+        may_count = family.rule.strength >= weakest and not _is_of_others(family, families)
+        is_wanted = any(joins(family, taken) for joins in _JOINS) if taken else _may_lead(family, families)
+        if may_count and is_wanted and not overlaps(family, [each for other in taken for each in other.members]):
+            taken.append(family)
+    return Sniffed(taken, [family for family in families if family not in taken])
+
+
+def _family(shape: Shape, members: list[Candidate], lexicon: Lexicon) -> Family:
+    features = features_of(members, lexicon)
+    is_prose = "paragraphs" in features and ("tickets" not in features or len(members) < 2)
+    rules = (rule for rule in TABLE if features.issuperset(rule.needs.split()))
+    return Family(shape, members, features, TABLE[-1] if is_prose else next(rules))
+
+
+def _rank(family: Family) -> tuple[bool, int, bool, int]:
+    """Of two on one row, the headings more likely group the other."""
+    is_aside = ASIDE in family.shape and not {"ids", "points"} <= family.features
+    return is_aside, TABLE.index(family.rule), "headings" in family.features, -len(family.members)
+
+
+def _is_of_others(family: Family, families: list[Family]) -> bool:
+    """Tasks that each name their story, or plain labels that every story repeats."""
+    are_parts = "parts" in family.features and any(
+        {"ids", "called-stories"} <= each.features for each in families if each is not family
+    )
+    return are_parts or ("repeats" in family.features and family.rule.strength is Strength.PLAIN)
+
+
+def _may_lead(family: Family, families: list[Family]) -> bool:
+    """One or two that happen to have a value set no standard for a long file."""
+    if ASIDE in family.shape:
+        return "series" in family.features
+    if len(family.members) > 2 or family.rule.strength is Strength.SURE or "boxes" in family.features:
+        return True
+    larger = (each for each in families if len(each.members) > 3 * len(family.members) and ASIDE not in each.shape)
+    return all(overlaps(each, family.members) for each in larger)
+
+
+def _series(*families: Family) -> set[str]:
+    return {each.family for family in families if "series" in family.features for each in family.members[:200]} - {""}
+
+
+def _is_sure(family: Family, taken: list[Family]) -> bool:
+    return family.rule.strength is Strength.SURE and (ASIDE not in family.shape or "points" in family.features)
+
+
+def _continues_a_series(family: Family, taken: list[Family]) -> bool:
+    says_enough = not family.features.isdisjoint(("headings", "rows", "values"))
+    return says_enough and not _series(family).isdisjoint(_series(*taken))
+
+
+def _is_a_peer(family: Family, taken: list[Family]) -> bool:
+    """Of one shape but for ids, or else about as strong as a leader that is not sure."""
+    leader = taken[0]
+    if ASIDE in family.shape:
+        return False
+    if family.shape[:2] == leader.shape[:2] and not family.features.isdisjoint(("rows", "boxes")):
+        return True
+    if leader.rule.strength is Strength.TRACKED:
+        return family.rule.strength is Strength.TRACKED or family.rule.needs == "fields"
+    return (
+        leader.rule.strength < Strength.TRACKED
+        and family.shape[0] == leader.shape[0]
+        and ("headings" not in family.features or family.rule is leader.rule)
+    )
+
+
+def _is_placed_by_status(family: Family, taken: list[Family]) -> bool:
+    """What stands under "Later" or "Done" is often written more briefly."""
+    is_alike = family.shape[0] == taken[0].shape[0] or "series" in family.features
+    return BY_STATUS in family.shape and is_alike
+
+
+def _outnumbers(family: Family, taken: list[Family]) -> bool:
+    size, leader = sum(len(each.members) for each in taken), taken[0]
+    is_slight = size <= 2 and leader.rule.strength < Strength.SURE
+    is_large = len(family.members) > 3 * size and ASIDE not in family.shape and "points" not in leader.features
+    return is_large and (is_slight or "boxes" in family.features)
+
+
+_JOINS: Sequence[Callable[[Family, list[Family]], bool]] = (
+    _is_sure,
+    _continues_a_series,
+    _is_a_peer,
+    _is_placed_by_status,
+    _outnumbers,
+)
+
+
+def overlaps(family: Family, stories: Sequence[Candidate]) -> bool:
+    """Whether most of it stands inside these stories, or around them."""
+    spans = sorted((story.span.line, story.end) for story in stories)
+    sample = family.members[:: len(family.members) // 200 + 1]
+    hits = sum(
+        bool(at := bisect_right(spans, (each.end + 1, 0))) and spans[at - 1][1] >= each.span.line for each in sample
+    )
+    return 2 * hits >= len(sample)
