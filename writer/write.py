@@ -147,5 +147,10 @@ def _rendered(draft: Draft, cautions: dict[object, Caution], pinned: set[str]) -
 
 def _with_another_dialect(before: Compilation, after: Compilation) -> Iterator[str]:
     for file, reading in before.readings.items():
-        if reading.stories and file in after.readings and after.readings[file].dialect != reading.dialect:
+        if (
+            reading.stories
+            and not reading.given_by
+            and file in after.readings
+            and after.readings[file].dialect != reading.lasting
+        ):
             yield file

@@ -11,7 +11,8 @@ from compiler.syntax.outline import Section
 from compiler.words.lexicon import Lexicon
 from grammar.model import SET_ASIDE
 
-BY_STATUS = "under-status"
+BY_STATUS, WITH_FIELDS = "under-status", "with-fields"
+_SAMPLE = 10
 _VALUES = ("points", "status", "box", "priority", "depends_on", "epic", "criteria")
 
 
@@ -28,14 +29,13 @@ def siblings_among(candidates: Sequence[Candidate], lexicon: Lexicon) -> Iterato
     for each in candidates:
         if not each.objection:
             # A heading stands by its own id. A row or an item goes with those around it.
-            batches[
-                each.form, each.batch, each.section, each.family if each.form.owns_section else "box" in each.slots
-            ].append(each)
+            kind = (each.family, each.form.shape(each)) if each.form.owns_section else "box" in each.slots
+            batches[each.form, each.batch, each.section, kind].append(each)
     for members in batches.values():
         first, series = members[0], _series(members)
         told = (
             [each for each in members if tells_of_itself(each, lexicon)]
-            if first.form.owns_section and not series.isalpha()
+            if first.form.owns_section and not (series.isalpha() or first.is_called_story)
             else []
         )
         if told and 2 * len(told) < len(members):
@@ -45,15 +45,16 @@ def siblings_among(candidates: Sequence[Candidate], lexicon: Lexicon) -> Iterato
 
 
 def _series(members: list[Candidate]) -> str:
-    series = Counter(each.family for each in members[:50] if each.id)
-    return series.most_common(1)[0][0] if 2 * series.total() >= len(members[:50]) else ""
+    sample = members[:: len(members) // _SAMPLE + 1]
+    series = Counter(each.family for each in sample if each.id)
+    return series.most_common(1)[0][0] if 2 * series.total() >= len(sample) else ""
 
 
 def _siblings(members: list[Candidate], series: str, have_fields: bool, lexicon: Lexicon) -> Siblings:
     """A series of headings may stand at any level. Series of rows or items that look alike are one family."""
     first = members[0]
     form, own = first.form.plural, first.form.shape(first)
-    rest = (*["with-fields"] * have_fields, *_place(first, series, lexicon))
+    rest = (*[WITH_FIELDS] * have_fields, *_place(first, series, lexicon))
     if series.isalpha() and first.form.owns_section:
         return Siblings(members, (form, *own, f"with-ids-{series}", *rest), (form, f"with-ids-{series}", *rest))
     ids = ["with-ids" if series.isalpha() else "numbered-" + ".".join("1" * len(series))] if series else []
@@ -65,7 +66,7 @@ def _place(candidate: Candidate, series: str, lexicon: Lexicon) -> Shape:
     section, above = candidate.section, nearest_telling(candidate.section)
     if (above and above.role == "aside") or lexicon.is_term(series, "aside"):
         return (ASIDE,)
-    if "box" in candidate.slots or candidate.is_called_story:
+    if "box" in candidate.slots or (candidate.is_called_story and not lexicon.is_term(series, "requirements")):
         return ()
     if (
         section.status_for(None, lexicon) in SET_ASIDE

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from compiler.dialects.families import has_sentence
 from compiler.forms.candidate import Candidate
+from compiler.syntax.headline import read_name
 from compiler.words.lexicon import Lexicon
-from grammar.ids import is_id
 
 _SAMPLE = 40
 _NAMING_ROLES = ("id", "title", "description", "note", "epic")
@@ -36,7 +36,7 @@ def _has_prose(each: Candidate, lexicon: Lexicon) -> bool:
 
 
 def _names_its_story(each: Candidate, lexicon: Lexicon) -> bool:
-    return any(is_id(slot.text) and lexicon.role(name) == "story" for name, slot in each.others.items())
+    return any(lexicon.role(name) == "story" and read_name(slot.text, lexicon).id for name, slot in each.others.items())
 
 
 _TESTS: dict[str, Callable[[Candidate, Lexicon], object]] = {

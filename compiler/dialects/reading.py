@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from compiler.dialects.dialect import Dialect
-from compiler.dialects.families import Siblings, nearest_telling, siblings_among
+from compiler.dialects.families import WITH_FIELDS, Siblings, nearest_telling, siblings_among
 from compiler.dialects.sniffer import Family, Sniffed, Strength, sniff
 from compiler.forms.candidate import FORMS, Candidate
 from compiler.forms.read_file import Document
@@ -22,6 +22,12 @@ class FileReading(NamedTuple):
     given_by: str
     sniffed: Sniffed
     stories: list[Candidate]
+
+    @property
+    def lasting(self) -> Dialect:
+        """The same reading, in words that also hold once most stories have no fields."""
+        wider = Dialect(tuple(tuple(word for word in shape if word != WITH_FIELDS) for shape in self.dialect.shapes))
+        return self.dialect if any(wider.takes(each.shape) for each in self.sniffed.passed_over) else wider
 
     @property
     def runner_up(self) -> Family | None:
@@ -64,7 +70,7 @@ def _weakest_that_counts(document: Document, settings: Settings, lexicon: Lexico
     if lexicon.has_term(path.stem, "backlog"):
         return Strength.PLAIN
     if lexicon.has_term(path.stem, "document") or lexicon.has_term(title, "document"):
-        return Strength.TRACKED
+        return Strength.SURE
     is_backlog = lexicon.has_term(title, "backlog") or lexicon.has_term(path.stem, "backlog_file")
     return Strength.PLAIN if is_backlog else Strength.DESCRIBED
 

@@ -11,6 +11,7 @@ from compiler.dialects.families import BY_STATUS, Siblings
 from compiler.dialects.features import features_of
 from compiler.forms.candidate import Candidate
 from compiler.words.lexicon import Lexicon
+from grammar.model import Status
 
 
 class Strength(IntEnum):
@@ -74,7 +75,8 @@ class Sniffed(NamedTuple):
 
     @property
     def dialect(self) -> Dialect:
-        return Dialect(tuple(family.shape for family in self.taken))
+        shapes = [family.shape for family in self.taken]
+        return Dialect(tuple(own for own in shapes if not Dialect(tuple(set(shapes) - {own})).takes(own)))
 
 
 def sniff(siblings: Iterable[Siblings], weakest: Strength, lexicon: Lexicon) -> Sniffed:
@@ -84,7 +86,7 @@ def sniff(siblings: Iterable[Siblings], weakest: Strength, lexicon: Lexicon) -> 
     families = sorted((_family(shape, own, lexicon) for shape, own in members.items()), key=_rank)
     taken: list[Family] = []
     for family in families:
-        may_count = family.rule.strength >= weakest and not _is_of_others(family, families)
+        may_count = _is_strong_enough(family, weakest) and not _is_of_others(family, families)
         is_wanted = any(joins(family, taken) for joins in _JOINS) if taken else _may_lead(family, families)
         if may_count and is_wanted and not overlaps(family, [each for other in taken for each in other.members]):
             taken.append(family)
@@ -104,6 +106,13 @@ def _rank(family: Family) -> tuple[bool, int, bool, int]:
     return is_aside, TABLE.index(family.rule), "headings" in family.features, -len(family.members)
 
 
+def _is_strong_enough(family: Family, weakest: Strength) -> bool:
+    """A box is work in any file, but the numbered decisions of a design note are not."""
+    if ASIDE in family.shape and "points" not in family.features and weakest is Strength.SURE:
+        return False
+    return family.rule.strength >= weakest or "boxes" in family.features
+
+
 def _is_of_others(family: Family, families: list[Family]) -> bool:
     """Tasks that each name their story, or plain labels that every story repeats."""
     are_parts = "parts" in family.features and any(
@@ -119,7 +128,7 @@ def _may_lead(family: Family, families: list[Family]) -> bool:
     if len(family.members) > 2 or family.rule.strength is Strength.SURE or "boxes" in family.features:
         return True
     larger = (each for each in families if len(each.members) > 3 * len(family.members) and ASIDE not in each.shape)
-    return all(overlaps(each, family.members) for each in larger)
+    return all(family.rule.strength is Strength.TRACKED and overlaps(each, family.members) for each in larger)
 
 
 def _series(*families: Family) -> set[str]:
@@ -143,11 +152,11 @@ def _is_a_peer(family: Family, taken: list[Family]) -> bool:
     if family.shape[:2] == leader.shape[:2] and not family.features.isdisjoint(("rows", "boxes")):
         return True
     if leader.rule.strength is Strength.TRACKED:
-        return family.rule.strength is Strength.TRACKED or family.rule.needs == "fields"
+        return family.rule.strength is Strength.TRACKED or {"rows", "fields"} <= family.features
     return (
         leader.rule.strength < Strength.TRACKED
         and family.shape[0] == leader.shape[0]
-        and ("headings" not in family.features or family.rule is leader.rule)
+        and (family.rule is leader.rule or "items" in family.features)
     )
 
 
@@ -164,12 +173,20 @@ def _outnumbers(family: Family, taken: list[Family]) -> bool:
     return is_large and (is_slight or "boxes" in family.features)
 
 
+def _is_the_rest_of_its_lists(family: Family, taken: list[Family]) -> bool:
+    """A plain list gets its first boxes when some of its items are ticked."""
+    lists = {each.batch for other in taken for each in other.members[:200] if each.status is Status.DONE}
+    has_open = any(each.status is not Status.DONE for other in taken for each in other.members)
+    return not has_open and ASIDE not in family.shape and any(each.batch in lists for each in family.members)
+
+
 _JOINS: Sequence[Callable[[Family, list[Family]], bool]] = (
     _is_sure,
     _continues_a_series,
     _is_a_peer,
     _is_placed_by_status,
     _outnumbers,
+    _is_the_rest_of_its_lists,
 )
 
 

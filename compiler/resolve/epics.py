@@ -157,7 +157,10 @@ def _described(
         return epic
     slots, notes = dict(home.headline.slots), []
     for block in filter(_may_describe_epic, (block for section in sections for block in section.blocks)):
-        for each in read_labelled(block, lexicon):
+        labelled = [each for each in read_labelled(block, lexicon) if each.role]
+        if labelled and any(story.span.line < block.line <= story.end for story in stories.under(home)):
+            continue
+        for each in labelled:
             if each.role in ("priority", "status", "depends_on"):
                 slots.setdefault(each.role, each.slot)
             elif each.role == "note" and each.slot.text and not ANY_ID.search(each.name):

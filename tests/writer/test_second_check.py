@@ -77,7 +77,12 @@ def test_it_guards_the_figures_of_a_merge(request):
 ENDINGS = (" (kick-off {done}/{count}/2026)", " (v{count}.{done})", " (day {done} of {count})", " — {count} reviewers")
 SENTENCES = (
     *("Due {done}/{count}/26 at {count}:30.", "Version: {count}.{done}.{points}", "Budget: ${points}"),
-    *("Total tests: {count}", "Pages: {done}/{count} ({percent}%)", "See app.py:{done}-{count}."),
+    *(
+        "Total tests: {count}",
+        "Released: {done}/{count}",
+        "Pages: {done}/{count} ({percent}%)",
+        "See app.py:{done}-{count}.",
+    ),
     *("New users get {points} points.", "Shown: {count} items a page", "https://example.com/{done}/{count}"),
 )
 

@@ -46,11 +46,14 @@ def _name_edits(line: str, headline: Headline, identifier: str | None, title: st
         title = title if headline.title else f": {title}"
     else:
         old_id = headline.slots["id"].span
-        emphasis = re.sub(r"[^*_]", "", line[old_id.end : old_title.start])
-        yield len(line[: old_id.start].removesuffix(emphasis)), old_title.start, ""
+        before, between = line[: old_id.start], line[old_id.end : old_title.start]
+        closing = re.match(r"[*_]*", between)
+        yield len(before.removesuffix(closing[0] if closing else "")), old_id.end + len(between.rstrip("*_")), ""
     yield old_title.start, old_title.end, title
     if remark := headline.slots.get("description"):
         yield start_of_remark(line, remark.span), remark.span.end, ""
+        if line.startswith(":*", old_title.end):
+            yield old_title.end, old_title.end + 1, ""
     if tail := headline.slots.get("tail"):
         yield tail.span.start, tail.span.end, ""
 

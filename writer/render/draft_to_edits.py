@@ -56,7 +56,7 @@ class Renderer:
     def state_dialect(self, file: str) -> None:
         """So that the file is still read as it was, where it would now be guessed otherwise."""
         backlog = self._draft.backlog
-        comment = Line(f"<!-- backlogc: stories {backlog.readings[file].dialect} -->")
+        comment = Line(f"<!-- backlogc: stories {backlog.readings[file].lasting} -->")
         self.context.buffer.insert(file, len(backlog.documents[file].source.lines), [GAP, comment], Rank.FOOTER)
 
     def _add_field(self, role: str) -> None:

@@ -101,7 +101,9 @@ class Statuses:
 
     def _counted_word(self, status: Status) -> str | None:
         """The word under which a table of counts would look for the story."""
-        labels = (plain(_words_of(figure.claim.clause.head)).strip(" :") for figure in self._backlog.figures)
+        figures = self._backlog.figures
+        counts = {each.span.line + step for each in figures if each.trust and each.reading.part for step in (-1, 0, 1)}
+        labels = (plain(_words_of(each.claim.clause.head)).strip(" :") for each in figures if each.span.line in counts)
         named = (label for label in labels if len(label) < _LONGEST and self._lexicon.named_status(label) is status)
         return next(filter(self._is_reusable, named), None)
 
