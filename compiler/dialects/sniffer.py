@@ -63,8 +63,8 @@ class Family(NamedTuple):
     rule: Rule
 
     def __str__(self) -> str:
-        row = f'row {TABLE.index(self.rule) + 1}, "{self.rule.needs or "anything"}"'
-        return f"{len(self.members)} {' '.join(self.shape)}, with {', '.join(sorted(self.features)) or 'only titles'}: {row}"
+        features = ", ".join(sorted(self.features - {self.shape[0]})) or "only titles"
+        return f'row {TABLE.index(self.rule) + 1}, "{self.rule.needs or "any other"}" ({len(self.members)} {self.shape[0]} with {features})'
 
 
 class Sniffed(NamedTuple):

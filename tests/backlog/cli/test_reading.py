@@ -71,7 +71,7 @@ def test_init_finds_a_backlog_and_offers_what_it_lacks():
     file, text = Path("docs/work.md"), "| Story | Points |\n|---|---|\n| Sign up | 3 |\n| Log in | 2 |\n| Pay | 1 |\n"
     file.write_text(text)
     said = run("init").out
-    assert "docs/work.md: 3 stories as table rows" in said
+    assert "docs/work.md: 3 stories as rows" in said
     assert "backlogc assign-ids" in said
     assert file.read_text() == text
 
