@@ -57,10 +57,8 @@ def about_the_dialect(reading: FileReading) -> Iterator[tuple[str, str]]:
     elif taken := reading.sniffed.taken:
         yield "dialect", f"{reading.dialect}; decided by {taken[0]}"
     if family := reading.runner_up:
-        yield (
-            "runner-up",
-            f"{' '.join(family.shape)}, by {family}; to choose it, set `{Dialect((family.shape,)).setting}` in {FILE_NAME}",
-        )
+        other = Dialect((family.shape,))
+        yield "runner-up", f"{other}, by {family}; to choose it, set `{other.setting}` in {FILE_NAME}"
 
 
 def _structure(document: Document, backlog: Compilation) -> Iterator[Explanation]:

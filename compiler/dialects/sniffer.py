@@ -64,7 +64,8 @@ class Family(NamedTuple):
 
     def __str__(self) -> str:
         features = ", ".join(sorted(self.features - {self.shape[0]})) or "only titles"
-        return f'row {TABLE.index(self.rule) + 1}, "{self.rule.needs or "any other"}" ({len(self.members)} {self.shape[0]} with {features})'
+        row = f'row {TABLE.index(self.rule) + 1}, "{self.rule.needs or "any other"}"'
+        return f"{row} ({len(self.members)} {self.shape[0]} with {features})"
 
 
 class Sniffed(NamedTuple):

@@ -117,12 +117,12 @@ WORDS = {
         "legend": "Legend, key, status key, status values, statuses, status definitions, symbols, conventions",
         # What is listed under such a heading or label is not work.
         "aside": """definition of done, definition of ready, dod, dor, acceptance criteria, exit criteria,
-            success criteria, success metrics, criteria, checklist, risks, risk assessment, risk register, blockers, assumptions,
-            decisions, adr, open questions, questions, notes, legend, glossary, next steps, action items,
-            retrospective, changelog, change log, revision history, guidelines, conventions, template, how to,
-            table of contents, contents, references, metrics, kpis, non functional, nonfunctional, nfr, constraints,
-            out of scope, test cases, test plan, personas, prerequisites, quality gates, sign off, refinement,
-            labels, grooming, ac, tc, subtasks, sub tasks""",
+            success criteria, success metrics, criteria, checklist, risks, risk assessment, risk register, blockers,
+            assumptions, decisions, adr, open questions, questions, notes, legend, glossary, next steps,
+            action items, retrospective, changelog, change log, revision history, guidelines, conventions, template,
+            how to, table of contents, contents, references, metrics, kpis, non functional, nonfunctional, nfr,
+            constraints, out of scope, test cases, test plan, personas, prerequisites, quality gates, sign off,
+            refinement, labels, grooming, ac, tc, subtasks, sub tasks""",
         # Listed under such a heading is work only if the file has no other.
         "requirements": "requirements, fr",
         # What stands under such a heading is parked, unless it has a status of its own.
