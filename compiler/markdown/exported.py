@@ -22,17 +22,21 @@ _OWN_ESCAPES = rf"\A(?s:(?=.*\\:).*?)^(?:{_LIVE_STORY})"
 
 
 class _Sign(NamedTuple):
-    """How the `fewest` lines of an export start, `unless` a line of the file starts otherwise."""
+    """How an export's lines start, `unless` any line starts otherwise. They must outnumber those that are `rivals`."""
 
     start: str
     unless: str
     fewest: int = 2
+    rivals: str = "(?!)"
+
+    def shows_in(self, text: str, lines_with_escapes: str) -> bool:
+        found = _count_lines(self.start, lines_with_escapes)
+        return found >= self.fewest and not _count_lines(self.unless, text) and found > _count_lines(self.rivals, text)
 
 
 _SIGNS = (
     _Sign(r"\\#[\\#]* ", r"(?:(?<=\n)#|#{2,6}) |\*\*", fewest=1),
-    _Sign(rf"{_BULLET}\\\[.\\\] ", _OWN_ESCAPES, fewest=1),
-    _Sign(r"\\[-*+] \\\[.\] ", _OWN_ESCAPES, fewest=1),
+    _Sign(rf"(?! )(?:{_BULLET}\\\[.\\\]|\\[-*+] \\\[.\]) ", _OWN_ESCAPES, fewest=1, rivals="###"),
     _Sign(_ESCAPED_BULLET, _LIVE_STORY),
     _Sign(rf"{_ESCAPED_BULLET}.*  $", _OWN_ESCAPES),
     _Sign(rf"{_OPENER}?\\\*\\\*\w", rf"{_OPENER}?\*\*|{_OWN_ESCAPES}"),
@@ -48,8 +52,11 @@ _EVERY_MARK = LINE_CHARACTERS
 def is_exported(lines: list[str]) -> bool:
     prose = [line for line, is_fenced in _with_fences(lines) if not is_fenced]
     text, with_escapes = "\n".join(prose), "\n".join(line for line in prose if "\\" in line)
-    shown = (sign for sign in _SIGNS if len(re.findall(f"(?m)^{sign.start}", with_escapes)) >= sign.fewest)
-    return any(not re.search(f"(?m)^(?:{sign.unless})", text) for sign in shown)
+    return any(sign.shows_in(text, with_escapes) for sign in _SIGNS)
+
+
+def _count_lines(start: str, text: str) -> int:
+    return len(re.findall(f"(?m)^(?:{start})", text))
 
 
 class Export:

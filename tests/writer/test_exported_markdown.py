@@ -97,3 +97,8 @@ def test_escapes_in_code_are_no_export():
 def test_an_export_may_escape_every_mark_or_have_gained_a_live_story():
     assert stories("- \\[ \\] G\\-1\\: Dig \\(3 pts\\)\n", "id", "points") == [("G-1", 3)]
     assert stories("- \\[ \\] G-1 Dig\n- [x] G-2 Sow\n", "id", "status") == [("G-1", "todo"), ("G-2", "done")]
+
+
+def test_a_criterion_that_starts_like_a_box_is_no_export():
+    text = "### G-1: Dig \\- done\n\n**Acceptance criteria:**\n\n- \\[ \\] Deep\n"
+    assert stories(text, "title", "criteria") == [("Dig - done", ("[ ] Deep",))]
