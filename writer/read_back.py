@@ -105,7 +105,7 @@ def _left_to_the_headings(draft: StoryDraft, found: ResolvedStory, lexicon: Lexi
         yield "priority"
     if origin and draft.has_moved and origin.status is story.status:
         was_parked = origin.is_parked_by_place(lexicon) and found.status in (None, Status.TODO, Status.PARKED)
-        if was_parked or (not story.status and found.epic and found.epic.status in SET_ASIDE):
+        if was_parked or (not story.status and found.status in SET_ASIDE):
             yield "status"
     if not origin and story.epic is None:
         yield "epic"

@@ -56,7 +56,10 @@ def _siblings(members: list[Candidate], series: str, have_fields: bool, lexicon:
     form, own = first.form.plural, first.form.shape(first)
     rest = (*[WITH_FIELDS] * have_fields, *_place(first, series, lexicon))
     if series.isalpha() and first.form.owns_section:
-        return Siblings(members, (form, *own, f"with-ids-{series}", *rest), (form, f"with-ids-{series}", *rest))
+        fields = [WITH_FIELDS] if tells_of_itself(first, lexicon) else []
+        return Siblings(
+            members, (form, *own, *fields, f"with-ids-{series}", *rest), (form, f"with-ids-{series}", *rest)
+        )
     ids = ["with-ids" if series.isalpha() else "numbered-" + ".".join("1" * len(series))] if series else []
     return Siblings(members, (form, *own, *ids, *rest), (form, *own, *ids, *rest))
 

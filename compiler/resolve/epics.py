@@ -127,7 +127,7 @@ def _fallback_groups(sections: list[Section], declared: int, lexicon: Lexicon) -
     distinct = set(groups.values())
     if declared > max(len(distinct), 1):
         return {}
-    if len(distinct) == 1 and not declared and lexicon.has_term(next(iter(distinct)).text, "generic"):
+    if len(distinct) == 1 and lexicon.has_term(next(iter(distinct)).text, "generic"):
         return {}
     # "Features" names no group by itself, but does beside "Bugs".
     parents = {group.parent for group in distinct if group.role == "plain"}

@@ -9,6 +9,9 @@ from grammar.model import Span
 _DIRECTIVE = re.compile(r"<!--\s*backlogc:?\s*(retired|stories|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
 
 
+STORY_MARK = "<!-- backlogc: story -->"  # After a heading whose words would make it something else.
+
+
 class Directive(NamedTuple):
     """`span` is its list of names."""
 

@@ -221,7 +221,8 @@ class _Reader:
             closer = self.text.find("]" if self.open[-1] == "[" else self.open[-1], start, end)
             while closer > 0 and self.text[closer - 1] == "\\":
                 closer = self.text.find(self.text[closer], closer + 1, end)
-            return (start, closer, self._closer_at(closer) or end) if closer > start else (start, end, end)
+            has_colon = self.text[closer - 1] == ":" and closer > start + 1
+            return (start, closer - has_colon, self._closer_at(closer) or end) if closer > start else (start, end, end)
         for _ in range(2):
             marker = self.text[start : start + 2]
             closer = self.text.find(marker, start + 2, end) if marker in ("**", "__", "~~") else -1

@@ -9,6 +9,7 @@ from compiler.markdown.inline import plain
 from compiler.markdown.source import Source
 from compiler.markdown.tables import Table
 from compiler.syntax.columns import Columns
+from compiler.syntax.directives import STORY_MARK
 from compiler.syntax.heading_roles import Meaning, Role, beside_each_other, meaning_of, names_finished_work
 from compiler.syntax.headline import Headline, read_headline
 from compiler.syntax.lists import lists_in
@@ -125,6 +126,9 @@ def read_outline(
     source: Source, blocks: Sequence[Block], columns: Mapping[Table, Columns], lexicon: Lexicon
 ) -> Section:
     nodes = _nested(blocks, lexicon)
+    for node in nodes[1:] if source.readable is not source.spaced else ():
+        if node.opener and STORY_MARK in source.spaced[node.opener.line - 1]:
+            node.meaning = Meaning(override="story")
     _mark_title(nodes[0])
     for node in reversed(nodes):
         if node.children:

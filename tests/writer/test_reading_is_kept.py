@@ -60,3 +60,16 @@ def test_the_old_dialect_is_stated_only_when_it_would_be_lost():
     text = "# Plan\n\n- Dig\n- Sow\n- Water\n\n## Tools\n\n| Name | Who |\n|---|---|\n| Spade | Ann |\n| Rake | Bo |\n"
     assert "backlogc" not in patched(text, op("set_status", "Dig", status="done"))
     assert patched(text, op("remove", "Dig"), op("remove", "Sow")).endswith("\n\n<!-- backlogc: stories items -->\n")
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("title", ["Testing", "Open questions", "Backlog", "Sprint review"])
+def test_any_title_can_be_added_and_given_criteria(form, title):
+    header, story = FORMS[form]
+    own = "".join(story.format(n=n, title=each) for n, each in enumerate(TITLES, 1))
+    text = patched(f"# Plan\n\n## Spring\n\n{header}{own}", op("add_story", title=title))
+    if form != "rows":  # A row without an id has no place for them.
+        text = patched(
+            text, op("add_criterion", title, text="It grows"), op("add_criterion", TITLES[0], text="It is dug")
+        )
+    assert [story.title for story in compiled(text).model.stories] == [*TITLES, title]

@@ -130,4 +130,4 @@ class Naming:
 
     def _is_numbered(self, epic: ResolvedEpic) -> bool:
         looks_so = is_id(epic.id) or _WORD_AND_NUMBER.fullmatch(epic.id) is not None
-        return looks_so or self._backlog.lexicon.is_epic_id(epic.id)
+        return (looks_so and ("id" in epic.slots or not epic.sections)) or self._backlog.lexicon.is_epic_id(epic.id)

@@ -51,8 +51,12 @@ class ChecklistWriter(HeadlinedWriter):
     def criteria(
         self, texts: Sequence[str], origin: ResolvedStory, has_label: bool, context: RenderContext
     ) -> list[Line]:
-        """Without a label above it, only its box makes an item a criterion."""
-        return [Line(f"{self._bullet(origin)}[ ] {context.line(text)}") for text in texts]
+        """Only a box or a label makes an item a criterion, and boxes would make a bare item their group."""
+        bullet = self._bullet(origin)
+        if origin.id or "box" in origin.slots:
+            return [Line(f"{bullet}[ ] {context.line(text)}") for text in texts]
+        label = [] if has_label else [Line(f"{bullet}**{context.style.word('field.criteria')}:**")]
+        return [*label, *(Line(f"{blanked(bullet)}{bullet.lstrip()}{context.line(text)}") for text in texts)]
 
     def note(self, field: str, origin: ResolvedStory) -> list[Line]:
         return [Line(self._bullet(origin) + field)]

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import ClassVar
 
+from compiler.forms.candidate import Candidate
 from compiler.markdown.tables import Table
 from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.directives import STORY_MARK
 from grammar.model import FormName, Story
 from writer.forms.field_tables import field_cells, has_one_to_a_row, new_row
 from writer.forms.form_writer import Arrival, own_lines, writer
@@ -23,6 +25,11 @@ class HeadingWriter(HeadlinedWriter):
     name: ClassVar[FormName] = "heading"
     uses_tags = False
     field_rank = Rank.FIRST
+
+    def title(self, title: str, place: Candidate, context: RenderContext) -> str:
+        """Without an id, a title such as "Testing" would make the heading a group."""
+        needs_mark = context.caution and not place.id and place.form.owns_section
+        return f"{context.inline(title)} {STORY_MARK}" if needs_mark else context.inline(title)
 
     def indent(self, origin: ResolvedStory) -> str:
         return ""

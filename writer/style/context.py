@@ -50,7 +50,7 @@ class RenderContext:
         self.subject = outer
 
     @property
-    def _caution(self) -> Caution:
+    def caution(self) -> Caution:
         return self._cautions.get(self.subject, Caution.STRUCTURE)
 
     def apply(self, edits: Iterable[Edit]) -> None:
@@ -63,13 +63,13 @@ class RenderContext:
                 self.buffer.insert(edit.table.source.name, edit.after, [line], Rank.SIBLING)
 
     def inline(self, text: str) -> str:
-        return escape.inline(text, self._caution)
+        return escape.inline(text, self.caution)
 
     def line(self, text: str) -> str:
-        return escape.line(text, self._caution)
+        return escape.line(text, self.caution)
 
     def prose(self, text: str, indent: str) -> list[str]:
-        return [indent + line if line else indent.rstrip() for line in escape.prose(text, self._caution)]
+        return [indent + line if line else indent.rstrip() for line in escape.prose(text, self.caution)]
 
     def put(self, slot: Slot, markdown: str) -> None:
         """Replace a value, keeping the emphasis around it."""
@@ -95,7 +95,7 @@ class RenderContext:
             case Kind.POINTS, points:
                 return self.points(points, like)
             case Kind.TEXT, text:
-                return escape.short(text, self._caution)
+                return escape.short(text, self.caution)
             case Kind.REFERENCES, names:
                 return self.references(names)
             case Kind.EPIC, epic:

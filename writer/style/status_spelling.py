@@ -63,7 +63,7 @@ class Statuses:
     def box(self, status: Status) -> str:
         """Empty for a status that no box can say."""
         shown = status if self.has_box_for(status) else Status.TODO
-        return self._boxes.get(shown) or BOXES[shown]
+        return self._boxes.get(shown) or BOXES.get(shown, "[?]")
 
     def has_box_for(self, status: Status) -> bool:
         """A mark such as `[~]` is no checkbox on GitHub, so only a file that has such marks gets another."""
