@@ -1,5 +1,6 @@
 """All the figures of a backlog."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -48,7 +49,19 @@ class _Subjects:
         is_outcome = (
             subject and claim.quantity.words.joined(subject.label).status and self._tells_of_a_plan(claim.section)
         )
+        if subject and subject.trust is Trust.LIKELY and self._closes_another_list(claim):
+            return subject.at_most(Trust.GUESS)
         return None if is_outcome else subject
+
+    def _closes_another_list(self, claim: Claim) -> bool:
+        """Whether it adds up the items right above it, in a section that has no stories."""
+        if self._context.scopes.under(claim.section) or self._context.scopes.mentioned_in(claim.section):
+            return False
+        items = (
+            each for each in claim.section.blocks[:50] if each.kind == "item" and each.line < claim.quantity.span.line
+        )
+        terms = [int(found[1]) for each in items if (found := re.search(r":\W*(\d{1,6})\b", each.text))]
+        return len(terms) > 1 and sum(terms) == claim.quantity.stated
 
     def _is_history(self, section: Section) -> bool:
         is_of_work = self._context.scopes.under(section) or section.role in ("title", "epic")

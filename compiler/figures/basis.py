@@ -65,7 +65,7 @@ def _counts_stories(noun: str, quantity: Quantity, stories: Sequence[ResolvedSto
 
 def _are_called(noun: str, stories: Sequence[ResolvedStory]) -> bool:
     """Whether "tasks" or "items" are this file's word for its stories, and not for their parts."""
-    if (stem := noun[:4]) == stems.ITEM or not stories:
+    if (stem := noun[:4]) in stems.ITEMS or not stories:
         return True
     first = stories[0]
     if (is_called := first.form.goes_by(stem, stories)) is not None:

@@ -32,16 +32,18 @@ def find_claims(document: Document, taken: set[int], labels: Labels) -> Iterator
     for section in sections:
         if section.opener and section.line not in taken:
             yield from _in_opener(section, section.opener, document, labels)
+        # What follows the last story of a group stands under that story's heading, but is the group's.
+        home = next(above for above in section.lineage() if above.line not in taken)
         leads: dict[int, str] = {}
         above = ""
         for block in section.blocks:
             if block.table:
                 for row in (row for row in block.table.rows if row.line not in skipped):
-                    yield from _in_row(document.columns[block.table], row, section, labels)
+                    yield from _in_row(document.columns[block.table], row, home, labels)
             elif block.line not in skipped and block.text:
                 lead = leads.get(block.level - 1, "") if block.level else ""
                 if block.opens or not _runs_on(above, block.text):
-                    yield from _claims(read_line(block.text, block.span, labels), section, heading=lead)
+                    yield from _claims(read_line(block.text, block.span, labels), home, heading=lead)
                 is_lead = block.level or block.text.rstrip("*_ ").endswith(":") or block.text.endswith("**")
                 leads[block.level] = plain(block.text[:100]) if is_lead else ""
             above = block.text

@@ -66,7 +66,8 @@ def read_line(text: str, span: Span, labels: Labels) -> list[Clause]:
         bounds = [0, *(end for found in _CLAUSE_END.finditer(visible) for end in found.span()), len(visible)]
         for start, end in zip(bounds[::2], bounds[1::2], strict=True):
             if clause := _clause(visible[start:end], span.part(start, end), labels):
-                carries_on = clauses and not clause.head.strip() and visible[start - 1] in "|·•"
+                is_labelled = clauses and (":" in clauses[-1].head or clauses[-1].quantities[0].measure)
+                carries_on = is_labelled and not clause.head.strip() and visible[start - 1] in "|·•"
                 clauses.append(replace(clause, head=clauses[-1].head) if carries_on else clause)
     return clauses
 

@@ -35,7 +35,8 @@ class Evaluator:
         """`None` if no reading makes the number a figure."""
         anchor = self._earlier.get(claim.quantity.span.place)
         if claim.quantity.measure == "percent":
-            is_beside = anchor and (anchor.claim.clause is claim.clause or not claim.clause.head.strip())
+            is_next = anchor and anchor.claim.heading == claim.heading and not claim.clause.head.strip()
+            is_beside = is_next or (anchor and anchor.claim.clause is claim.clause)
             figure = self._share(claim, subject, anchor if is_beside else None)
         else:
             figure = self._sum(claim, subject)
@@ -130,7 +131,7 @@ class Evaluator:
     def _trust_in_status_word(self, figure: CheckedFigure) -> Trust:
         """ "Accepted" and "live" may mean other things than done, unless the stories themselves say so."""
         words = figure.claim.quantity.words.joined(figure.subject.label)
-        word = None if figure.claim.quantity.is_whole and words.measure else words.status
+        word = None if figure.claim.quantity.is_whole and words.measure else figure.subject.label.status or words.status
         if not word or "term.equivocal" not in word.meanings or word.text in self._scopes.status_words:
             return Trust.PROVEN
         if (columns := figure.claim.columns) and columns.roles[0] == "status":
@@ -146,7 +147,6 @@ class Evaluator:
             trust = min(trust, anchor.trust)
         elif words.status or words.is_progress or claim.columns:
             shares, needs_statuses = self._shares_in(claim, subject), True
-            trust = trust if words.names_a_part or words.is_remaining or words.is_progress else Trust.GUESS
         else:
             return None
         values: dict[Reading, Number] = {}
@@ -154,7 +154,9 @@ class Evaluator:
             values.setdefault(reading, value)
         rivals = [reading for reading in values if reading.part == next(iter(values)).part]
         figure = CheckedFigure(claim, subject, trust, values, rivals, scope.stories)
-        lacks_basis = not scope.stories or (needs_statuses and lack_statuses(scope.stories))
+        says_of_what = anchor or words.names_a_part or words.is_remaining or words.is_progress
+        figure = figure if says_of_what else figure.at_most(Trust.LIKELY if words.is_general else Trust.GUESS)
+        lacks_basis = not (scope.stories and says_of_what) or (needs_statuses and lack_statuses(scope.stories))
         return figure.at_most(Trust.GUESS) if lacks_basis and not figure.holds_as else figure
 
     def _shares_of(self, anchor: CheckedFigure, scope: Scope) -> Shares:

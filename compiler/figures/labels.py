@@ -25,7 +25,7 @@ _MEASURES: dict[str, Measure] = {
     "term.items": "stories",
     "term.epics": "epics",
 }
-_EMPTY = {"term.filler", "field.count", "field.priority"}
+_EMPTY = {"term.filler", "term.value", "field.count", "field.priority"}
 _GENERAL = {"term.summary", "field.status", "field.progress"}
 _SIGN = re.compile(r"[$€£¥₽₩₹@×°§]")
 
@@ -95,8 +95,11 @@ class Labels:
         phrases = self.lexicon.words.split(words)
         for phrase in phrases:
             if measure := measure_of(phrase):
-                # In "Epic points" and "Story points", the last unit is the measure.
-                said |= {} if said.get("measure") == "points" else {"measure": measure, "unit": phrase}
+                # "Epic points" are points, and "points per story" are a rate.
+                is_rate = said.get("measure") == "points" and measure == "stories"
+                said |= (
+                    {"is_history": is_rate} if said.get("measure") == "points" else {"measure": measure, "unit": phrase}
+                )
             elif any(phrase.text in title for title in titles) and "term.total" not in phrase.meanings:
                 said["has_title"] |= len(phrase.text) > 3 or not phrase.text.isascii()
             elif epics and "term.range" in phrase.meanings:

@@ -58,6 +58,11 @@ class _File:
     def _counts_something_else(self, figure: CheckedFigure) -> bool:
         if figure.reading.scope == LISTED:  # A list may be short, or share a story with another.
             return True
+        quantity, steps = figure.claim.quantity, sum(len(story.criteria) for story in figure.stories)
+        if (quantity.whole or quantity.is_whole) and (quantity.whole or quantity).stated == steps != len(
+            figure.stories
+        ):
+            return True
         low, high = sorted((figure.stated, figure.actual))
         measure, extra = figure.reading.measure, self._not_broken_down[figure.reading.measure]
         if measure == "epics":
@@ -140,10 +145,11 @@ def _are_a_sprint(stories: Sequence[ResolvedStory]) -> bool:
 
 
 def _beside(figure: CheckedFigure, line: list[CheckedFigure]) -> CheckedFigure:
-    """A wrong percentage is repaired only beside the numbers that it is made of."""
-    counts = [each for each in line if each.reading.measure != "percent"]
-    are_settled = all(each.holds_as or each.trust is Trust.PROVEN for each in counts)
-    has_basis = any(not each.holds_as or each.claim.quantity.whole for each in counts)
-    if figure.holds_as or figure in counts or (are_settled and has_basis):
+    """A fraction is repaired whole or not at all, and a percentage only beside the numbers that it is made of."""
+    quantity, counts = figure.claim.quantity, [each for each in line if each.reading.measure != "percent"]
+    if figure.holds_as or (figure in counts and not (quantity.whole or quantity.is_whole)):
         return figure
-    return figure.at_most(Trust.LIKELY, "it does not say what it is a share of")
+    if not all(each.holds_as or each.trust is Trust.PROVEN for each in counts):
+        return figure.at_most(Trust.LIKELY, "a number beside it is in doubt")
+    has_basis = any(not each.holds_as or each.claim.quantity.whole for each in counts)
+    return figure if has_basis else figure.at_most(Trust.LIKELY, "it does not say what it is a share of")

@@ -57,9 +57,7 @@ class Context:
         """`outer` is the label without what it has in brackets. The line above a list may name the subject."""
         lead = "" if claim.columns else claim.heading
         led = self.named(lead) if lead else None
-        says_what = bool(
-            outer.measure or claim.quantity.measure or (claim.columns and self.label(claim.heading).measure)
-        )
+        says_what = bool(outer.unit or claim.quantity.words.unit or (claim.columns and self.label(claim.heading).unit))
         subject = led or self._around(claim, says_what, stands_alone=is_total or outer.names_a_part)
         if subject is None or (not led and self.label(lead).is_history):
             return None
@@ -78,8 +76,7 @@ class Context:
                 return self._within(section, claim).at_most(trust)
             if self._is_overview(section):
                 narrowing = self.label(section.headline.title).unknown if section.role != "title" else ()
-                is_plain = not (self.scopes.resembling(narrowing) if says_what else narrowing)
-                trust = min(trust, Trust.PROVEN if is_plain else Trust.LIKELY if says_what else Trust.GUESS)
+                trust = min(trust, self._despite(narrowing, says_what))
                 continue
             listed = self.scopes.mentioned_in(section)
             named = self.named(section.text + ":")
@@ -92,6 +89,12 @@ class Context:
                 return None
             trust = min(trust, Trust.LIKELY)
         return Subject([self.scopes.everything], trust, list(self.scopes.main_parts))
+
+    def _despite(self, words: tuple[str, ...], says_what: bool) -> Trust:
+        """Other words in the heading of a summary may date it, or name what it is of."""
+        if words and (not says_what or any(len(word) == 4 and word.isdigit() for word in words)):
+            return Trust.GUESS
+        return Trust.LIKELY if self.scopes.resembling(words) else Trust.PROVEN
 
     def _is_overview(self, section: Section) -> bool:
         """A heading such as "Summary" or "By priority" is about all that stands around it."""

@@ -35,14 +35,15 @@ class Cells:
             return None
         if not (subject := self._of_row(claim, columns, row)):
             return None
-        if not header.parses and not (is_pair and (claim.quantity.measure or subject.label.measure)):
+        if not header.parses and not (is_pair and claim.quantity.words.joined(subject.label).unit):
             return self._narrowed(subject, header)
         is_count = self._lexicon.words.means(claim.heading, "field.count")
         if not (header.names_a_figure or is_pair or is_count or claim.quantity.measure):
             return None
         label = inner.joined(header).joined(subject.label)
         implied = Label(
-            measure="stories" if is_count else "points" if header.is_estimate else None, is_progress=header.is_general
+            measure="stories" if is_count else "points" if header.is_estimate else None,
+            is_progress=self._lexicon.role(claim.heading) == "status",
         )
         subject = subject._replace(label=label.joined(implied)).at_most(
             Trust.PROVEN if whole.parses or is_pair else Trust.LIKELY

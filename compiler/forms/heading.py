@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from compiler.forms.candidate import Candidate, Form, reader
-from compiler.forms.story_body import read_body
+from compiler.forms.story_body import is_total, read_body
 from compiler.forms.values import Gathered
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import unescape
@@ -84,7 +84,7 @@ def _own_blocks(section: Section, lexicon: Lexicon) -> Iterator[Block]:
             yield part.opener
         for block in part.blocks:
             may_close = is_last and not part.children and block not in section.blocks[:1]
-            if may_close and (block.kind == "rule" or _is_total(block, lexicon)):
+            if may_close and (block.kind == "rule" or is_total(block, lexicon)):
                 return
             yield block
 
@@ -111,13 +111,3 @@ def _is_bold_label(block: Block) -> bool:
 
 def _names_a_field(block: Block, lexicon: Lexicon) -> bool:
     return any(field.role for field in read_labelled(block, lexicon))
-
-
-def _is_total(block: Block, lexicon: Lexicon) -> bool:
-    label, colon, value = block.text.partition(":")
-    return (
-        block.kind == "text"
-        and not block.level
-        and bool(colon and re.search(r"\d", value))
-        and lexicon.has_term(label[:60], "total")
-    )

@@ -192,3 +192,13 @@ class _Body:
 def _gives_way(held: Slot, role: str) -> bool:
     """A field outranks a tag in the headline, and an id field the headline's ordinal."""
     return held.text.isdigit() and held.kind == "text" if role == "id" else held.kind == "tag" and role != "depends_on"
+
+
+def is_total(block: Block, lexicon: Lexicon) -> bool:
+    label, colon, value = block.text.partition(":")
+    return (
+        block.kind == "text"
+        and not block.level
+        and bool(colon and re.search(r"\d", value))
+        and lexicon.has_term(label[:60], "total")
+    )

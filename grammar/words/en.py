@@ -83,6 +83,7 @@ WORDS = {
         "of": "of, out of",
         "range": "to, through, thru",
         "about": "about, approx, approximately, around, roughly, circa, at least, over, nearly",
+        "value": "value",
         "except": "excluding, except, without, excl, not counting, minus",
         "filler": """the, a, in, on, by, via, for, all, and, plus, across, are, is, we, have, has, there, this,
             with, so far, backlog, project, product, current, currently, estimated, number, scope, contains, includes,

@@ -59,6 +59,7 @@ WORDS = {
         "of": "de",
         "range": "al, hasta",
         "about": "aprox, aproximadamente, unos",
+        "value": "valor",
         "except": "sin, excepto, excluyendo",
         "filler": "el, los, las, del, en, y, por, para, con, proyecto, producto, pila del producto",
         "history": """capacidad, velocidad, presupuesto, objetivo, meta, inicial, historial, promedio, por sprint,

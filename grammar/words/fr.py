@@ -56,6 +56,7 @@ WORDS = {
         "of": "sur",
         "about": "environ",
         "range": "à, jusqu'à",
+        "value": "valeur",
         "except": "hors, sans, sauf",
         "filler": "le, la, les, de, du, des, et, par, pour, au, projet, produit, carnet de produit",
         "history": """capacité, vélocité, objectif, cible, initiale, historique, moyenne par, par sprint, chaque,

@@ -47,6 +47,7 @@ WORDS = {
         "remaining": "Rimanenti, rimanente, restanti",
         "of": "su",
         "range": "fino a",
+        "value": "valore",
         "except": "senza, escluso, esclusi, escluse",
         "filler": "il, di, dei, delle, della, progetto, prodotto",
         "history": "capacità, velocità, obiettivo, iniziale, storico, ogni",

@@ -48,6 +48,7 @@ WORDS = {
         "remaining": "남은, 잔여",
         "about": "약",
         "range": "부터",
+        "value": "값",
         "except": "제외",
         "filler": "별, 의, 프로젝트, 제품, 백로그",
         "history": "용량, 속도, 벨로시티, 목표, 초기, 평균, 이력",

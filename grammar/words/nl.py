@@ -42,6 +42,7 @@ WORDS = {
         "of": "van, van de",
         "range": "tot en met, t m, tot",
         "about": "ongeveer",
+        "value": "waarde",
         "except": "zonder, exclusief, behalve",
         "filler": "het, een, voor",
         "history": "capaciteit, doel, oorspronkelijk",

@@ -9,4 +9,4 @@ EPIC_INITIALS = "Ee"
 # What makes a total a subtotal.
 SUB = "sub"
 # What a count may call stories: an item is any of them, a task may be a part of one, and a feature a group.
-ITEM, TASK, FEATURE = "item", "task", "feat"
+ITEMS, TASK, FEATURE = ("item", "件", "项", "項", "个", "個", "개", "건"), "task", "feat"

@@ -78,6 +78,45 @@ def test_structure_decides_between_families(text):
     assert titles("# Plan\n\n" + text + NOISE) == WORK
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Story |  Who |\n|---|---|\n" + each("| {name} | Ann |\n"),
+        "| Task | Status |\n|---|---|\n" + each("| {name} | Open |\n"),
+        each("- {name} (3 pts)\n"),
+        each("- G-{n}: {name}\n"),
+        each("- Story {n}: {name}\n"),
+    ],
+    ids=["a column of stories", "statuses", "points", "a series", "called stories"],
+)
+def test_what_tracks_work_counts_under_any_name(text):
+    assert titles(text, "garden.md") == WORK
+    assert titles(text, "README.md") == []
+
+
+BOXES = "\n## Chores\n\n" + each("- [ ] Sweep path {n}\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("| # | Story |\n|---|---|\n" + each("| {n} | {name} |\n") + BOXES, id="numbered stories"),
+        pytest.param("| ID | Task | Status |\n|---|---|---|\n" + each("| G-{n} | {name} | Open |\n") + BOXES, id="ids"),
+        pytest.param(each("### G-{n}: {name}\n\n**Status:** Open\n\n- [ ] T-{n} Fetch it\n\n"), id="tickets"),
+        pytest.param(each("### {name}\n\n**Criteria:**\n\n- [ ] It is {n}\n- [ ] Or {n}\n\n"), id="criteria"),
+        pytest.param("- [ ] G-1 Dig\n- [ ] G-2 Sow\n\n### B-10: Water\n\n**Status:** Open\n", id="two sure ones"),
+        pytest.param("- [ ] G-1 Dig\n- [ ] G-2 Sow\n\n### G-3: Water\n", id="one series"),
+    ],
+)
+def test_what_is_sure_outranks_boxes_and_is_joined_by_its_like(text):
+    assert titles("# Plan\n\n" + text) == WORK
+
+
+@pytest.mark.parametrize("form", [form for form in PLAIN if "headings" in form])
+def test_plain_headings_outrank_a_longer_list(form):
+    assert titles(f"# Plan\n\n{PLAIN[form]}# Soil\n\n" + each("- Layer {n}\n", *"abcd")) == WORK
+
+
 STORIES = "| ID | Story | Points |\n|---|---|---|\n" + each("| US-{n} | {name} | 2 |\n")
 
 

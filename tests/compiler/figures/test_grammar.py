@@ -126,3 +126,16 @@ def test_the_sum_beside_a_list_of_ids_follows_its_stories():
     assert words_of(listed.format(23)) in text_of(
         rewritten(with_case(listed.format(21)), op("split", "US-4", into=parts))
     )
+
+
+@pytest.mark.parametrize(
+    "story", ["### US-{0}: Step {0}\n\n**Points:** {1}\n\n", "**Step {0} is slow.** It is.\n\n**Points:** {1}\n\n"]
+)
+def test_a_total_after_the_last_story_is_the_groups(story):
+    text = "# Plan\n\n## Epic 1: Shop\n\n" + story.format(1, 3) + story.format(2, 5) + "**Total: 8 points**\n"
+    assert "**Total: 10 points**" in text_of(rewritten(text, op("add_story", title="Pay", points=2)))
+
+
+def test_a_fraction_that_counts_the_steps_is_not_held_against_the_stories():
+    steps = "".join(f"## Task {n}: Part {n}\n\n- [x] Write\n- [{mark}] Test\n\n" for n, mark in ((1, "x"), (2, " ")))
+    assert lint(compiled(f"# Plan\n\nOverall: 3/4 complete (75%)\n\n{steps}")) == []
