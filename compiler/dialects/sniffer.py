@@ -111,11 +111,11 @@ def _is_strong_enough(family: Family, weakest: Strength) -> bool:
 
 
 def _is_of_others(family: Family, families: list[Family]) -> bool:
-    """Tasks that each name their story, or plain labels that every story repeats."""
+    """Tasks that each name their story, or labels that every story repeats."""
     are_parts = "parts" in family.features and any(
         {"ids", "called-stories"} <= each.features for each in families if each is not family
     )
-    return are_parts or ("repeats" in family.features and family.rule.strength is Strength.PLAIN)
+    return are_parts or ("repeats" in family.features and family.features.isdisjoint(("boxes", "rows")))
 
 
 def _may_lead(family: Family, families: list[Family]) -> bool:

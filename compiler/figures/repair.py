@@ -149,7 +149,9 @@ def _beside(figure: CheckedFigure, line: list[CheckedFigure]) -> CheckedFigure:
     quantity, counts = figure.claim.quantity, [each for each in line if each.reading.measure != "percent"]
     if figure.holds_as or (figure in counts and not (quantity.whole or quantity.is_whole)):
         return figure
-    if not all(each.holds_as or each.trust is Trust.PROVEN for each in counts):
-        return figure.at_most(Trust.LIKELY, "a number beside it is in doubt")
+    figure = figure.at_most(
+        min((each.trust for each in counts if not each.holds_as), default=Trust.PROVEN),
+        "a number beside it is in doubt",
+    )
     has_basis = any(not each.holds_as or each.claim.quantity.whole for each in counts)
     return figure if has_basis else figure.at_most(Trust.LIKELY, "it does not say what it is a share of")

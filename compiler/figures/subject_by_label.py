@@ -75,8 +75,7 @@ class Context:
             if self.scopes.is_group(section):
                 return self._within(section, claim).at_most(trust)
             if self._is_overview(section):
-                narrowing = self.label(section.headline.title).unknown if section.role != "title" else ()
-                trust = min(trust, self._despite(narrowing, says_what))
+                trust = trust if section.role == "title" else min(trust, self._trust_under(section, says_what))
                 continue
             listed = self.scopes.mentioned_in(section)
             named = self.named(section.text + ":")
@@ -90,11 +89,13 @@ class Context:
             trust = min(trust, Trust.LIKELY)
         return Subject([self.scopes.everything], trust, list(self.scopes.main_parts))
 
-    def _despite(self, words: tuple[str, ...], says_what: bool) -> Trust:
+    def _trust_under(self, overview: Section, says_what: bool) -> Trust:
         """Other words in the heading of a summary may date it, or name what it is of."""
+        title = overview.headline.title
+        words = self.label(without_asides(title)).unknown
         if words and (not says_what or any(len(word) == 4 and word.isdigit() for word in words)):
             return Trust.GUESS
-        return Trust.LIKELY if self.scopes.resembling(words) else Trust.PROVEN
+        return Trust.LIKELY if self.scopes.resembling(words) or self.label(title).unknown != words else Trust.PROVEN
 
     def _is_overview(self, section: Section) -> bool:
         """A heading such as "Summary" or "By priority" is about all that stands around it."""

@@ -4,6 +4,7 @@ An epic's own heading or row comes first, then an Epic column or field. In a fil
 groups that it does have serve: sprints, then other named headings, then priorities.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,6 +25,9 @@ from compiler.words.lexicon import Lexicon, without_asides
 from grammar.ids import ANY_ID, id_key, is_id
 from grammar.model import Span
 
+# As in "Bugs (3)". A group keeps its name when its count changes.
+_COUNT = re.compile(r"(?<=\S) ?\([\d/% ]+\)$")
+
 
 class _Found(Epics):
     """The epics so far, each with only its name, and the sections that it has."""
@@ -36,7 +40,7 @@ class _Found(Epics):
 
     def add(self, headline: Headline, span: Span, kind: Literal["epic", "group"]) -> ResolvedEpic:
         title = plain(headline.title) if kind == "group" or not headline.id else headline.title
-        name = headline.id or title
+        name = headline.id or _COUNT.sub("", title)
         epic = self.with_id(name)
         if epic and kind == "group" and _is_another(epic, name, title, span):
             name, epic = title, self.with_id(title)

@@ -73,3 +73,11 @@ def test_any_title_can_be_added_and_given_criteria(form, title):
             text, op("add_criterion", title, text="It grows"), op("add_criterion", TITLES[0], text="It is dug")
         )
     assert [story.title for story in compiled(text).model.stories] == [*TITLES, title]
+
+
+def test_a_group_keeps_its_name_when_its_count_changes():
+    rewrite = rewritten("## Garden (2)\n\n- [ ] Dig\n- [ ] Sow\n\n## Shed (1)\n\n- [ ] Paint\n", op("remove", "Sow"))
+    assert [(epic.id, epic.title) for epic in rewrite.after.model.epics] == [
+        ("Garden", "Garden (1)"),
+        ("Shed", "Shed (1)"),
+    ]

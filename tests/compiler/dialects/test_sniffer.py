@@ -63,6 +63,7 @@ STEPS = "- [ ] Fetch tool {n}\n- [ ] Put back tool {n}\n"
         pytest.param(each("### {name}\n\n**Points:** 2\n\n" + STEPS + "\n"), id="points over steps"),
         pytest.param(each("### {name}\n\nAs a cook, I want it.\n\n" + STEPS + "\n"), id="sentences over steps"),
         pytest.param(each("### {name}\n\n**Acceptance criteria:**\n\n" + STEPS + "\n"), id="criteria"),
+        pytest.param(each("### As a cook, I want to\n\n1. {name}\n\n"), id="a repeated heading groups"),
         pytest.param(each("### M{n}: Bed {n}\n\n- [ ] {name}\n\n"), id="short ids group boxes"),
         pytest.param(each("### Bed {n} (3 pts)\n\n- [ ] {name}\n\n"), id="a sum groups boxes"),
         pytest.param(each("### Bed {n}\n\n**Status:** Open\n\n- [ ] {name}\n\n"), id="a status groups boxes"),
