@@ -63,7 +63,6 @@ STEPS = "- [ ] Fetch tool {n}\n- [ ] Put back tool {n}\n"
         pytest.param(each("### {name}\n\n**Points:** 2\n\n" + STEPS + "\n"), id="points over steps"),
         pytest.param(each("### {name}\n\nAs a cook, I want it.\n\n" + STEPS + "\n"), id="sentences over steps"),
         pytest.param(each("### {name}\n\n**Acceptance criteria:**\n\n" + STEPS + "\n"), id="criteria"),
-        pytest.param(each("### As a cook, I want to\n\n1. {name}\n\n"), id="a repeated heading groups"),
         pytest.param(each("### M{n}: Bed {n}\n\n- [ ] {name}\n\n"), id="short ids group boxes"),
         pytest.param(each("### Bed {n} (3 pts)\n\n- [ ] {name}\n\n"), id="a sum groups boxes"),
         pytest.param(each("### Bed {n}\n\n**Status:** Open\n\n- [ ] {name}\n\n"), id="a status groups boxes"),
@@ -140,6 +139,10 @@ def test_a_few_with_values_do_not_hide_a_long_list():
     assert titles("# Plan\n\n" + plain.replace("Spring\n", "Spring\n\n**Status:** Open\n")) == [*WORK, "Weed"]
     assert titles("# Plan\n\n## Autumn\n\n- [ ] Rake\n\n" + plain) == ["Rake", *WORK, "Weed"]
     assert titles("# Plan\n\n" + each("- [x] {name}\n") + "- Weed\n") == [*WORK, "Weed"]
+
+
+def test_a_heading_that_repeats_is_no_story():
+    assert titles("# Plan\n\n" + each("### As a cook, I want to\n\n1. {name}\n\n")) == WORK
 
 
 def test_an_index_of_epics_without_stories_is_the_work():
