@@ -153,7 +153,7 @@ def _is_a_peer(family: Family, taken: list[Family]) -> bool:
     return (
         leader.rule.strength < Strength.TRACKED
         and family.shape[0] == leader.shape[0]
-        and (family.rule is leader.rule or "items" in family.features)
+        and (family.rule is leader.rule or "items" in family.features or "labels" in family.features & leader.features)
     )
 
 

@@ -107,6 +107,8 @@ def _clause(text: str, span: Span, labels: Labels) -> Clause | None:
             head, quantities = text[: found[0].span.start - span.start], found
         elif found and _can_follow(before := labels.read(text[start : found[0].span.start - span.start]), found[0]):
             quantities += [replace(each, words=each.words.joined(before)) for each in found]
+        elif found and text[start - 1] == "," and not quantities[-1].words.names_a_figure:
+            return None  # "1.1, 1.2" and "3, 4" are lists.
         elif quantities and segment[0].strip(" -–>"):
             remarks.append(text[start:end])
     return Clause(head, quantities, remarks) if quantities and not _is_a_change(text, quantities) else None

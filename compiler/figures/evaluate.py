@@ -70,7 +70,7 @@ class Evaluator:
     def _measures(self, claim: Claim, label: Label) -> list[Measure]:
         quantity, words = claim.quantity, claim.quantity.words.joined(label)
         if words.measure:
-            return [words.measure]
+            return [words.measure] if words.measure == "points" or isinstance(quantity.stated, int) else []
         says_what = words.is_total or words.names_a_part or words.is_remaining
         is_fraction = (quantity.whole or quantity.is_whole) and (words.is_general or claim.is_title or claim.columns)
         line = claim.section.source.spaced[quantity.span.line - 1]

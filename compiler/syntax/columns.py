@@ -16,6 +16,7 @@ _PLAIN_ROLES = roles_of(Kind.STATUS, Kind.TEXT, Kind.REFERENCES, Kind.EPIC, Kind
 _SAMPLE = 10
 _BEFORE_ID = ("id", "epic", "status", "tick", "priority", None)
 _TITLE_ROLES = ("title", "story", "description")
+_DOTTED_ID = re.compile(r"\d+\.\d+ ")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -74,6 +75,8 @@ def _partial_role(name: str, lexicon: Lexicon) -> str | None:
     found = lexicon.words.found_in(name)
     if "term.time" in found and "term.points" not in found:
         return None
+    if "story" in map(lexicon.role, name.split("/")):  # As in "Stories / Changes / Risks".
+        return "story"
     phrases = [phrase.name("field") for phrase in lexicon.words.split(name)]
     roles = [role for role in phrases[:1] + phrases[-1:] if role]
     preferred = ("points", "status", "priority", "criteria", "depends_on", "aside", "description", "story", "title")
@@ -93,7 +96,8 @@ def _holds_ids(columns: Columns, column: int, lexicon: Lexicon) -> bool:
     if column and (roles[column - 1] not in _BEFORE_ID or columns.mostly(column, str.isdigit)):
         return False
     has_title_after = any(role in _TITLE_ROLES or (role is None and "id" not in roles) for role in roles[column + 1 :])
-    return has_title_after and columns.mostly(column, _holds_id)
+    is_rank = columns.mostly(column, str.isdigit) and columns.mostly(column + 1, _DOTTED_ID.match)
+    return has_title_after and not is_rank and columns.mostly(column, _holds_id)
 
 
 def _find_id(columns: Columns, lexicon: Lexicon) -> None:

@@ -50,10 +50,10 @@ def _by_words(title: str, lexicon: Lexicon) -> Meaning:
     telling = [phrase for phrase in phrases if not _NEUTRAL.intersection(phrase.meanings)]
     levels = [phrase.name("priority") for phrase in telling]
     statuses = [lexicon.named_status(phrase.text) for phrase in telling]
-    if is_aside(title, lexicon):
-        return Meaning("aside")
     if levels and levels[0] and len(telling[0].text) > 1 and (all(levels) or _names_priority(_lead(title), lexicon)):
         return Meaning("priority", priority=_priority_words(title, telling[0].text))
+    if is_aside(title, lexicon):
+        return Meaning("aside")
     if statuses and all(statuses):
         return Meaning("status", statuses[0])
     if not telling:

@@ -66,3 +66,18 @@ def test_cells_tell_a_column_of_statuses(header, done, open_):
 def test_a_table_with_ids_of_epics_is_the_summary():
     text = f"| ID | Title | Points |\n|-|-|-|\n| E1 | Beds | 5 |\n\n## E1: Beds\n\n{TABLE}"
     assert len(compiled(text).model.summary) == 1
+
+
+def test_a_priority_leads_a_heading_whatever_it_ends_in():
+    assert stories("## P0: Launch blockers\n\n- [ ] Dig\n\n## P1\n\n- [ ] Sow\n", "title") == [("Dig",), ("Sow",)]
+
+
+def test_a_column_may_hold_stories_among_other_things():
+    text = "| Code | Stories / Risks | Points |\n|-|-|-|\n| G-1 | Dig | 3 |\n| G-2 | Sow | 2 |\n"
+    assert stories(text, "title") == [("Dig",), ("Sow",)]
+
+
+def test_a_rank_beside_an_id_is_no_second_id():
+    order = "| Order | Story |\n|-|-|\n| 1 | 0.2 Sow |\n| 2 | 0.1 Dig |\n"
+    text = f"### Story 0.1: Dig\n\n**Points:** 3\n\n### Story 0.2: Sow\n\n**Points:** 2\n\n## Order\n\n{order}"
+    assert stories(text, "id") == [("0.1",), ("0.2",)]

@@ -112,6 +112,8 @@ def test_what_is_done_depends_on_how_sure_the_scope_is(case, kept, notice, repor
         "- Finished the importer (12 new tests, 30 total)",
         "^Small (1-3 points): 9 stories",
         "^| Epic | Planned | Delivered |\\n|---|---|---|\\n| Epic 1 | 30 | 25 |",
+        "^| Epic | Stories |\\n|---|---|\\n| Epic 1 | 1.1, 1.2, 1.3 |\\n| Epic 2 | 2.1 |",
+        "^| Epic | Stories |\\n|---|---|\\n| Epic 1 | 1, 2, 3 |\\n| Epic 2 | 6, 7 |",
         "Estimate: 10 points (+ 11 points optional)",
         "Total: 18 → 25 points",
     ],
