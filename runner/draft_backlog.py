@@ -77,7 +77,7 @@ class Drafter:
             process = launch(call, "backlogc draft")
         answer = collect(call)
         if answer.excuse:
-            raise UnansweredError(str(answer.excuse), hint="then run the command again")
+            raise UnansweredError(str(answer.excuse), hint=f"{answer.excuse.remedy}; then run the command again")
         if problem := problem_of(call, answer, process):
             raise BadReportError(problem)
         return answer

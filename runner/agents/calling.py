@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from runner.agents import agent_of
+from runner.agents.lingering import Lingering
 from runner.agents.prices import priced
 from runner.agents.protocol import Answer, Call
 from runner.system.git import plain_environment
@@ -36,7 +37,7 @@ def launch(call: Call, committer: str, variables: Mapping[str, str] | None = Non
     for path, text in start.files.items():
         make_folder(path.parent)
         disk.save({path: text.encode(errors="surrogateescape")})
-    return run_process(
+    ended = run_process(
         noting_its_pid(start.command, call.pid_file),
         call.worktree,
         start.env,
@@ -44,7 +45,10 @@ def launch(call: Call, committer: str, variables: Mapping[str, str] | None = Non
         output=call.output,
         errors=call.errors,
         stdin=call.prompt if start.prompt_on_stdin else None,
+        is_lingering=Lingering(call).is_seen,
     )
+    disk.save({call.status_file: str(ended.status).encode()})
+    return ended
 
 
 def collect(call: Call) -> Answer:

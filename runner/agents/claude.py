@@ -11,6 +11,7 @@ from grammar.execution.traces import Kind, Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.claude_rules import bash_rules
 from runner.agents.protocol import Answer, Call, Failure, Invocation
+from runner.agents.provider_errors import ProviderError
 from runner.agents.streams import JsonObject, events_in, json_object, last_of, last_words, of_type, part, parts, total
 
 _READERS = ("Read", "Grep", "Glob")
@@ -41,6 +42,7 @@ class ClaudeAgent:
     keeps_trace = True
     loads_skills = True
     needs_prices = False
+    seconds_to_exit = 5.0
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         """A skill or a command of the user or the project; `plugin:name` is one of an installed plugin."""
@@ -88,7 +90,7 @@ class ClaudeAgent:
         return Answer(
             report=report,
             usage=_usage(events, result),
-            failure=None if report else _error(events, result) or failures.denial(trace),
+            failure=None if report else _error(call, events) or failures.denial(trace),
             last_words=last_words(said, call.errors),
             trace=trace,
         )
@@ -142,15 +144,25 @@ def _usage(events: list[JsonObject], result: JsonObject) -> Usage:
     )
 
 
-def _error(events: list[JsonObject], result: JsonObject) -> Failure | None:
-    if not result.get("is_error"):
-        return None
-    match last_of(events, "assistant").get("error"):
-        case "rate_limit" | "billing_error":
-            return failures.out_of_quota("claude", _renewal(events))
-        case "authentication_failed":
-            return failures.logged_out("claude", "claude auth login")
-    return failures.stopped("claude", result.get("result") or result.get("errors") or result.get("subtype"))
+def _error(call: Call, events: list[JsonObject]) -> Failure | None:
+    if not events:
+        return failures.not_started("claude", call)
+    result, code = last_of(events, "result"), last_of(events, "assistant").get("error")
+    status = given if isinstance(given := result.get("api_error_status"), int) else None
+    if result.get("is_error") and (code or status):
+        error = ProviderError(str(result.get("result")), str(code), status, _renewal(events))
+        return error.failure("claude", "claude auth login")
+    if retry := _unanswered_retry(events):
+        return failures.outage("claude", f"it was still trying again after {retry.get('error')}")
+    if result.get("is_error"):
+        return failures.stopped("claude", result.get("result") or result.get("errors") or result.get("subtype"))
+    return None
+
+
+def _unanswered_retry(events: list[JsonObject]) -> JsonObject | None:
+    """Its own retries can outlast a deadline."""
+    turns = [event for event in events if event.get("type") == "assistant" or event.get("subtype") == "api_retry"]
+    return turns[-1] if turns and turns[-1].get("type") == "system" else None
 
 
 def _renewal(events: list[JsonObject]) -> datetime | None:

@@ -18,12 +18,11 @@ from grammar.execution.reports import Usage
 from grammar.execution.traces import Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.protocol import Answer, Call, Failure, Invocation
+from runner.agents.provider_errors import ProviderError
 from runner.agents.streams import JsonObject, events_in, json_object, last_of, last_words, of_type, part, parts, total
 from runner.agents.strict_schema import strict
 
-# Codex's error events hold only a message, so these are its own wordings.
-_QUOTA = re.compile(r"hit your usage limit|^Quota exceeded|out of credits|status:? 429\b")
-_LOGIN = re.compile(r"status:? 401\b|access token could not be refreshed|^Missing environment variable")
+_STATUS = re.compile(r"\bstatus:? (\d{3})\b")
 _RENEWAL = re.compile(r"try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)", re.IGNORECASE)
 
 
@@ -33,6 +32,7 @@ class CodexAgent:
     keeps_trace = True
     loads_skills = False
     needs_prices = True
+    seconds_to_exit = 5.0
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         roots = (project / ".agents", project / ".codex", Path.home() / ".agents", _home())
@@ -65,7 +65,7 @@ class CodexAgent:
         return Answer(
             report=said.encode() if is_report else None,
             usage=_usage(ending, session),
-            failure=None if is_report else _error(ending, call.output) or failures.denial(trace),
+            failure=None if is_report else _error(call, events, session) or failures.denial(trace),
             last_words=last_words(said, call.errors),
             trace=trace,
         )
@@ -133,15 +133,20 @@ def _usage(ending: JsonObject, session: list[JsonObject]) -> Usage:
     )
 
 
-def _error(ending: JsonObject, output: Path) -> Failure | None:
-    if ending.get("type") != "turn.failed":
+def _error(call: Call, events: list[JsonObject], session: list[JsonObject]) -> Failure | None:
+    if not events:
+        return failures.not_started("codex", call)
+    # Without a network it tries again for ever, so its stream then ends in an error, and its turn never does.
+    last = last_of(events, "turn.completed", "turn.failed", "error", "item.started", "item.completed")
+    if last.get("type") == "error" and (message := str(last.get("message"))).startswith("Reconnecting"):
+        return failures.outage("codex", message)
+    if not (failed := last_of(events, "turn.failed")):
         return None
-    message = str(part(ending, "error").get("message"))
-    if _QUOTA.search(message):
-        return failures.out_of_quota("codex", _renewal(message, datetime.fromtimestamp(output.stat().st_mtime)))
-    if _LOGIN.search(message):
-        return failures.logged_out("codex", "codex login")
-    return failures.stopped("codex", message)
+    message = str(part(failed, "error").get("message"))
+    code = part(last_of(session, "task_complete"), "error").get("codex_error_info")
+    status = int(found[1]) if (found := _STATUS.search(message)) else None
+    renewal = _renewal(message, datetime.fromtimestamp(call.output.stat().st_mtime))
+    return ProviderError(message, str(code), status, renewal).failure("codex", "codex login")
 
 
 def _renewal(message: str, said_at: datetime) -> datetime | None:

@@ -1,12 +1,17 @@
 """Agents that hand in their report as a file: any program, or a person."""
 
+import os
 from pathlib import Path
 
 from grammar import limits
 from grammar.execution.reports import Usage
+from runner.agents import failures
 from runner.agents.protocol import Answer, Call, Failure, Invocation
-from runner.agents.streams import LAST_WORDS, JsonObject, json_object, part
+from runner.agents.streams import LAST_WORDS, JsonObject, json_object, last_words, part
 from runner.system.processes import tail
+
+# The shell's statuses for a program that cannot be run, and for one that is not found.
+_NOT_STARTED = (126, 127)
 
 
 class CommandAgent:
@@ -15,6 +20,7 @@ class CommandAgent:
     keeps_trace = False
     loads_skills = False
     needs_prices = False
+    seconds_to_exit = 30.0  # A file, unlike the end of a stream, may be written before the work is over.
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         return [root / ".agents" / "skills" / name / "SKILL.md" for root in (project, Path.home())]
@@ -29,12 +35,11 @@ class CommandAgent:
         """Beside its report, the file may hold `usage`, or `quota_until` in place of a report."""
         report = _report_in(call.report)
         extras = json_object(report or b"")
-        until = extras.get("quota_until")
         streams = [tail(path, LAST_WORDS).strip() for path in (call.output, call.errors) if path.exists()]
         return Answer(
             report=report,
             usage=_usage(extras),
-            failure=Failure("quota", "the agent's quota is used up", str(until)) if until else None,
+            failure=_failure(call, extras),
             last_words="\n".join(streams).strip(),
         )
 
@@ -52,6 +57,17 @@ def _report_in(path: Path) -> bytes | None:
         return None
     with path.open("rb") as file:
         return file.read(limits.REPORT_BYTES + 1)
+
+
+def _failure(call: Call, extras: JsonObject) -> Failure | None:
+    if until := extras.get("quota_until"):
+        return Failure("quota", "the agent's quota is used up", str(until), remedy="wait until it is renewed")
+    status = None if extras else call.exit_status()
+    if status in _NOT_STARTED:
+        return failures.not_started("the agent", call)
+    if status == os.EX_TEMPFAIL:
+        return failures.outage("the agent", last_words(None, call.errors) or f"it exited with status {status}")
+    return None
 
 
 def _usage(extras: JsonObject) -> Usage:

@@ -3,21 +3,44 @@
 from datetime import UTC, datetime
 
 from grammar.execution.traces import Trace
+from grammar.settings import FILE_NAME
 from runner.agents.protocol import Answer, Call, Failure
+from runner.agents.streams import last_words
 from runner.system.processes import TOO_MUCH_OUTPUT, Exit
 
 
 def out_of_quota(program: str, until: datetime | None = None) -> Failure:
     moment = until.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if until else None
-    return Failure("quota", f"the quota of {program} is used up", moment)
+    return Failure("quota", f"the quota of {program} is used up", moment, remedy="wait until it is renewed")
 
 
-def logged_out(program: str, remedy: str) -> Failure:
-    return Failure("login", f"{program} is not logged in, or its login has expired; renew it with `{remedy}`")
+def logged_out(program: str, login: str, cause: str) -> Failure:
+    message = f"{program} is not logged in, or its login has expired: {_brief(cause)}"
+    return Failure("login", message, remedy=f"renew it with `{login}`")
+
+
+def unpaid(program: str, cause: str) -> Failure:
+    message = f"the account of {program} does not pay for more: {_brief(cause)}"
+    return Failure("billing", message, remedy="add credit, raise the spending limit, or use another account")
+
+
+def unknown_model(program: str, cause: str) -> Failure:
+    message = f"the provider of {program} does not offer the model: {_brief(cause)}"
+    return Failure("model", message, remedy=f"name another `model` in {FILE_NAME} or in the settings of {program}")
+
+
+def outage(program: str, cause: str) -> Failure:
+    message = f"{program} cannot reach its model for now: {_brief(cause)}"
+    return Failure("outage", message, remedy="check your network and the provider's status, or wait")
+
+
+def not_started(program: str, call: Call) -> Failure:
+    message = f"{program} could not start: {_brief(last_words(None, call.errors)) or 'it wrote nothing'}"
+    return Failure("environment", message, remedy="install or repair it, and check it with `backlogc doctor`")
 
 
 def stopped(program: str, cause: object) -> Failure:
-    return Failure("error", f"{program} stopped with an error: {' '.join(str(cause).split())[:400]}")
+    return Failure("error", f"{program} stopped with an error: {_brief(cause)}")
 
 
 def denial(trace: Trace | None) -> Failure | None:
@@ -29,10 +52,15 @@ def denial(trace: Trace | None) -> Failure | None:
 
 def problem_of(call: Call, answer: Answer, process: Exit | None) -> str | None:
     """Why the call failed, if it did. A program that was cut off calls that an error, so the cut comes first."""
-    if process and process.cut_off == "deadline":
-        return f"it timed out after {call.settings.deadline:g} s; `deadline` under `agent` sets that"
-    if process and process.cut_off:
+    cut_off = process.cut_off if process else None
+    if cut_off == "output":
         return f"it {TOO_MUCH_OUTPUT}"
+    if cut_off and not answer.has_report:
+        return f"it timed out after {call.settings.deadline:g} s; `deadline` under `agent` sets that"
     if answer.failure:
         return answer.failure.message
-    return f"it exited with status {process.status}" if process and process.status else None
+    return f"it exited with status {process.status}" if process and process.status and not cut_off else None
+
+
+def _brief(cause: object) -> str:
+    return " ".join(str(cause).split())[:400]

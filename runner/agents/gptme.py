@@ -2,16 +2,19 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Kind, Step, Trace
 from runner.agents import failures
 from runner.agents.protocol import Answer, Call, Failure, Invocation
+from runner.agents.provider_errors import ProviderError
 from runner.agents.streams import JsonObject, events_in, last_of, last_words, of_type, part, total
 
 _TOOL_FILE = Path(__file__).with_name("gptme_tool.py")
 _CONVERSATION = "gptme"
+_STATUS = re.compile(r"(?:Error code:|error '|HTTP) ?(\d{3})\b")
 _KINDS: dict[str, Kind] = {"shell": "command", "save": "edit", "append": "edit", "patch": "edit", "read": "read"}
 
 
@@ -21,6 +24,7 @@ class GptmeAgent:
     keeps_trace = True
     loads_skills = False
     needs_prices = False
+    seconds_to_exit = 5.0
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
@@ -58,7 +62,7 @@ class GptmeAgent:
         return Answer(
             report=json.dumps(handed_in.get("report")).encode() if handed_in else None,
             usage=_usage([part(reply, "metadata") for reply in replies]),
-            failure=None if handed_in else _error(call) or failures.denial(trace),
+            failure=None if handed_in else _error(call, events) or failures.denial(trace),
             last_words=last_words(replies[-1].get("content") if replies else None, call.errors),
             trace=trace,
         )
@@ -89,15 +93,15 @@ def _usage(replies: list[JsonObject]) -> Usage:
     )
 
 
-def _error(call: Call) -> Failure | None:
+def _error(call: Call, events: list[JsonObject]) -> Failure | None:
     """A fatal error is the last entry of the conversation's log, and is not in the stream."""
     log = list(events_in(call.folder / _CONVERSATION / "conversation.jsonl"))
     last = log[-1] if log else {}
-    match part(last, "metadata").get("error_class"):
-        case None:
-            return None
-        case "rate_limit":
-            return failures.out_of_quota("gptme")
-        case "auth_error":
-            return failures.logged_out("gptme", "gptme /setup")
-    return failures.stopped("gptme", str(last.get("content")).partition("\n")[2])
+    failure = None
+    if code := part(last, "metadata").get("error_class"):
+        message = str(last.get("content")).partition("\n")[2]
+        status = int(found[1]) if (found := _STATUS.search(message)) else None
+        failure = ProviderError(message, str(code), status).failure("gptme", "gptme /setup")
+    if events or (failure and not failure.is_agents_own):
+        return failure
+    return failures.not_started("gptme", call)

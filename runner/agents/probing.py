@@ -58,7 +58,7 @@ def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[st
         changed = changed_paths(copy.git, before, snapshot(copy.git).tree)
     answer = collect(call)
     if answer.excuse:
-        raise BacklogError(str(answer.excuse), hint="then probe again")
+        raise BacklogError(str(answer.excuse), hint=f"{answer.excuse.remedy}; then probe again")
     problem = problem_of(call, answer, ended)
     reasons = (*filter(None, [problem]), *breaches(probe.procedure, answer.trace, changed))
     result = ProbeResult(

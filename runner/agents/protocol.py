@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Trace
+from runner.agents.streams import json_object
 
 
 def _in_folder(name: str) -> cached_property[Path]:
@@ -31,9 +32,17 @@ class Call:
     brief = _in_folder("brief.json")
     report = _in_folder("report.json")
     pid_file = _in_folder("pid")
+    status_file = _in_folder("status")
     output = _in_folder("stdout")
     errors = _in_folder("stderr")
     trace = _in_folder("trace.json")
+
+    def exit_status(self) -> int | None:
+        """Unknown while the process runs, and if backlogc was killed before its end."""
+        try:
+            return int(self.status_file.read_text())
+        except (OSError, ValueError):
+            return None
 
 
 @dataclass(frozen=True)
@@ -48,11 +57,24 @@ class Invocation:
 
 @dataclass(frozen=True)
 class Failure:
-    """Taken from the program's own error events. `until` is when a quota is renewed, in ISO 8601."""
+    """Taken from the program's own error events. `until` is when a quota is renewed, in ISO 8601.
 
-    kind: Literal["quota", "login", "permission", "error"]
+    `remedy` tells a person what to do about a failure that is not the agent's own.
+    """
+
+    kind: Literal["outage", "quota", "login", "billing", "model", "environment", "permission", "error"]
     message: str
     until: str | None = None
+    remedy: str = ""
+
+    @property
+    def is_agents_own(self) -> bool:
+        return self.kind in ("permission", "error")
+
+    @property
+    def is_passing(self) -> bool:
+        """Whether the same call may well succeed in a few seconds."""
+        return self.kind == "outage"
 
     def __str__(self) -> str:
         return f"{self.message} until {self.until}" if self.until else self.message
@@ -71,19 +93,26 @@ class Answer:
     @property
     def excuse(self) -> Failure | None:
         """Why the agent could not work at all, which says nothing about its work."""
-        return self.failure if self.failure and self.failure.kind in ("quota", "login") else None
+        return self.failure if self.failure and not self.failure.is_agents_own else None
+
+    @property
+    def has_report(self) -> bool:
+        """A whole one, and not a file that is still being written."""
+        return bool(json_object(self.report or b""))
 
 
 class Agent(Protocol):
     """`install` is the command that installs the program. With `loads_skills`, it can load a skill by its name.
 
     With `needs_prices`, it never reports money, so that only `prices` can tell what it has spent.
+    Once it has reported, it is ended after a silence of `seconds_to_exit`.
     """
 
     install: str
     keeps_trace: bool
     loads_skills: bool
     needs_prices: bool
+    seconds_to_exit: float
 
     @property
     def program(self) -> str | None:

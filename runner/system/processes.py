@@ -14,7 +14,7 @@ from typing import Literal
 from grammar import limits
 from runner.system.process_trees import adopt_orphans, end_tree, own_children
 
-CutOff = Literal["deadline", "output"]
+CutOff = Literal["deadline", "output", "lingering"]
 TOO_MUCH_OUTPUT = f"was ended after {limits.COMMAND_OUTPUT_BYTES // limits.MEGABYTE} MB of output"
 _SECONDS_BETWEEN_LOOKS = 0.1
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -40,6 +40,7 @@ def run_process(
     output: Path,
     errors: Path | None = None,
     stdin: Path | None = None,
+    is_lingering: Callable[[], bool] = lambda: False,
 ) -> Exit:
     """Streams go to files, not pipes, so that nothing blocks and nothing is lost if backlogc is killed."""
     adopt_orphans()
@@ -53,7 +54,7 @@ def run_process(
             command, cwd=folder, env=env, stdin=source, stdout=out, stderr=err, start_new_session=True
         )
         try:
-            cut_off = _wait(process, began + deadline, {output, errors or output})
+            cut_off = _wait(process, began + deadline, {output, errors or output}, is_lingering)
             # A program that has to be ended has not succeeded, whatever status it gives then.
             status = -signal.SIGKILL if process.returncode is None else process.returncode
         finally:
@@ -69,7 +70,7 @@ def tail(path: Path, size: int = limits.KEPT_OUTPUT_BYTES) -> str:
     return f"[{skipped:,} earlier bytes left out]\n{text}" if skipped else text
 
 
-def _wait(process: subprocess.Popen[bytes], until: float, logs: set[Path]) -> CutOff | None:
+def _wait(process: subprocess.Popen[bytes], until: float, logs: set[Path], is_lingering: Callable[[], bool]) -> CutOff | None:
     # With a timeout, `wait` sleeps between polls. A thread learns of the end at once.
     waiter = threading.Thread(target=process.wait, daemon=True)
     waiter.start()
@@ -82,6 +83,8 @@ def _wait(process: subprocess.Popen[bytes], until: float, logs: set[Path]) -> Cu
             return None
         if time.monotonic() > until:
             return "deadline"
+        if is_lingering():
+            return "lingering"
 
 
 def _interrupt(number: int, frame: object) -> None:

@@ -122,7 +122,7 @@ def _conclude(sprint: Sprint, dispatch: Dispatch, ended: events.Ended, call: Cal
     answer = agent_of(call.settings).answer(call)
     if (excuse := answer.excuse) and ended.lifecycle == "failed" and not ended.stray_commits:
         sprint.record(events.Excused(dispatch=dispatch.id, reason=excuse.message, until=excuse.until))
-        remedy = "log in" if excuse.kind == "login" else "wait, or add --wait"
+        remedy = "wait, or add --wait" if excuse.kind == "quota" else excuse.remedy
         raise PausedError(str(excuse), f"{remedy}; then: backlogc run {sprint.name}", excuse.until)
     sprint.record(judge(sprint, dispatch, ended, answer))
 
