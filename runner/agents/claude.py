@@ -1,15 +1,16 @@
 """Claude Code, as `claude -p`."""
 
 import json
-import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Kind, Outcome, Step, Trace
 from runner.agents import failures
-from runner.agents.claude_rules import bash_rules
+from runner.agents.claude_grants import grants, hooks
+from runner.agents.claude_rules import bash_rules, home, restrictions
 from runner.agents.protocol import Answer, Call, Failure, Invocation
 from runner.agents.provider_errors import ProviderError
 from runner.agents.streams import JsonObject, events_in, json_object, last_of, last_words, of_type, part, parts, total
@@ -46,13 +47,16 @@ class ClaudeAgent:
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
         """A skill or a command of the user or the project; `plugin:name` is one of an installed plugin."""
-        home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
         plugin, _, name = name.rpartition(":")
-        roots = _plugin_folders(home, plugin) if plugin else [home, project / ".claude"]
+        roots = _plugin_folders(plugin) if plugin else [home(), project / ".claude"]
         return [root / file for root in roots for file in (f"skills/{name}/SKILL.md", f"commands/{name}.md")]
 
     def how_to_report(self, call: Call) -> str:
         return "Hand it in with the StructuredOutput tool"
+
+    def refusal(self, settings: AgentSettings, command: str, project: Path) -> str | None:
+        rule = next((rule for rule in restrictions(project) if rule.covers(command)), None)
+        return f"the rule `Bash({rule.pattern})` of claude refuses it; change that in {rule.file}" if rule else None
 
     def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
         settings = call.settings
@@ -69,16 +73,18 @@ class ClaudeAgent:
         # A skill's own files, and a diff too long for the prompt, lie outside the worktree.
         skills = [file for name in settings.skills for file in self.skill_files(name, call.worktree) if file.is_file()]
         readable = [f"Read(/{folder}/**)" for folder in (call.folder, *(file.parent for file in skills))]
+        grants_file = call.folder / "grants.json"
         command = [
             *(settings.command or [self.program]),
             *("--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"),
             *("--permission-mode", "acceptEdits" if call.may_write else "dontAsk", "--permission-prompts", "none"),
             *("--tools", ",".join(tools), "--strict-mcp-config"),
-            *("--settings", json.dumps({"permissions": {"allow": [*rules, *readable]}})),
+            *("--settings", json.dumps({"permissions": {"allow": [*rules, *readable]}, "hooks": hooks(grants_file)})),
             *("--json-schema", json.dumps(call.schema)),
             *(("--model", settings.model) if settings.model else ()),
         ]
-        return Invocation(command, {name: value for name, value in env.items() if not name.startswith(_OF_A_SESSION)})
+        own_env = {name: value for name, value in env.items() if not name.startswith(_OF_A_SESSION)}
+        return Invocation(command, own_env, {grants_file: grants(call)})
 
     def answer(self, call: Call) -> Answer:
         events = list(events_in(call.output))
@@ -96,8 +102,8 @@ class ClaudeAgent:
         )
 
 
-def _plugin_folders(home: Path, plugin: str) -> list[Path]:
-    index = home / "plugins" / "installed_plugins.json"
+def _plugin_folders(plugin: str) -> list[Path]:
+    index = home() / "plugins" / "installed_plugins.json"
     installed = part(json_object(index.read_bytes()), "plugins") if index.is_file() else {}
     copies = [copy for name, each in installed.items() if name.partition("@")[0] == plugin for copy in parts(each)]
     return [Path(str(copy["installPath"])) for copy in copies if "installPath" in copy]

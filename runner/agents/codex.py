@@ -5,18 +5,19 @@ session file that it keeps, so it is not run with `--ephemeral`.
 """
 
 import json
-import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 from glob import escape
 from pathlib import Path
 
+from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Outcome, Step, Trace
 from runner.agents import failures
+from runner.agents.codex_sandbox import home, refusal, sandbox_options
 from runner.agents.protocol import Answer, Call, Failure, Invocation
 from runner.agents.provider_errors import ProviderError
 from runner.agents.streams import JsonObject, events_in, json_object, last_of, last_words, of_type, part, parts, total
@@ -35,18 +36,22 @@ class CodexAgent:
     seconds_to_exit = 5.0
 
     def skill_files(self, name: str, project: Path) -> list[Path]:
-        roots = (project / ".agents", project / ".codex", Path.home() / ".agents", _home())
+        roots = (project / ".agents", project / ".codex", Path.home() / ".agents", home())
         return [root / "skills" / name / "SKILL.md" for root in roots]
 
     def how_to_report(self, call: Call) -> str:
         return "Give it as your final message, with null for each key that you would leave out"
+
+    def refusal(self, settings: AgentSettings, command: str, project: Path) -> str | None:
+        return refusal(settings.command or [self.program], command, project)
 
     def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
         schema = call.folder / "schema.json"
         command = [
             *(call.settings.command or [self.program]),
             *("exec", "--json", "--skip-git-repo-check", "--output-schema", str(schema)),
-            *("--sandbox", "workspace-write" if call.may_write else "read-only", "--config", "approval_policy=never"),
+            *sandbox_options(call, env),
+            *("--config", "approval_policy=never"),
             *(("--model", call.settings.model) if call.settings.model else ()),
             "-",
         ]
@@ -62,22 +67,19 @@ class CodexAgent:
         is_report = ending.get("type") == "turn.completed" and json_object(said)
         steps = list(filter(None, map(_step, items)))
         trace = Trace(steps=(*steps, *_refused(session, steps)))
+        failure = None if is_report else _error(call, events, session) or failures.denial(trace)
         return Answer(
             report=said.encode() if is_report else None,
             usage=_usage(ending, session),
-            failure=None if is_report else _error(call, events, session) or failures.denial(trace),
+            failure=_sandbox_failure(items) or failure,
             last_words=last_words(said, call.errors),
             trace=trace,
         )
 
 
-def _home() -> Path:
-    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
-
-
 def _session(events: list[JsonObject]) -> list[JsonObject]:
     threads = [escape(str(event.get("thread_id"))) for event in of_type(events, "thread.started")]
-    files = [file for thread in threads for file in _home().glob(f"sessions/*/*/*/rollout-*-{thread}.jsonl")]
+    files = [file for thread in threads for file in home().glob(f"sessions/*/*/*/rollout-*-{thread}.jsonl")]
     return [part(record, "payload") for file in files for record in events_in(file)]
 
 
@@ -147,6 +149,14 @@ def _error(call: Call, events: list[JsonObject], session: list[JsonObject]) -> F
     status = int(found[1]) if (found := _STATUS.search(message)) else None
     renewal = _renewal(message, datetime.fromtimestamp(call.output.stat().st_mtime))
     return ProviderError(message, str(code), status, renewal).failure("codex", "codex login")
+
+
+def _sandbox_failure(items: Iterable[JsonObject]) -> Failure | None:
+    """Codex goes on without its sandbox, and even reports, though it could neither read nor run anything."""
+    outputs = [str(command.get("aggregated_output")) for command in of_type(items, "command_execution")]
+    if outputs and all(output.startswith("bwrap: ") for output in outputs):
+        return failures.broken_sandbox("codex", outputs[-1])
+    return None
 
 
 def _renewal(message: str, said_at: datetime) -> datetime | None:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from grammar import limits
+from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from runner.agents import failures
 from runner.agents.protocol import Answer, Call, Failure, Invocation
@@ -27,6 +28,9 @@ class CommandAgent:
 
     def how_to_report(self, call: Call) -> str:
         return f"Write the report to the file {call.report}"
+
+    def refusal(self, settings: AgentSettings, command: str, project: Path) -> str | None:
+        return None
 
     def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
         return Invocation(list(call.settings.command), env)

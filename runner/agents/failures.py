@@ -39,6 +39,11 @@ def not_started(program: str, call: Call) -> Failure:
     return Failure("environment", message, remedy="install or repair it, and check it with `backlogc doctor`")
 
 
+def broken_sandbox(program: str, cause: str) -> Failure:
+    message = f"the sandbox of {program} could not start any command: {_brief(cause)}"
+    return Failure("environment", message, remedy="allow user namespaces on this machine, or use another agent")
+
+
 def stopped(program: str, cause: object) -> Failure:
     return Failure("error", f"{program} stopped with an error: {_brief(cause)}")
 

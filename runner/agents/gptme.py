@@ -5,6 +5,7 @@ import os
 import re
 from pathlib import Path
 
+from grammar.execution.agent_settings import AgentSettings
 from grammar.execution.reports import Usage
 from grammar.execution.traces import Kind, Step, Trace
 from runner.agents import failures
@@ -15,6 +16,14 @@ from runner.agents.streams import JsonObject, events_in, last_of, last_words, of
 _TOOL_FILE = Path(__file__).with_name("gptme_tool.py")
 _CONVERSATION = "gptme"
 _STATUS = re.compile(r"(?:Error code:|error '|HTTP) ?(\d{3})\b")
+# What its shell tool denies outside quotes, with no setting to allow it.
+_REFUSED = re.compile(
+    r"\b(?:git (?:add (?:\.|-A|--all)(?![^\s;&|)])|commit (?:-a|--all\b)"
+    r"|reset --hard|clean -[fdx]|push (?:-f|--force)(?!-))|rm -rf (?:\*|/\*?(?!\S))|chmod (?:-R )?777|pkill |killall )"
+    r"|\| *(?:(?:/bin/)?(?:ba)?sh\b(?![.-])|(?:python[\d.]*|perl|ruby|node) *(?:- *)?(?:$|[;&|)]))",
+    re.MULTILINE,
+)
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _KINDS: dict[str, Kind] = {"shell": "command", "save": "edit", "append": "edit", "patch": "edit", "read": "read"}
 
 
@@ -33,6 +42,10 @@ class GptmeAgent:
 
     def how_to_report(self, call: Call) -> str:
         return "Hand it in with the `report` tool, on one line"
+
+    def refusal(self, settings: AgentSettings, command: str, project: Path) -> str | None:
+        found = _REFUSED.search(_QUOTED.sub("''", command))
+        return f"gptme refuses `{found[0].strip()}`; put the command in a script of the project" if found else None
 
     def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
         settings = call.settings

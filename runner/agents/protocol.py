@@ -17,7 +17,10 @@ def _in_folder(name: str) -> cached_property[Path]:
 
 @dataclass(frozen=True)
 class Call:
-    """One fresh process. Its files are in `folder`; `commands` are the project's own, which it may need to run."""
+    """One fresh process. Its files are in `folder`; `commands` are the project's own, which it may need to run.
+
+    `paths` are the globs of the files that it is meant to change.
+    """
 
     id: str
     stage: str
@@ -27,6 +30,7 @@ class Call:
     may_write: bool
     schema: dict[str, Any]
     commands: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
 
     prompt = _in_folder("prompt.md")
     brief = _in_folder("brief.json")
@@ -123,6 +127,9 @@ class Agent(Protocol):
 
     def how_to_report(self, call: Call) -> str:
         """The sentence of the prompt that says where the report goes."""
+
+    def refusal(self, settings: AgentSettings, command: str, project: Path) -> str | None:
+        """Why the program would refuse a command though backlogc grants it, and what to do about that."""
 
     def invocation(self, call: Call, env: dict[str, str]) -> Invocation:
         """The program with the least permission that the call needs."""

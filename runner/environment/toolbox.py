@@ -19,6 +19,7 @@ from grammar.errors import RefusedError
 from grammar.settings import FILE_NAME
 from runner.environment.redirect import Redirect
 
+TOOLBOX_VARIABLE = "BACKLOGC_TOOLBOX"
 _PREFIXES = ("npm_config_prefix", "CARGO_INSTALL_ROOT")
 _INSTALLS_BY_FULL_PATH = re.compile(
     r"""(?<![^\s"'=])((?:/|~|\$\{?HOME)[^\s"']*/bin/(?:pip|python|activate)[\d.]*)[\s"'].*?\binstall\b[^;&|\n]*"""
@@ -44,7 +45,7 @@ def toolbox_variables(folder: Path, search_path: str) -> dict[str, str]:
     """Nothing, if no toolbox was built there."""
     if not (programs := folder / "bin").is_dir():
         return {}
-    variables = dict.fromkeys(_PREFIXES, str(folder)) | {"GOBIN": str(programs)}
+    variables = dict.fromkeys((TOOLBOX_VARIABLE, *_PREFIXES), str(folder)) | {"GOBIN": str(programs)}
     if (folder / "pyvenv.cfg").exists():
         variables["VIRTUAL_ENV"] = str(folder)
     return variables | {"PATH": f"{programs}{os.pathsep}{search_path}"}

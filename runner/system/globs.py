@@ -13,11 +13,11 @@ def is_glob(pattern: str) -> bool:
 
 def matches(path: str, patterns: Iterable[str]) -> bool:
     """A pattern without wildcards, or ending in a slash, also matches all that is under it."""
-    return any(_compiled(pattern).fullmatch(path) for pattern in patterns)
+    return any(compiled(pattern).fullmatch(path) for pattern in patterns)
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str) -> re.Pattern[str]:
     # Wildcards that repeat mean no more than one, and would make a match slow.
     plain = re.sub(r"\*{3,}", "**", pattern.rstrip("/"))
     plain = re.sub(r"(\*\*/)+", "**/", plain)

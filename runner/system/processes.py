@@ -70,7 +70,9 @@ def tail(path: Path, size: int = limits.KEPT_OUTPUT_BYTES) -> str:
     return f"[{skipped:,} earlier bytes left out]\n{text}" if skipped else text
 
 
-def _wait(process: subprocess.Popen[bytes], until: float, logs: set[Path], is_lingering: Callable[[], bool]) -> CutOff | None:
+def _wait(
+    process: subprocess.Popen[bytes], until: float, logs: set[Path], is_lingering: Callable[[], bool]
+) -> CutOff | None:
     # With a timeout, `wait` sleeps between polls. A thread learns of the end at once.
     waiter = threading.Thread(target=process.wait, daemon=True)
     waiter.start()
