@@ -29,6 +29,9 @@ class Settings(Written):
     headings: dict[str, Annotated[str, one_of(*HEADING_ROLES)]] = Field({}, description="What a heading stands for.")
     rules: dict[str, Annotated[str, one_of("off", "warning", "error")]] = Field({}, description="A rule's severity.")
     setup: OneOrMore[Command] = Field((), description="Commands that prepare each worktree and clean checkout.")
+    setup_inputs: OneOrMore[RepositoryPath] = Field(
+        (), description="Globs of files whose change makes a sprint run `setup` again, as a package manifest's does."
+    )
     copied: OneOrMore[RepositoryPath] = Field(
         (), alias="copy", description="Ignored files, such as .env, to bring into each worktree and clean checkout."
     )

@@ -1,6 +1,6 @@
 """From a brief to a patch: an agent proposes, the writer renders, and lint checks."""
 
-import tempfile
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compiler.compilation import Compilation, compile_files
-from compiler.lint import lint
 from compiler.markdown.escape import Caution, cell, inline
-from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.reports import DraftedStory, DraftReport, Question
 from grammar.patch import AddEpic, AddStory, AnyOperation, Patch
@@ -23,12 +21,15 @@ from runner.agents.reports import BadReportError, Citation, read_report, report_
 from runner.agents.skills import skills_told
 from runner.evidence.checkout import clean_checkout
 from runner.evidence.seal import snapshot
+from runner.patch_lint import new_error
 from runner.prompts import render_prompt
 from runner.system.git import Git
+from runner.system.scratch import remove_folder, scratch_folder
 from writer import disk
 from writer.apply.fit_to_columns import fitted, with_source
 from writer.write import Rewrite, write
 
+BY_HAND = "by-hand"
 _MOST_EPICS_NAMED = 200
 # A first backlog starts as this, for the writer to copy. The seed row is taken out afterwards.
 _SEED_ROW = "| S-000 | Seed | 0 | Must | - | seed | To do |\n"
@@ -67,13 +68,40 @@ class Drafter:
         hint = f"see {self.folder}; make the brief clearer, and try again"
         raise RefusedError(f"no draft was accepted: {rejections[0]}", hint=hint)
 
+    def draft_by_hand(self) -> Patch:
+        """For the `manual` agent. The first call leaves the prompt, and a later one takes the report."""
+        call, rejections = self._call(BY_HAND, self.git.top if self.git else self.folder), []
+        if call.report.exists() and self._is_prompted(call):
+            answer = collect(call)
+            call.report.unlink()
+            try:
+                patch = self._checked(answer)
+            except BadReportError as problem:
+                rejections = [str(problem)]
+            else:
+                remove_folder(call.folder)
+                return patch
+        remove_folder(call.folder)
+        self._leave_prompt(call, rejections)
+        rejected = "".join(f"the draft was rejected, because {reason}. " for reason in rejections)
+        hint = "backlogc submit report.json; then run this command again"
+        raise UnansweredError(f"{rejected}DRAFT waits for you. Prompt: {call.prompt}", hint=hint)
+
+    def _is_prompted(self, call: Call) -> bool:
+        """Whether the prompt that waits is for these briefs."""
+        return bool(json.loads(disk.read(call.brief))["briefs"] == self._brief(call, [])["briefs"])
+
+    def _call(self, name: str, worktree: Path) -> Call:
+        agent, schema = self.backlog.settings.agent_for("plan"), report_schema(DraftReport)
+        return Call(name, "DRAFT", agent, self.folder / name, worktree, may_write=False, schema=schema)
+
+    def _leave_prompt(self, call: Call, rejections: list[str]) -> None:
+        brief = self._brief(call, rejections)
+        leave_prompt(call, render_prompt(self.git, "HEAD", self.backlog.settings, "draft", brief), brief)
+
     def _ask(self, name: str, rejections: list[str]) -> Answer:
-        settings = self.backlog.settings
-        agent, schema = settings.agent_for("plan"), report_schema(DraftReport)
         with self._copy_of_project() as worktree:
-            call = Call(name, "DRAFT", agent, self.folder / name, worktree, may_write=False, schema=schema)
-            brief = self._brief(call, rejections)
-            leave_prompt(call, render_prompt(self.git, "HEAD", settings, "draft", brief), brief)
+            self._leave_prompt(call := self._call(name, worktree), rejections)
             process = launch(call, "backlogc draft")
         answer = collect(call)
         if answer.excuse:
@@ -90,10 +118,10 @@ class Drafter:
             with clean_checkout(self.git, candidate.head, candidate.tree, 0, self.progress) as checkout:
                 yield checkout.git.top
         else:
-            with tempfile.TemporaryDirectory(prefix="backlogc-") as folder:
-                Git(Path(folder))("init", "--quiet")
-                disk.save({Path(folder, Path(name).name): data for name, data in self.backlog.files.items()})
-                yield Path(folder)
+            with scratch_folder() as folder:
+                Git(folder)("init", "--quiet")
+                disk.save({folder / Path(name).name: data for name, data in self.backlog.files.items()})
+                yield folder
 
     def _brief(self, call: Call, rejections: list[str]) -> dict[str, object]:
         used = Counter(story.priority for story in self.backlog.stories.all if story.priority)
@@ -131,7 +159,7 @@ class Drafter:
             rewrite = drafted(self.backlog, patch)
         except RefusedError as refusal:
             raise BadReportError(f"the patch was refused: {refusal.message}") from None
-        if error := _new_error(rewrite):
+        if error := new_error(rewrite.before, rewrite.after):
             raise BadReportError(f"lint fails: {error.message}")
         return patch
 
@@ -161,14 +189,6 @@ def drafted(backlog: Compilation, patch: Patch) -> Rewrite:
 
 def _numbered(text: str) -> str:
     return "".join(f"{number}: {line}\n" for number, line in enumerate(text.splitlines(), 1))
-
-
-def _new_error(rewrite: Rewrite) -> Diagnostic | None:
-    """The last error of a rule that the rewrite breaks more often than before."""
-    before = [each for each in lint(rewrite.before) if each.severity == "error"]
-    after = [each for each in lint(rewrite.after) if each.severity == "error"]
-    worse = Counter(each.rule for each in after) - Counter(each.rule for each in before)
-    return next((each for each in reversed(after) if each.rule in worse), None)
 
 
 def _seeded(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:

@@ -25,7 +25,9 @@ def own_environment(tmp_path, tmp_path_factory, monkeypatch):
         "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
     )
     for name in [
-        name for name in os.environ if name.startswith(("GIT_", "BACKLOGC_", "XDG_CONFIG", "CLAUDE", "CODEX"))
+        name
+        for name in os.environ
+        if name.startswith(("GIT_", "BACKLOGC_", "XDG_CONFIG", "XDG_STATE", "CLAUDE", "CODEX"))
     ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from backlog.operations.deciding import record_answer, record_decision
+from backlog.operations.deciding import Words, record_answer, record_decision
 from backlog.views.terminal import remark
 from grammar.errors import RefusedError
 from runner.sprint.machine import events
@@ -34,7 +34,7 @@ def _ask_gate(sprint: Sprint, gate: events.Gate) -> bool:
         if typed in answers:
             words = _typed("Your words, kept verbatim (Enter for none): ")
             with _showing_refusal():
-                record_decision(sprint, gate, answers[typed], words)
+                record_decision(sprint, gate, answers[typed], Words(words))
                 return True
     return False
 
@@ -48,7 +48,7 @@ def _ask_blockers(sprint: Sprint) -> bool:
 def _ask_blocker(sprint: Sprint, blocker: Blocker) -> bool:
     while answer := _typed(f"\n{blocker.id}: your answer; or Enter to decide later: ").strip():
         with _showing_refusal():
-            record_answer(sprint, blocker.id, answer)
+            record_answer(sprint, blocker.id, Words(answer))
             return True
     return False
 

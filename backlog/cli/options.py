@@ -11,3 +11,5 @@ File = Annotated[Path | None, typer.Argument(help=f"The backlog. {_FOUND}", show
 BacklogFile = Annotated[Path | None, typer.Option("--backlog", "-b", help=f"The backlog. {_FOUND}", readable=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and save nothing.")]
+WhichSprint = Annotated[str | None, typer.Option("--sprint", help="The sprint, if more than one is waiting.")]
+By = Annotated[str | None, typer.Option(help="Who decides; git's user.name if left out.")]

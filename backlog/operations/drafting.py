@@ -10,9 +10,9 @@ from backlog.project.discovery import usual_files
 from grammar.errors import BacklogError
 from grammar.patch import Patch, patch_text
 from runner.agents.installation import agent_lacks
-from runner.draft_backlog import Drafter, drafted
+from runner.draft_backlog import BY_HAND, Drafter, drafted
 from runner.system.git import Git
-from runner.system.store import fresh_folder, store_folder
+from runner.system.store import FOLDER, fresh_folder, store_folder
 from writer import disk
 from writer.write import Rewrite
 
@@ -39,15 +39,25 @@ def draft_from_briefs(
         hint = "write what you want in a file; then: backlogc draft brief.md"
         raise BacklogError("there is no brief to draft from", hint=hint)
     agent = project.settings.agent_for("plan")
-    if agent.kind == "manual":
-        raise BacklogError("drafting needs an agent program", hint="write a patch yourself; see: backlogc schema patch")
     if lack := next(agent_lacks(agent, project.root, committed=False), None):
         raise lack
     git = Git.if_at(project.root)
-    folder = fresh_folder(store_folder(git.main_top if git else project.root, "drafts"), "draft")
-    patch = Drafter(backlog, dict(briefs), git, folder, progress).draft()
+    drafts = store_folder(git.main_top if git else project.root, "drafts")
+    if agent.kind == "manual":
+        patch = Drafter(backlog, dict(briefs), git, drafts, progress).draft_by_hand()
+        folder = fresh_folder(drafts, "draft")
+    else:
+        folder = fresh_folder(drafts, "draft")
+        patch = Drafter(backlog, dict(briefs), git, folder, progress).draft()
     project.save(folder / "patch.yaml", patch_text(patch).encode())
     return drafted(backlog, patch), folder / "patch.yaml"
+
+
+def awaited_draft(project: Project) -> Path | None:
+    """The file for the report of a draft that waits for the `manual` agent."""
+    git = Git.if_at(project.root)
+    folder = (git.main_top if git else project.root) / FOLDER / "drafts" / BY_HAND
+    return folder / "report.json" if folder.is_dir() else None
 
 
 def save_draft(project: Project, rewrite: Rewrite) -> None:

@@ -10,15 +10,16 @@ from pathlib import Path
 from backlog.operations.examining import refuse_if_faulty
 from backlog.operations.reporting import Render, write_gate_page
 from backlog.project import Project
-from grammar.errors import RefusedError
+from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
+from grammar.yaml.field_types import UNFIT
 from runner.sprint.conductor import conduct
-from runner.sprint.dispatch.lifecycle import PausedError
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Stage
 from runner.sprint.session.choose_stories import MOST_STORIES, Choice
 from runner.sprint.session.find_sprint import sprint_names
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.surroundings import PausedError
 from runner.sprint.session.who_may_act import conducting, person, refuse_inside_dispatch
 from runner.sprint.stages.required_programs import missing_tools
 from runner.sprint.stages.start import Request, start_event
@@ -36,6 +37,17 @@ class Order:
     document: Path | None = None
     plan: Path | None = None
     fork_of: str | None = None
+    quick: bool = False
+    title: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.title is None:
+            return
+        if not self.quick or self.choice.sets_size or len(self.choice.epics) > 1:
+            problem = "--title adds the one story of a quick sprint, to one epic"
+            raise BacklogError(problem, hint='backlogc run NAME --quick --title "..." [--epic ID]')
+        if not UNFIT.sub("", self.title).strip():
+            raise BacklogError("the title is empty", hint='say what is true afterwards: --title "..."')
 
 
 @dataclass(frozen=True)
@@ -50,7 +62,7 @@ class Attendant:
 
 
 def run_sprint(project: Project, name: str, order: Order, grant: Budget, wait: bool, attendant: Attendant) -> Sprint:
-    """With `wait`, it sleeps until a used-up quota is renewed."""
+    """With `wait`, it sleeps until a used-up quota is renewed or the provider is back."""
     refuse_inside_dispatch()
     git = Git.at(project.folder)
     known = sprint_names(git)
@@ -83,7 +95,17 @@ def _start_event(project: Project, git: Git, name: str, order: Order, grant: Bud
     refuse_if_faulty(project)
     document, plan = (path and project.path_of(path) for path in (order.document, order.plan))
     request = Request(
-        name, project.folder, project.settings_file, files, order.choice, document, plan, order.fork_of, grant
+        name,
+        project.folder,
+        project.settings_file,
+        files,
+        order.choice,
+        document,
+        plan,
+        order.fork_of,
+        grant,
+        order.quick,
+        order.title,
     )
     with project.naming_as_given(project.backlog, order.document, order.plan):
         return start_event(git, request)

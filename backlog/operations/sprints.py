@@ -6,17 +6,27 @@ from typing import Any
 from backlog.project import Project
 from grammar.model import Story
 from grammar.text.encoding import printable
+from runner.sprint.dispatch.kept_work import work_file
+from runner.sprint.dispatch.task_values import account_of
 from runner.sprint.machine.costs import cost_of, costs_by_stage
 from runner.sprint.machine.state import Dispatch, State
 from runner.sprint.machine.story_proof import proof_of
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.stages.foresight import forewarnings, users_edits
 from runner.system.git import Git
 
 
 def sprint_named(project: Project, name: str | None) -> Sprint:
     """Without a name, the latest that is not over."""
     return find_sprint(Git.at(project.folder), name)
+
+
+def named_first(project: Project, name: str | None, words: list[str]) -> tuple[str | None, list[str]]:
+    """The sprint that a command means, and its other arguments. A sprint's name may stand before those."""
+    if not name and words[1:] and words[0] in sprint_names(Git.at(project.folder)):
+        return words[0], words[1:]
+    return name, words
 
 
 def list_sprints(project: Project) -> list[dict[str, str | None]]:
@@ -29,6 +39,20 @@ def list_sprints(project: Project) -> list[dict[str, str | None]]:
 
 def page_file(sprint: Sprint) -> Path:
     return sprint.folder / "report.html"
+
+
+def set_aside(sprint: Sprint) -> list[tuple[str, Path]]:
+    """Each task that has files which were not committed, and the patch that keeps them."""
+    state = sprint.state
+    last = {work: done.dispatch for work, done in state.done.items() if done.left_out}
+    last |= {work: dispatch.id for work, dispatch in state.unfinished.items()}
+    return [(work, file) for work, dispatch in last.items() if (file := work_file(sprint, dispatch)).exists()]
+
+
+def warnings_of(sprint: Sprint) -> list[str]:
+    """What the open gate says will go wrong."""
+    gate = sprint.state.open_gate and sprint.state.open_gate.gate
+    return forewarnings(sprint) if gate == "G2" else list(users_edits(sprint)) if gate == "G3" else []
 
 
 def cost_facts(state: State) -> dict[str, object]:
@@ -52,6 +76,11 @@ def sprint_facts(sprint: Sprint) -> dict[str, Any]:
         "dispatches": [_dispatch_facts(dispatch) for dispatch in state.dispatches],
         "blockers": [{"id": each.id, "work": each.work, **dict(each.question)} for each in blockers],
         "findings": state.findings,
+        "quick": state.start.quick,
+        "dropped": state.dropped,
+        "accounts": [account_of(task, state) for task in state.done_tasks],
+        "set_aside": [{"work": work, "file": printable(str(file))} for work, file in set_aside(sprint)],
+        "warnings": list(map(printable, warnings_of(sprint))),
     }
 
 

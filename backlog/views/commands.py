@@ -1,7 +1,7 @@
 """What to type when a sprint has stopped."""
 
 from backlog.project import Project
-from runner.sprint.machine.state import Stage, State
+from runner.sprint.machine.state import Blocker, Stage, State
 from runner.sprint.session.sprint import Sprint
 
 
@@ -9,7 +9,7 @@ def next_commands(sprint: Sprint, project: Project) -> list[str]:
     state, resume = sprint.state, f"backlogc run {sprint.name}"
     if state.waiting_for == "blocker":
         blockers = state.open_blockers.values()
-        answers = [f'backlogc resolve {each.id} "your answer"' for each in blockers if each.cause != "budget"]
+        answers = [command for each in blockers if each.cause != "budget" for command in _answers(state, each)]
         needs_money = any(each.cause == "budget" for each in blockers)
         return [*answers, f"{resume} --budget USD" if needs_money else resume]
     if state.waiting_for == "agent":
@@ -19,6 +19,14 @@ def next_commands(sprint: Sprint, project: Project) -> list[str]:
     if state.stage is Stage.FINISHED:
         return [f"{resume}b --from {sprint.name}"] if state.is_forked else _pull_request(sprint, project)
     return [] if state.is_over else [resume]
+
+
+def _answers(state: State, blocker: Blocker) -> list[str]:
+    answer = f'backlogc resolve {blocker.id} "your answer"'
+    if blocker.faults_the_contract:
+        return [answer, f'backlogc resolve {blocker.id} --retry "why the contract is right"']
+    is_planned = state.task(blocker.work) in state.planned_tasks
+    return [answer, f'backlogc resolve {blocker.id} --replan "what the contract has wrong"'] if is_planned else [answer]
 
 
 def _choices(state: State, gate: str) -> list[str]:

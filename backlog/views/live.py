@@ -6,11 +6,12 @@ from contextlib import contextmanager
 
 from backlog.views.sprints import VERDICT_COLOURS, describe
 from backlog.views.terminal import paint, remark
+from grammar.text.encoding import printable
 from grammar.text.wording import shorten
 from runner.sprint.machine import events
 from runner.sprint.session.sprint import Sprint
 
-_UNREMARKABLE = events.Began | events.Scoped | events.GateOpened | events.Built
+_UNREMARKABLE = events.Began | events.Scoped | events.GateOpened | events.GateSkipped | events.Built
 _CLEAR_LINE = "\r\x1b[2K"
 
 
@@ -31,7 +32,7 @@ def watching(sprint: Sprint) -> Iterator[None]:
     def line(text: str, colour: str) -> None:
         if on_terminal:
             sys.stderr.write(_CLEAR_LINE)
-        remark(paint(text, colour))
+        remark(paint(printable(text), colour))
 
     def on_event(event: events.Event) -> None:
         if isinstance(event, events.Queued):

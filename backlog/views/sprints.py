@@ -1,8 +1,10 @@
 """A sprint's state, log and cost."""
 
+from backlog.operations.following import Sighting
 from backlog.operations.sprints import sprint_facts
 from backlog.views.terminal import STATUS_COLOURS, paint, say, say_json, table
 from grammar.model import Story
+from grammar.text.encoding import printable
 from grammar.text.wording import shorten
 from runner.sprint.machine import events
 from runner.sprint.machine.costs import cost_of, costs_by_stage
@@ -25,6 +27,7 @@ def show_sprint(sprint: Sprint) -> str:
     waiting = f", waiting for {state.waiting_for}" if state.waiting_for else ""
     title = paint(f"Sprint {sprint.name}: {state.stage}{waiting}", "bold")
     head = f"{title}  ({sprint.worktree.branch} → {state.start.target})"
+    head += f"\nWorktree: {printable(str(sprint.worktree.path))}" if sprint.worktree.exists else ""
     stories = table([_story_row(story, state) for story in state.stories], "  ")
     dispatches = table([_dispatch_row(dispatch) for dispatch in state.dispatches], "  ")
     return "\n\n".join(filter(None, (head, stories, dispatches)))
@@ -50,6 +53,14 @@ def show_costs(state: State, indent: str = "") -> str:
     return table(rows, indent)
 
 
+def show_sighting(sighting: Sighting) -> str:
+    minutes, seconds = divmod(round(sighting.seconds), 60)
+    money = sighting.spent.money if sighting.spent.usd is not None else "cost unknown"
+    money += f" + ${sighting.usd:.2f}" if sighting.usd else ""
+    what = describe(sighting.event) if sighting.event else f"{sighting.dispatch}: {sighting.doing}"
+    return f"{paint(f'{minutes}:{seconds:02}  {money}', 'dim')}  {shorten(what, 400)}"
+
+
 def describe(event: events.Event) -> str:
     """One line for the log, which says only what the event itself holds."""
     headline, detail = _headline(event), _detail(event)
@@ -69,10 +80,14 @@ def _headline(event: events.Event) -> str:
             return f"{event.dispatch} {verb}"
         case events.Decision():
             return f"{event.gate} {verb} by {event.by}"
-        case events.GateOpened():
+        case events.GateOpened() | events.GateSkipped():
             return f"{event.gate} {verb}"
         case events.Resolved():
             return f"{event.blocker} {verb}"
+        case events.Dropped():
+            return f"{', '.join(event.stories)} {verb} by {event.by}"
+        case events.Told() | events.Undone():
+            return f"{verb} by {event.by}"
     return verb
 
 
@@ -86,12 +101,10 @@ def _detail(event: events.Event) -> str:
             return _product(event)
         case events.Rejected():
             return "; ".join(event.reasons)
-        case events.Excused() | events.Moved() | events.Abandoned():
+        case events.Excused() | events.Moved() | events.Abandoned() | events.Dropped() | events.PlanReopened():
             return event.reason
-        case events.Decision():
-            return event.response
-        case events.Resolved():
-            return event.answer
+        case events.Decision() | events.Resolved() | events.Told():
+            return event.words
         case events.Sealed():
             return f"{event.commit[:12]}, {event.evidence.verdict}"
         case events.TaskAdded():

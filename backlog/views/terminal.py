@@ -50,6 +50,11 @@ def say_json(value: object) -> None:
     sys.stdout.write(json.dumps(to_jsonable_python(value), indent=2) + "\n")
 
 
+def say_json_line(value: object) -> None:
+    """For output that goes on for a while."""
+    sys.stdout.write(json.dumps(to_jsonable_python(value)) + "\n")
+
+
 def answer(value: Value, show: Callable[[Value], str], as_json: bool) -> None:
     if as_json:
         say_json(value)

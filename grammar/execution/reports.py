@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from grammar.execution.contract import Contract
 from grammar.execution.field_types import Command, RepositoryPath
-from grammar.patch import AddCriterion, AddDependency, AddEpic, AddNote, AddStory, SetPoints, Split
+from grammar.patch import AddCriterion, AddDependency, AddEpic, AddNote, AddStory, SetPoints, SetStatus, Split
 from grammar.yaml.field_types import Line, OneOrMore, Points, Version, one_of
 from grammar.yaml.loading import Written
 
@@ -39,15 +39,19 @@ class ScopeReport(Written):
 class Observation(Written):
     says: Line
     cites: OneOrMore[Line] = Field((), description="Where the source shows it, each as path:line or path:first-last.")
+    stories: OneOrMore[Line] = Field((), description="The stories that it bears on; all of them if left out.")
+
+
+RefineOperation = SetPoints | Split | AddStory | AddCriterion | AddDependency | AddNote | SetStatus
 
 
 class RefineReport(Written):
     summary: Line
     observations: tuple[Observation, ...] = Field((), description="What the source shows that bears on the stories.")
     assumptions: tuple[Line, ...] = Field((), description="What was inferred, and from what.")
-    ops: tuple[
-        Annotated[SetPoints | Split | AddStory | AddCriterion | AddDependency | AddNote, Field(discriminator="op")], ...
-    ] = Field((), description="The patch to the backlog.")
+    ops: tuple[Annotated[RefineOperation, Field(discriminator="op")], ...] = Field(
+        (), description="The patch to the backlog."
+    )
 
 
 class Coverage(Written):
@@ -69,6 +73,13 @@ class Task(Written):
         """The paths and globs that this task may change."""
         return [*(each.path for each in self.contract.deliverables), *(self.contract.scope or ())]
 
+    @property
+    def commands(self) -> list[str]:
+        """All that its contract runs."""
+        contract = self.contract
+        generators = [command for each in contract.deliverables for command in (each.run, each.check)]
+        return [*contract.commands, *filter(None, [*(each.run for each in contract.criteria), *generators])]
+
 
 class TaskPlan(Written):
     model_config = ConfigDict(title="Plan")
@@ -80,6 +91,7 @@ class TaskPlan(Written):
 
 class ExecuteReport(Written):
     summary: Line
+    doubts: OneOrMore[Line] = Field((), description="Each shortcut, guess or thing left undone, for the reviewers.")
 
 
 class FixReport(Written):
@@ -89,13 +101,17 @@ class FixReport(Written):
 
 class ReviewFinding(Written):
     severity: Annotated[str, one_of(*SEVERITIES)]
-    title: Line
+    title: Line = Field(description="The fault, in under ten words.")
     file: RepositoryPath
     line: int | None = Field(None, ge=1)
     symptom: Line = Field(description="What goes wrong, as a user or caller would see it.")
     reproduction: Line = Field(description="The input or steps that show it.")
     check: Command | None = Field(None, description="A command that fails now, and passes once this is fixed.")
     points: Points = Field(None, description="An estimate of the fix.")
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
 
 
 class ReviewReport(Written):

@@ -1,5 +1,6 @@
 """A clean checkout of a tree, outside the repository's folder, in which commands run."""
 
+import filecmp
 import os
 import re
 import shlex
@@ -7,11 +8,11 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from runner.environment.copies import bring
+from runner.environment.copies import bring, copied_paths
 from runner.environment.redirect import Redirect
 from runner.environment.toolbox import build_toolbox, is_installed_editable, toolbox_variables
 from runner.evidence import search
@@ -19,11 +20,12 @@ from runner.evidence.receipts import Run
 from runner.evidence.test_cases import cases_of
 from runner.evidence.test_output import audited_nothing, count_tests, plain
 from runner.evidence.trees import File, edited_tree
-from runner.system.clones import borrow, complete, fill_submodules
+from runner.system.clones import borrow, complete
 from runner.system.git import Git, plain_environment
-from runner.system.processes import TOO_MUCH_OUTPUT, Exit, run_process, tail
+from runner.system.processes import TOO_MUCH_OUTPUT, Exit, noting_its_pid, run_process, tail
+from runner.system.scratch import pid_file_in, remove_folder, scratch_folder
 from runner.system.scripts import strict_shell
-from runner.system.store import store_path
+from runner.system.submodules import fill_submodules
 
 Progress = Callable[[str], None]
 _NOBODY = {f"GIT_{role}_{part}": "backlogc" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
@@ -37,19 +39,33 @@ _COUNTING_RUNNER = re.compile(
 
 
 class Checkout:
-    def __init__(self, origin: Git, git: Git, folder: Path, deadline: float, progress: Progress) -> None:
-        self.git, self.progress = git, progress
+    def __init__(self, origin: Git, folder: Path, deadline: float, progress: Progress) -> None:
+        self.git, self.progress = Git(folder / "checkout" / origin.top.name), progress
         self._origin, self._folder, self._deadline = origin, folder, deadline
-        self._redirect = Redirect.to(git.top, origin)
+        self._redirect = Redirect.to(self.git.top, origin)
         self._hidden: set[str] = set()
         self._untracked: set[str] = set()
 
-    def bring(self, patterns: Sequence[str]) -> None:
+    def switch_to(self, head: str, tree: str) -> bool:
+        """Keeps what setup made. False if that is in the way."""
+        return not self.git.attempt("checkout", "--quiet", "--detach", self.commit_of(head, tree)).returncode
+
+    def commit_of(self, head: str, tree: str) -> str:
+        complete(self._origin, tree)
+        return self.git("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Sealed candidate", tree, env=_NOBODY)
+
+    def bring(self, patterns: Sequence[str], user: Git | None = None) -> None:
         """Copy the user's ignored files in. No output will show a value of theirs."""
-        # The ignored files of a sprint's worktree are an agent's.
-        is_a_sprints = self._origin.top.is_relative_to(store_path(self._origin))
-        user = Git(self._origin.main_top) if is_a_sprints else self._origin
-        self._hidden = bring(user, patterns, self.git.top)
+        self._hidden = bring(user or self._origin, patterns, self.git.top)
+
+    @contextmanager
+    def borrowing(self, patterns: Sequence[str], user: Git) -> Iterator[None]:
+        """Afterwards, the files that were brought and not changed are gone again, so that no old copy stays."""
+        self.bring(patterns, user)
+        yield
+        for name in copied_paths(user, patterns):
+            if (copy := self.git.top / name).is_file() and filecmp.cmp(copy, user.top / name, shallow=False):
+                copy.unlink()
 
     def isolate_installs(self) -> None:
         if not (toolbox := self._folder / "toolbox").exists():
@@ -73,7 +89,8 @@ class Checkout:
         if junit and self.git.name_of((self.git.top / junit).parent):
             report = self.git.top / junit
             report.unlink(missing_ok=True)  # A report that was shipped proves nothing.
-        deadline, shell = deadline or self._deadline, strict_shell(self._redirect.command(command), scratch)
+        deadline = deadline or self._deadline
+        shell = noting_its_pid(strict_shell(self._redirect.command(command), scratch), pid_file_in(self._folder))
         ended = run_process(shell, self.git.top, env | {"PYTEST_ADDOPTS": asking_for_junit}, deadline, log)
         if _REFUSES_JUNIT.search(tail(log)):  # As under `-p no:junitxml`.
             ended = run_process(shell, self.git.top, env, deadline, log)
@@ -142,7 +159,8 @@ class Checkout:
 
     @cached_property
     def _led_variables(self) -> dict[str, str]:
-        env = self._redirect.variables(plain_environment(), self._folder / "led")
+        remove_folder(led := self._folder / "led")  # A checkout from a shelf has that of an earlier run.
+        env = self._redirect.variables(plain_environment(), led)
         # Without -v, go says `ok` of a package whose tests were all skipped.
         return env | {"GOFLAGS": f"{env.get('GOFLAGS') or _saved_go_flags(self.git.top)} -test.v".strip()}
 
@@ -158,22 +176,17 @@ class Checkout:
 
 @contextmanager
 def clean_checkout(origin: Git, head: str, tree: str, deadline: float, progress: Progress) -> Iterator[Checkout]:
-    complete(origin, tree)
-    with tempfile.TemporaryDirectory(prefix="backlogc-", ignore_cleanup_errors=True) as name:
-        folder = Path(name).resolve()
-        git = borrow(origin, folder / "checkout" / origin.top.name)
-        commit = git("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Sealed candidate", tree, env=_NOBODY)
-        git("checkout", "--quiet", "--force", "--detach", commit)
-        for path in fill_submodules(git, [origin.top, origin.main_top]):
-            progress(f"without the submodule {path}; to get it: git submodule update --init --recursive")
-        yield Checkout(origin, git, folder, deadline, progress)
+    with scratch_folder() as folder:
+        yield checkout_in(folder, origin, head, tree, deadline, progress)
 
 
-def base_checkout(
-    origin: Git, base: str, tree: str, deadline: float, progress: Progress
-) -> AbstractContextManager[Checkout]:
-    """The project without the work."""
-    return clean_checkout(origin, base, tree, deadline, lambda step: progress(f"at the base: {step}"))
+def checkout_in(folder: Path, origin: Git, head: str, tree: str, deadline: float, progress: Progress) -> Checkout:
+    checkout = Checkout(origin, folder, deadline, progress)
+    git = borrow(origin, checkout.git.top)
+    git("checkout", "--quiet", "--force", "--detach", checkout.commit_of(head, tree))
+    for path in fill_submodules(git, [origin.top, origin.main_top]):
+        progress(f"without the submodule {path}; to get it: git submodule update --init --recursive")
+    return checkout
 
 
 def _saved_go_flags(top: Path) -> str:

@@ -1,6 +1,7 @@
 """Running a contract's commands, and saying no more of each than was seen."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
 from grammar.execution.contract import Criterion, Deliverable
@@ -12,23 +13,30 @@ from runner.evidence.trees import Tree
 from runner.system.globs import matches
 
 SAMPLED_NOT_SEARCHED = "sampled, not searched"
+_HOW_TO_SEARCH = "use hypothesis, or have the test print `backlogc: searched N inputs` once it has tried them"
 _UNIVERSAL = re.compile(r"\b(never|always|any|every)(thing|one|where)?\b", re.IGNORECASE)
 
 
 def prepare(checkout: Checkout, settings: Settings) -> Result | None:
-    """Bring the files to be copied, and run the setup commands up to the first that fails."""
-    if refusal := next(harmful_setup(settings.setup), None):
-        raise refusal
+    """Bring the files to be copied, and run `setup`."""
     checkout.bring(settings.copied)
-    runs: list[Run] = []
-    for command in settings.setup:
+    setup = run_setup(checkout, settings.setup)
+    checkout.settle()
+    return setup
+
+
+def run_setup(checkout: Checkout, commands: Sequence[str], so_far: Result | None = None) -> Result | None:
+    """Up to the first command that fails."""
+    if refusal := next(harmful_setup(commands), None):
+        raise refusal
+    runs = list(so_far.runs if so_far else ())
+    for command in commands:
         checkout.isolate_installs()
         runs.append(run := checkout.run(command))
         if run.exit_status:
             reason = f"`{command}` {run.problem}, so no check was run"
             return Result(kind="setup", subject="setup", verdict="fail", reason=reason, runs=tuple(runs))
-    checkout.settle()
-    return Result(kind="setup", subject="setup", verdict="pass", runs=tuple(runs)) if runs else None
+    return Result(kind="setup", subject="setup", verdict="pass", runs=tuple(runs)) if commands else so_far
 
 
 def check_command(command: str, checkout: Checkout) -> Result:
@@ -64,7 +72,7 @@ def _tested(criterion: Criterion, run: Run) -> Result:
     problem = run.problem
     if not problem and criterion.property and not is_searched:
         seen = "no generator was seen" if run.inputs is None else _search(run, run.inputs)
-        problem = f"{SAMPLED_NOT_SEARCHED}: {seen}, and a property needs {criterion.inputs}"
+        problem = f"{SAMPLED_NOT_SEARCHED}: {seen}, and a property needs {criterion.inputs}; {_HOW_TO_SEARCH}"
     if problem:
         found = f"; counterexample: {run.counterexample}" if run.counterexample else ""
         return result(verdict="fail", reason=problem + found)

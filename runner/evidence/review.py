@@ -8,6 +8,7 @@ from grammar.execution.contract import Contract
 from grammar.limits import MEGABYTE, REVIEWED_FILE_BYTES
 from grammar.settings import FILE_NAME
 from grammar.text.wording import count
+from runner.environment.setup_inputs import is_manifest
 from runner.evidence.changed_files import ChangedFile
 from runner.evidence.proof.roles import is_test_file
 from runner.evidence.proof.test_source import SKIP
@@ -19,11 +20,6 @@ _DEBUG = re.compile(
     r"\b(?:breakpoint\(\)|i?pdb\.set_trace\(|import i?pdb\b|console\.(?:log|debug|trace)\(|debugger;?$"
     r"|dbg!\(|binding\.(?:pry|irb)|byebug$|var_dump\(|System\.out\.print|printStackTrace\()"
     r"|^\s*p?print\(|(?i:print\w*!?\(f?[\"']\W*debug)"
-)
-_MANIFEST = re.compile(
-    r"(?:^|/)(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|[^/]*\.lock[b]?|(?:requirements|constraints)[^/]*\.(?:txt|in)"
-    r"|requirements/[^/]*|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|environment\.ya?ml|Cargo\.toml|go\.(?:mod|sum)|Gemfile|[^/]*\.gemspec"
-    r"|composer\.json|pom\.xml|build\.gradle(?:\.kts)?|[^/]*\.csproj|Package\.(?:swift|resolved)|mix\.exs|pubspec\.yaml|\.gitmodules)$"
 )
 _GENERATED = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
 _TEST = re.compile(
@@ -96,7 +92,7 @@ def _remarkable_files(file: ChangedFile, contract: Contract) -> Iterator[ChangeF
     regenerated = [each.path for each in contract.deliverables if each.kind == "generated"]
     is_edited = file.new and file.new != file.old
     was_generated = file.old and _GENERATED.search(file.old[:500])
-    if _MANIFEST.search(file.path):
+    if is_manifest(file.path):
         yield file.finding("dependencies", "a dependency manifest or lock changed")
     elif is_edited and was_generated and not matches(file.path, regenerated):
         yield file.finding("generated-file", "a generated file was edited, and the contract does not regenerate it")

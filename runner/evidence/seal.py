@@ -3,12 +3,11 @@
 import os
 import re
 import shutil
-import tempfile
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
 
 from runner.system.git import Git
+from runner.system.scratch import scratch_folder
 
 # Entries that git was told not to look at: assumed unchanged (lower case) or skipped (S).
 _UNWATCHED = re.compile(rb"\0([a-zS]) \d+ \w+ \d\t([^\0]+)")
@@ -31,8 +30,8 @@ class Candidate:
 
 def snapshot(git: Git) -> Candidate:
     head = git.head()
-    with tempfile.TemporaryDirectory(prefix="backlogc-") as folder:
-        index = Path(folder, "index")
+    with scratch_folder() as folder:
+        index = folder / "index"
         if git.index_file.exists():
             shutil.copy2(git.index_file, index)  # With its time, by which git knows which entries to check twice.
         env = {"GIT_INDEX_FILE": str(index)}

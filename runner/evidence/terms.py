@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from grammar.execution.contract import Contract
 from grammar.settings import Settings
+from runner.evidence.prepared import Shelf
 from runner.evidence.receipts import Result
 from runner.evidence.seal import Candidate
 
@@ -34,6 +35,7 @@ class Terms:
     challenges: bool = False
     needs_red: bool = True
     milestones: tuple[Milestone, ...] = ()
+    shelf: Shelf | None = None
 
     @property
     def deadline(self) -> float:

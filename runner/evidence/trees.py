@@ -2,17 +2,16 @@
 
 import os
 import posixpath
-import tempfile
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from runner.evidence.receipts import ChangeKind, PathChange, Where
 from runner.evidence.seal import Candidate
 from runner.system.git import Git
 from runner.system.globs import is_glob, matches
+from runner.system.scratch import scratch_folder
 
 SYMLINK, SUBMODULE = "120000", "160000"
 _MOST_LINKS = 40
@@ -91,8 +90,8 @@ def edited_tree(git: Git, base: str, files: Mapping[str, File | None]) -> str:
     # Deletions go first, to make room for a file that takes a folder's place.
     entries = [f"0 {'0' * len(base)}\t{path}\0" for path, file in files.items() if not file]
     entries += [f"{file.mode} {file.blob}\t{path}\0" for path, file in files.items() if file]
-    with tempfile.TemporaryDirectory(prefix="backlogc-") as folder:
-        env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+    with scratch_folder() as folder:
+        env = {"GIT_INDEX_FILE": str(folder / "index")}
         git("read-tree", base, env=env)
         git("update-index", "--replace", "-z", "--index-info", stdin=os.fsencode("".join(entries)), env=env)
         return git("write-tree", "--missing-ok", env=env)

@@ -7,9 +7,10 @@ from grammar.errors import BacklogError
 from grammar.execution.contract import Contract
 from runner.evidence import acceptances, checks
 from runner.evidence.changed_files import ChangedFile, read_changes
-from runner.evidence.checkout import Progress, clean_checkout
+from runner.evidence.checkout import Progress
 from runner.evidence.deliverables import shortfall
 from runner.evidence.hollow import hollow_parts, unfilled_slot
+from runner.evidence.prepared import Checkouts
 from runner.evidence.proof.prove import Proven, prove
 from runner.evidence.receipts import (
     Acceptance,
@@ -140,8 +141,9 @@ def _checked(
         results.append(Result(kind="contract", subject="contract", verdict="fail", reason=reason))
     if unfilled_slot(contract) or not (generated or contract.criteria or contract.commands):
         return Proven(results)
-    with clean_checkout(git, candidate.head, candidate.tree, terms.deadline, progress) as checkout:
-        if setup := checks.prepare(checkout, terms.settings):
+    checkouts = Checkouts(git, terms.settings, terms.deadline, progress, terms.shelf)
+    with checkouts.of(candidate.head, candidate.tree) as (checkout, setup):
+        if setup:
             results.append(setup)
             if setup.verdict == "fail":
                 return Proven(results)
@@ -150,7 +152,7 @@ def _checked(
             results.append(checks.check_criterion(criterion, checkout, acceptance))
         results += [checks.check_command(command, checkout) for command in contract.commands]
         results += [checks.check_generated(wanted, tree, checkout) for wanted in generated]
-        return prove(git, checkout, terms, candidate.tree, files, results)
+        return prove(checkouts, checkout, terms, candidate.tree, files, results)
 
 
 def _waiver(kind: str, path: str, contract: Contract, accepted: dict[str, Acceptance]) -> str | None:

@@ -1,77 +1,67 @@
 """The conductor. It spends no tokens and remembers nothing: each step is decided from the journal alone."""
 
 from collections.abc import Callable
+from typing import Literal
 
-from runner.evidence import checks
-from runner.evidence.checkout import base_checkout
 from runner.sprint.dispatch.enqueue import queue
-from runner.sprint.dispatch.lifecycle import call_of, carry_on
+from runner.sprint.dispatch.lifecycle import call_of, call_off, carry_on
 from runner.sprint.machine import events
-from runner.sprint.machine.state import REVIEWERS, Stage
+from runner.sprint.machine.state import Dispatch, Stage
 from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.surroundings import BrokenEnvironmentError
 from runner.sprint.stages.execute import execute
-from runner.sprint.stages.gates import open_gate, outside_change, refuse_uncommitted
+from runner.sprint.stages.gates import open_gate, outside_change, refuse_uncommitted, skip_gate
+from runner.sprint.stages.prepare import make_worktree, needs_setup, prepare, set_up_again
 from runner.sprint.stages.promote import clean_up, promote
-from runner.system.git import plain_environment
-from runner.system.processes import run_process, tail
-from runner.system.scripts import strict_shell
+from runner.sprint.stages.steering import take_in
+from runner.system.scratch import clear_abandoned
 
 
 def conduct(sprint: Sprint) -> None:
     """Go on until the sprint is over, or waits for a person."""
-    while not sprint.state.is_over and _step(sprint):
-        pass
+    with sprint.inbox.attended():
+        clear_abandoned()
+        sprint.worktree.shelf.tidy()
+        while not sprint.state.is_over and _step(sprint):
+            pass
     clean_up(sprint)
 
 
 def _step(sprint: Sprint) -> bool:
-    state, worktree = sprint.state, sprint.worktree
+    state = sprint.state
     if not state.prepared:
-        _prepare(sprint)
-    elif not worktree.path.exists():
-        _set_up_worktree(sprint)
-    elif dispatch := state.open_dispatch:
-        if state.waiting_for == "agent" and not call_of(sprint, dispatch).report.exists():
-            return False
-        carry_on(sprint, dispatch)
-    elif state.unsynced_from and worktree.tip == state.unsynced_from:
-        worktree.reset(state.head, sprint.litter)
-    elif change := outside_change(sprint):
+        prepare(sprint)
+        return True
+    if not sprint.worktree.exists:
+        make_worktree(sprint)
+    take_in(sprint)
+    if dispatch := state.open_dispatch:
+        return _attend(sprint, dispatch)
+    sprint.follow_head()
+    if change := outside_change(sprint):
         sprint.record(change)
     elif state.waiting_for or state.stage is Stage.PARKED:
         return False
     else:
         refuse_uncommitted(sprint)
-        _STEPS[state.stage](sprint)
+        step = set_up_again if state.stage is not Stage.PROMOTE and needs_setup(sprint) else _STEPS[state.stage]
+        step(sprint)
     return True
 
 
-def _prepare(sprint: Sprint) -> None:
-    """Make the worktree, and find out which checks are red before any work is done."""
-    settings, base = sprint.settings, sprint.state.start.base
-    _set_up_worktree(sprint)
-    red = {}
-    if settings.checks:
-        with base_checkout(sprint.git, base, sprint.git.tree_of(base), settings.deadline, sprint.progress) as checkout:
-            checks.prepare(checkout, settings)
-            results = [checks.check_command(command, checkout) for command in settings.checks]
-        red = {result.subject: result.reason for result in results if result.verdict == "fail"}
-    sprint.record(events.Prepared(red_checks=red, litter=sprint.worktree.litter()))
-
-
-def _set_up_worktree(sprint: Sprint) -> None:
-    """Setup may fail in a project that has no code yet, so its failure is shown and not fatal."""
-    worktree, settings, log = sprint.worktree, sprint.settings, sprint.folder / "setup.log"
-    worktree.create(sprint.state.head)
-    for path in worktree.furnish(settings):
-        sprint.warn(f"the submodule {path} is empty; to get it: git submodule update --init --recursive")
-    env = plain_environment() | worktree.variables
-    for command in settings.setup:
-        sprint.progress(command)
-        if run_process(strict_shell(command, worktree.toolbox), worktree.path, env, settings.deadline, log).status:
-            sprint.warn(f"the setup command `{command}` failed, and no task can pass until it works:\n{tail(log, 600)}")
-            return
+def _attend(sprint: Sprint, dispatch: Dispatch) -> bool:
+    if sprint.state.waiting_for == "agent" and not call_of(sprint, dispatch).report.exists():
+        return False
+    try:
+        carry_on(sprint, dispatch)
+    except BrokenEnvironmentError as pause:
+        # Finished work waits to be judged, unless the person has since changed what is to be done.
+        has_news = any(advice.work is None for advice in sprint.state.advice) or sprint.inbox.notes()
+        if not (has_news or outside_change(sprint)):
+            raise
+        call_off(sprint, dispatch, pause.message)
+    return True
 
 
 def _scope(sprint: Sprint) -> None:
@@ -83,7 +73,7 @@ def _scope(sprint: Sprint) -> None:
 
 def _refine(sprint: Sprint) -> None:
     if sprint.state.refinement:
-        open_gate(sprint, "G1")
+        _come_to(sprint, "G1")
     else:
         queue(sprint, "refine", "refine")
 
@@ -92,13 +82,20 @@ def _plan(sprint: Sprint) -> None:
     state = sprint.state
     # A plan from before the last Gate 1 stands only if it covers what was asked for there.
     if state.plan and not any(plan_problems(state.plan, state.stories, state.amendments, sprint.protected)):
-        open_gate(sprint, "G2")
+        _come_to(sprint, "G2")
     else:
         queue(sprint, "plan", "plan")
 
 
+def _come_to(sprint: Sprint, gate: Literal["G1", "G2"]) -> None:
+    if sprint.state.start.quick:
+        skip_gate(sprint, gate)
+    else:
+        open_gate(sprint, gate)
+
+
 def _review(sprint: Sprint) -> None:
-    if role := next((role for role in REVIEWERS if role not in sprint.state.reviews), None):
+    if role := next((role for role in sprint.state.reviewers if role not in sprint.state.reviews), None):
         queue(sprint, role, role)
     else:
         open_gate(sprint, "G3")

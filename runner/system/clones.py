@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,8 +19,7 @@ def borrow(origin: Git, folder: Path) -> Git:
     )
     with (own / "config").open("a") as config:
         config.write(_EXACT_BYTES)
-    (own / "objects/info").mkdir(exist_ok=True)
-    (own / "objects/info/alternates").write_bytes(os.fsencode(origin.git_path("objects").resolve()) + b"\n")
+    borrow_objects(origin, folder)
     with suppress(FileNotFoundError):
         shutil.copyfile(origin.git_path("shallow"), own / "shallow")
     refs = origin.raw("for-each-ref", "--format=update %(refname) %(objectname)", "refs/heads", "refs/tags")
@@ -29,6 +27,11 @@ def borrow(origin: Git, folder: Path) -> Git:
     clone("update-ref", "--stdin", stdin=refs + origin.raw("for-each-ref", as_remote, "refs/heads"))
     clone("remote", "add", "origin", str(origin.top))
     return clone
+
+
+def borrow_objects(origin: Git, clone: Path) -> None:
+    (info := clone / ".git/objects/info").mkdir(exist_ok=True)
+    (info / "alternates").write_bytes(os.fsencode(origin.git_path("objects").resolve()) + b"\n")
 
 
 def complete(origin: Git, tree: str) -> None:
@@ -47,27 +50,3 @@ def complete(origin: Git, tree: str) -> None:
                 f"this partial clone lacks files that the checks may need, and cannot fetch them: {complaint(fetch)}"
             )
             raise BacklogError(problem, hint=f"run the command again when `git fetch {remote}` works")
-
-
-def fill_submodules(checkout: Git, sources: list[Path]) -> Iterator[str]:
-    """Put each submodule at its commit, from the first of the `sources` that has it. Yields those that stay empty."""
-    for path, commit in _submodules(checkout):
-        folder, theirs = checkout.top / path, [top / path for top in sources]
-        holders = (Git(each) for each in theirs if (each / ".git").exists())
-        if holder := next((each for each in holders if each.commit_named(commit)), None):
-            complete(holder, holder.tree_of(commit))
-            borrow(holder, folder)("checkout", "--quiet", "--force", "--detach", commit)
-            yield from (f"{path}/{inner}" for inner in fill_submodules(Git(folder), theirs))
-        elif not _fetch_submodule(checkout, path, Git(sources[0])):
-            yield path
-
-
-def _fetch_submodule(checkout: Git, path: str, user: Git) -> bool:
-    """Its address may be relative to that of the user's remote."""
-    remote = f"remote.origin.url={user.ask('remote', 'get-url', 'origin') or user.top}"
-    return not checkout.attempt("-c", remote, "submodule", "update", "--init", "--recursive", "--", path).returncode
-
-
-def _submodules(checkout: Git) -> list[tuple[str, str]]:
-    entries = (entry.split("\t", 1) for entry in checkout.fields("ls-files", "--stage", "-z") if entry.startswith("16"))
-    return [(path, about.split()[1]) for about, path in entries]

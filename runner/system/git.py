@@ -166,6 +166,15 @@ class Git:
         options = ("-p", "-M", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/")
         return self.raw("diff-tree", *options, old, new).decode(errors="replace")
 
+    def patch(self, old: str, new: str, folder: str = ".") -> bytes:
+        """A diff that `git apply` takes, from where this working tree is `folder`."""
+        prefix = "" if folder == "." else f"{folder}/"
+        options = ("-p", "--binary", "--no-ext-diff", "--no-textconv")
+        return self.raw("diff-tree", *options, f"--src-prefix=a/{prefix}", f"--dst-prefix=b/{prefix}", old, new)
+
+    def ignores(self, name: str) -> bool:
+        return not self.attempt("--no-literal-pathspecs", "check-ignore", "--quiet", "--", f"./{name}").returncode
+
     def name_of(self, path: Path) -> str | None:
         """`None` if the path leads outside this working tree."""
         path, top = path.resolve(), self.top.resolve()
@@ -185,9 +194,14 @@ class Git:
         return self.git_path("index")
 
     @cached_property
+    def common_folder(self) -> Path:
+        """The `.git` that all of the clone's worktrees share."""
+        return (self.top / self("rev-parse", "--git-common-dir")).resolve()
+
+    @cached_property
     def main_top(self) -> Path:
         """The top of the clone's first worktree, which is the same from every other."""
-        common = (self.top / self("rev-parse", "--git-common-dir")).resolve()
+        common = self.common_folder
         if common.name == ".git":
             return common.parent
         configured = self.ask("config", "--file", str(common / "config"), "core.worktree")

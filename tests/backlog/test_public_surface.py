@@ -155,8 +155,15 @@ def test_json_about_a_repository(example, snapshot):  # noqa: F811
     ask("run", "s1", status=3)
     ask("resolve", "B1", "SQLite")
     ask("run", "s1", status=3)
-    for command in ("show", "log", "list", "cost", "abandon"):
+    ask("sprint tell", "Mind the hyphens")
+    for command in ("show", "log", "list", "cost", "watch"):
         ask(f"sprint {command}")
+    ask("sprint drop", "SL-002")
+    example.to("G3")
+    example.finish()
+    ask("sprint undo")
+    example.to("agent", name="s2")
+    ask("sprint abandon")
 
     assert {command: outline(*values) for command, values in printed.items()} == snapshot
     offered = {name for name, command in commands() if any("--json" in each.opts for each in command.params)}

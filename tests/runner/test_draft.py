@@ -66,3 +66,13 @@ def test_more_epics_for_a_backlog_after_a_draft_with_a_wrong_source(backlogc, ag
     assert "| TD-043 | Sign up \\| in (from brief.md:1) | 3 | M | ☐ |" in Path("before.md").read_text()
     assert not Path("scribble.txt").exists()
     backlogc("lint", "before.md", status=0)
+
+
+def test_a_person_can_draft(backlogc, agent_answers):
+    Path("backlogc.yaml").write_text("agent: manual\n")
+    for ops, status, says in (([OPS[1] | {"source": "brief.md:9"}], 3, "names no lines"), (OPS, 0, "Saved")):
+        prompt = backlogc("draft", "brief.md", status=3).stderr.partition("Prompt: ")[2].split()[0]
+        assert "They pay by card" in Path(prompt).read_text()
+        backlogc("submit", "-", input=json.dumps({"summary": "Two epics", "ops": ops}), status=0)
+        assert says in backlogc("draft", "brief.md", "--write", status=status).stderr
+    assert "Sign up" in Path("backlog.md").read_text()

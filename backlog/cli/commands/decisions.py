@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from backlog.cli.options import Json
+from backlog.cli.options import By, Json, WhichSprint
 from backlog.cli.registry import Panel, command
-from backlog.operations.deciding import decide_gate, resolve_blocker, submit_report
+from backlog.operations.deciding import Words, decide_gate, resolve_blocker, submit_report
 from backlog.shell import here, read_input
 from backlog.views.sprints import report_decision
+from backlog.views.terminal import say, say_json
 from grammar import limits
 from grammar.errors import BacklogError, RefusedError
 from runner.sprint.machine.events import Gate
@@ -17,8 +18,7 @@ from runner.sprint.stages.gates import Ruling
 
 Verb = Literal["approve", "reject", "replan"]
 Shape = Literal["writeback", "fix", "park", "fork", "purpose"]
-Which = Annotated[str | None, typer.Option("--sprint", help="The sprint, if more than one is waiting.")]
-By = Annotated[str | None, typer.Option(help="Who decides; git's user.name if left out.")]
+Remember = Annotated[bool, typer.Option("--remember", help="Keep your words in a committed file, for later sprints.")]
 
 
 @command(Panel.SPRINTS, 3)
@@ -27,17 +27,16 @@ def gate(
     decision: Annotated[
         Verb, typer.Argument(case_sensitive=False, help="`reject` sends your words to the stage before.")
     ],
-    response: Annotated[
-        str, typer.Option(help="Your words. They are kept verbatim, and reach every later prompt.")
-    ] = "",
+    response: Annotated[str, typer.Option(help="Your words. They are kept verbatim, and reach the agents.")] = "",
     shape: Annotated[
         Shape | None, typer.Option(case_sensitive=False, help="How to replan; `writeback` if left out.")
     ] = None,
     waive: Annotated[
         list[str] | None, typer.Option(metavar="FINDING", help="Waive a finding; --response says why.")
     ] = None,
+    remember: Remember = False,
     by: By = None,
-    name: Which = None,
+    name: WhichSprint = None,
     as_json: Json = False,
 ) -> None:
     """Record a decision at a gate. The next `run` acts on it.
@@ -47,7 +46,8 @@ def gate(
 
     Example: `backlogc gate G1 approve --response "Keep the old flag working"`
     """
-    report_decision(decide_gate(here(), name, gate, _answer(decision, shape), response, waive or (), by), as_json)
+    words = Words(response, by, remember)
+    report_decision(decide_gate(here(), name, gate, _answer(decision, shape), words, waive or ()), as_json)
 
 
 @command(Panel.SPRINTS, 4)
@@ -56,15 +56,26 @@ def resolve(
     answer: Annotated[str, typer.Argument(help="Your answer, or an option's number.")] = "",
     response: Annotated[str, typer.Option(help="The answer, as an option.")] = "",
     skip: Annotated[bool, typer.Option("--skip", help="Give the task up. Its story is marked blocked.")] = False,
+    replan: Annotated[
+        bool | None,
+        typer.Option(
+            "--replan/--retry",
+            help="Plan the task again, or keep its contract. FIX's blockers replan.",
+            show_default=False,
+        ),
+    ] = None,
+    remember: Remember = False,
     by: By = None,
-    name: Which = None,
+    name: WhichSprint = None,
     as_json: Json = False,
 ) -> None:
     """Answer a blocker. Its work is queued again, with fresh attempts.
 
     Example: `backlogc resolve B1 "Use SQLite"`
     """
-    report_decision(resolve_blocker(here(), name, blocker, answer or response, skip, by), as_json)
+    report_decision(
+        resolve_blocker(here(), name, blocker, Words(answer or response, by, remember), skip, replan), as_json
+    )
 
 
 @command(Panel.SPRINTS, 5)
@@ -72,16 +83,21 @@ def submit(
     report: Annotated[
         Path, typer.Argument(help="The report, as JSON; `-` for standard input.", allow_dash=True, readable=False)
     ],
-    name: Which = None,
+    name: WhichSprint = None,
     as_json: Json = False,
 ) -> None:
-    """Hand in the report of a stage that the `manual` agent is waiting for.
+    """Hand in the report of a stage or a draft that the `manual` agent is waiting for.
 
     Example: `backlogc submit report.json`
     """
     project = here()
     data, _ = read_input(project, report, limits.REPORT_BYTES)
-    report_decision(submit_report(project, name, data, str(report)), as_json)
+    if sprint := submit_report(project, name, data, str(report)):
+        report_decision(sprint, as_json)
+    elif as_json:
+        say_json({"stage": "DRAFT"})
+    else:
+        say("Recorded. Go on by running `backlogc draft` again, as before.")
 
 
 def _answer(decision: Verb, shape: Shape | None) -> Ruling:

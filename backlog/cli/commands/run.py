@@ -27,7 +27,16 @@ _NEW = "For a new sprint"
 @command(Panel.SPRINTS, 2, is_long_running=True)
 def run(
     name: Annotated[str, typer.Argument(help="The sprint to start or resume.")],
-    epic: Annotated[str | None, typer.Option(help="Take this epic, not the next.", rich_help_panel=_NEW)] = None,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="One story: PLAN, EXECUTE, one REVIEW and Gate 3.", rich_help_panel=_NEW)
+    ] = False,
+    title: Annotated[
+        str | None, typer.Option(help="With --quick: add this story, and build it.", rich_help_panel=_NEW)
+    ] = None,
+    epics: Annotated[
+        list[str] | None,
+        typer.Option("--epic", help="Take this epic, not the next. May be repeated.", rich_help_panel=_NEW),
+    ] = None,
     stories: Annotated[
         list[str] | None,
         typer.Option("--story", help="Take this story, or `next`. May be repeated.", rich_help_panel=_NEW),
@@ -48,7 +57,7 @@ def run(
         float | None, typer.Option(metavar="USD", min=0.01, help="What the sprint may spend in all.")
     ] = None,
     budget_tokens: Annotated[int | None, typer.Option(metavar="N", min=1, help="The same, in tokens.")] = None,
-    wait: Annotated[bool, typer.Option("--wait", help="Sleep until a used-up quota is renewed.")] = False,
+    wait: Annotated[bool, typer.Option("--wait", help="Sleep through a used-up quota or an outage.")] = False,
     file: BacklogFile = None,
     as_json: Json = False,
 ) -> None:
@@ -66,7 +75,7 @@ def run(
         say(show_stop(sprint, project))
         return can_ask() and ask(sprint)
 
-    order = Order(Choice(epic, tuple(stories or ()), points), document, plan, fork_of)
+    order = Order(Choice(tuple(epics or ()), tuple(stories or ()), points), document, plan, fork_of, quick, title)
     attendant = Attendant(remark, _announce, watching, _render, at_stop)
     sprint = run_sprint(project, name, order, Budget(usd=budget, tokens=budget_tokens), wait, attendant)
     commands = next_commands(sprint, project)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from backlog.operations.sprints import warnings_of
 from backlog.project import Project
 from backlog.views.commands import next_commands
 from backlog.views.report.diffs import FileDiff, parse_diff
@@ -14,10 +15,12 @@ from runner.sprint.machine import events, transitions
 from runner.sprint.machine.costs import cost_of, costs_by_stage
 from runner.sprint.machine.state import Stage
 from runner.sprint.machine.story_proof import doubts_about, judge_changes, proof_of
+from runner.sprint.session.plan_checks import plan_text
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.stages.gates import outside_change, refuse_uncommitted
 
 _TRACK = ("SCOPE", "REFINE", "G1", "PLAN", "G2", "EXECUTE", "REVIEW", "G3", "PROMOTE")
+_NOT_IN_QUICK = ("SCOPE", "REFINE", "G1", "G2")
 # What needs attention comes first, and then the strongest evidence.
 _GROUPS = ("fail", "needs_review", "human", "searched", "sampled", "claimed", "pass")
 
@@ -32,6 +35,8 @@ class SprintView:
         self.proofs = {story.name: proof_of(self.state, story) for story in self.state.stories}
         self.doubts = {story.name: doubts_about(self.state, story) for story in self.state.stories}
         self.judge_changes = judge_changes(self.state)
+        self.warnings = warnings_of(sprint)
+        self.plan_text = plan_text(self.state.plan) if self.state.plan else ""
         self.timeline = timeline_of(sprint)
         self.costs = costs_by_stage(self.state.dispatches)
         self.total_cost = cost_of(self.state.dispatches, "Total")
@@ -39,7 +44,12 @@ class SprintView:
 
     @property
     def track(self) -> dict[str, str]:
-        """Each stage, as `past`, `current` or `ahead`."""
+        """Each stage that the sprint has, as `past`, `current` or `ahead`."""
+        skipped = _NOT_IN_QUICK if self.state.start.quick else ()
+        return {stage: when for stage, when in self._whole_track.items() if stage not in skipped}
+
+    @property
+    def _whole_track(self) -> dict[str, str]:
         if self.state.is_over:
             return {} if self.state.stage is Stage.ABANDONED else dict.fromkeys(_TRACK, "past")
         now = _TRACK.index(Stage.G3 if self.is_at_gate_3 else self.state.stage)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from runner.evidence import checks
 from runner.evidence.changed_files import ChangedFile, read_changes
-from runner.evidence.checkout import Checkout, Progress, base_checkout
+from runner.evidence.checkout import Checkout
+from runner.evidence.prepared import Checkouts
 from runner.evidence.proof import red
 from runner.evidence.proof.challenge import challenge
 from runner.evidence.proof.judge import Judge
@@ -29,9 +29,10 @@ class Proven:
 
 
 def prove(
-    git: Git, checkout: Checkout, terms: Terms, tree: str, files: list[ChangedFile], results: list[Result]
+    checkouts: Checkouts, checkout: Checkout, terms: Terms, tree: str, files: list[ChangedFile], results: list[Result]
 ) -> Proven:
     """`checkout` holds the candidate `tree`, on which the `results` were had."""
+    git = checkouts.origin
     places = [place for place, result in enumerate(results) if result.kind == "criterion"]
     reports = {place: criterion.junit for place, criterion in zip(places, terms.contract.criteria, strict=True)}
     passed = {
@@ -42,7 +43,7 @@ def prove(
     criteria = {place: check for place, check in passed.items() if place in reports}
     distinct = list({(check.run.command, check.junit): check for check in passed.values()}.values())
     roles = _roles(git, tree, files, distinct)
-    colours = _at_base(git, checkout.progress, terms, roles, criteria)
+    colours = _at_base(checkouts, terms, roles, criteria)
     results = [_with_colour(result, colours.get(place), terms) for place, result in enumerate(results)]
     if any(result.verdict == "fail" for result in terms.binding(results)):
         return Proven(results)
@@ -72,14 +73,12 @@ def _roles(git: Git, tree: str, files: list[ChangedFile], passed: Sequence[Passe
     return roles_of(files, commands, recipes.decode(errors="replace"))
 
 
-def _at_base(
-    git: Git, progress: Progress, terms: Terms, roles: Roles, criteria: dict[int, PassedCheck]
-) -> dict[int, AtBase]:
+def _at_base(checkouts: Checkouts, terms: Terms, roles: Roles, criteria: dict[int, PassedCheck]) -> dict[int, AtBase]:
     if not (criteria and (roles.code or roles.harness)):
         return dict.fromkeys(criteria, "green")  # Without the work, it is the candidate itself.
-    tree = red.tree_without_work(git, terms.base, roles)
-    with base_checkout(git, terms.base, tree, terms.deadline, progress) as base:
-        if (setup := checks.prepare(base, terms.settings)) and setup.verdict == "fail":
+    tree = red.tree_without_work(checkouts.origin, terms.base, roles)
+    with checkouts.at_base.of(terms.base, tree) as (base, setup):
+        if setup and setup.verdict == "fail":
             return dict.fromkeys(criteria, "missing-name")
         return {place: red.colour_of(check.again(base), check.run) for place, check in criteria.items()}
 

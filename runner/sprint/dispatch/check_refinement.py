@@ -9,9 +9,10 @@ from grammar.errors import RefusedError
 from grammar.execution.reports import Observation, RefineReport
 from grammar.ids import id_key
 from grammar.model import Status, Story
-from grammar.patch import AddStory, AnyOperation, Patch, Policy
+from grammar.patch import AddStory, AnyOperation, Patch, Policy, SetStatus
 from grammar.text.wording import count
 from runner.agents.reports import BadReportError, Citation
+from runner.patch_lint import new_error
 from runner.sprint.machine.events import Refinement
 from runner.sprint.session.choose_stories import snapshot_of
 from runner.sprint.session.sprint import Sprint
@@ -22,7 +23,7 @@ _ONLY_HINTS = re.compile(r"(^|/)\.\w*ignore:|\.(example|sample|template):")
 
 
 def refinement_of(report: RefineReport, sprint: Sprint) -> Refinement:
-    start = sprint.state.start
+    start, own = sprint.state.start, sprint.state.chosen_stories
     citations = [cited for observation in report.observations for cited in observation.cites]
     if wrong := [problem for cited in citations if (problem := _wrong_with(cited, sprint))]:
         raise BadReportError("; ".join(wrong[:10]))
@@ -31,12 +32,14 @@ def refinement_of(report: RefineReport, sprint: Sprint) -> Refinement:
         rewrite = write(sprint.backlog_at(start.base), Patch(ops=ops), Policy.REFINE)
     except RefusedError as refusal:
         raise BadReportError(f"the patch in `ops` was refused: {refusal.message}") from None
-    others = _names(rewrite.before.stories.all) - _names(start.stories)
+    if error := new_error(rewrite.before, rewrite.after):
+        raise BadReportError(f"the patch in `ops` makes lint fail: {error.message} ({error.rule})")
+    others = _names(rewrite.before.stories.all) - _names(own)
     _check_reach(ops, rewrite, others)
     seen = tuple(filter(_is_seen, report.observations))
     inferred = [_as_assumption(each) for each in report.observations if not _is_seen(each)]
     checked = {"ops": ops, "observations": seen, "assumptions": (*report.assumptions, *inferred)}
-    stories = _stories_after(rewrite, start.stories, others)
+    stories = _stories_after(rewrite, own, others)
     return Refinement(report=report.model_copy(update=checked), stories=stories, diff=rewrite.readable_diff)
 
 
@@ -49,15 +52,20 @@ def _check_reach(ops: Sequence[AnyOperation], rewrite: Rewrite, others: set[str]
     for op, outcome in zip(ops, rewrite.outcomes, strict=True):
         if (named := getattr(op, "story", None)) and id_key(name := outcome.id or named) in others:
             raise BadReportError(f"the patch changes {name}, which is no story of this sprint")
+        if isinstance(op, SetStatus) and op.status is not Status.DROPPED:
+            raise BadReportError(f"the patch marks {op.story} {op.status}; it may only propose `dropped`")
 
 
 def _stories_after(rewrite: Rewrite, own: Sequence[Story], others: set[str]) -> tuple[Story, ...]:
-    """The sprint's stories, with those that the patch adds to their epics."""
+    """The sprint's stories, with those that the patch adds to their epics, and without those that it drops."""
     names, epics = _names(own), {story.epic for story in own}
     touched = [snapshot_of(story) for story in rewrite.after.stories.all if id_key(story.name) not in others]
     if settled := [story.name for story in touched if story.status is Status.DONE]:
         raise BadReportError(f"the patch marks {settled[0]} done, which only the runner may do")
-    return tuple(story for story in touched if id_key(story.name) in names or story.epic in epics)
+    ours = [story for story in touched if id_key(story.name) in names or story.epic in epics]
+    if not (staying := tuple(story for story in ours if story.is_open)):
+        raise BadReportError("the patch leaves the sprint no story; if nothing is to be done, report a blocker")
+    return staying
 
 
 def _names(stories: Iterable[Story | ResolvedStory]) -> set[str]:

@@ -1,31 +1,31 @@
 """Taking one dispatch from queued to its verdict, from wherever a killed run left it."""
 
+import time
+from datetime import UTC, datetime, timedelta
+from itertools import takewhile
+
 from grammar.errors import BacklogError
-from grammar.execution.reports import Task
 from runner.agents import agent_of
 from runner.agents.calling import collect, launch, leave_prompt
 from runner.agents.failures import problem_of
-from runner.agents.protocol import Call
+from runner.agents.protocol import Call, Failure
 from runner.agents.reports import report_schema
 from runner.prompts import render_prompt
-from runner.sprint.dispatch.prompt_values import brief_for, last_attempt
+from runner.sprint.dispatch.kept_work import keep_submodule_edits, kept_work, restore, save_left_out
+from runner.sprint.dispatch.prompt_values import brief_for, rejected_report_file
 from runner.sprint.dispatch.verdict import REPORTS, judge
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Dispatch
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.surroundings import PausedError
 from runner.system.git import NoRoomError
 from runner.system.process_trees import end_leftovers
 from runner.system.processes import Exit
+from writer import disk
 
-
-class PausedError(BacklogError):
-    """The agent cannot work for now. Nothing is lost, and the next run repeats the step."""
-
-    exit_status = 3
-
-    def __init__(self, message: str, hint: str, until: str | None) -> None:
-        super().__init__(message, hint=hint)
-        self.until = until
+# The seconds before each further try, while the provider has a passing fault. After the last, the sprint pauses.
+BACK_OFF = (2, 4, 8, 16, 30)
+_LASTING_OUTAGE = timedelta(minutes=5)
 
 
 def carry_on(sprint: Sprint, dispatch: Dispatch) -> None:
@@ -43,33 +43,39 @@ def carry_on(sprint: Sprint, dispatch: Dispatch) -> None:
         _recover(sprint, dispatch, call)
 
 
+def call_off(sprint: Sprint, dispatch: Dispatch, reason: str) -> None:
+    """Close a dispatch that waits for a person, or whose work cannot be judged here. Its files are kept."""
+    is_finished = dispatch.ended is not None
+    if not is_finished:
+        _end(sprint, dispatch, call_of(sprint, dispatch), abandoned=reason)
+    _clear_worktree(sprint, dispatch)
+    sprint.record(events.Excused(dispatch=dispatch.id, reason=reason, cause="environment" if is_finished else "person"))
+
+
 def call_of(sprint: Sprint, dispatch: Dispatch) -> Call:
     queued, settings = dispatch.queued, sprint.settings
-    task = sprint.state.task(queued.work)
+    task, agent = sprint.state.task(queued.work), settings.agent_for(queued.role)
     return Call(
         id=dispatch.id,
         stage=queued.stage,
-        settings=settings.agent_for(queued.role),
+        # The person may have chosen another program since, which could not read this one's answer.
+        settings=agent.model_copy(update={"kind": queued.agent}) if dispatch.began else agent,
         folder=sprint.dispatch_folder(dispatch.id),
         worktree=sprint.worktree.path,
         may_write=queued.stage == "EXECUTE",
         schema=report_schema(REPORTS[queued.stage]),
-        commands=(*settings.checks, *(_commands_of(task) if task else ())),
+        commands=(*settings.checks, *(task.commands if task else ())),
+        paths=tuple(task.declared) if task else (),
     )
 
 
-def _commands_of(task: Task) -> list[str]:
-    contract = task.contract
-    runs = [each.run for each in contract.criteria] + [each.run for each in contract.deliverables]
-    return [*contract.commands, *filter(None, runs)]
-
-
 def _begin(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
-    brief = brief_for(sprint, dispatch.queued, call)
+    kept = kept_work(sprint, dispatch)
+    brief = brief_for(sprint, dispatch.queued, call, kept)
     prompt = render_prompt(sprint.git, sprint.state.start.base, sprint.settings, call.stage.lower(), brief)
     leave_prompt(call, prompt, brief)
-    if tree := last_attempt(sprint, dispatch.queued.work):
-        sprint.worktree.reset(dispatch.head, sprint.litter, tree)
+    if kept:
+        restore(sprint, dispatch, kept)
     sprint.worktree.bring(sprint.settings.copied)  # The last agent may have lost one.
     sprint.record(events.Began(dispatch=dispatch.id))
 
@@ -98,11 +104,14 @@ def _end(
     lifecycle: events.Lifecycle = "failed" if problem else "completed"
     own, stray = sprint.worktree.commits_by(_committer(sprint, dispatch), sprint.state.start.base)
     try:
-        tree = sprint.worktree.tree(sprint.settings.copied)
+        tree, inside = sprint.worktree.tree(sprint.settings.copied), keep_submodule_edits(sprint, dispatch.id)
     except NoRoomError:
         raise  # No fault of the agent's, and the next run finds its work.
     except BacklogError as error:
-        tree, problem = dispatch.head, problem or f"git cannot read the files that it left: {error.message}"
+        tree, inside = dispatch.head, ()
+        problem = problem or f"git cannot read the files that it left: {error.message}"
+    if call.may_write:
+        sprint.worktree.keep(dispatch.id, tree)
     ended = events.Ended(
         dispatch=dispatch.id,
         lifecycle="abandoned" if abandoned else lifecycle,
@@ -112,19 +121,47 @@ def _end(
         usage=answer.usage,
         own_commits=tuple(own),
         stray_commits=tuple(stray),
+        in_submodules=inside,
     )
     sprint.record(ended)
 
 
 def _conclude(sprint: Sprint, dispatch: Dispatch, ended: events.Ended, call: Call) -> None:
-    # The journal holds the agent's files as a tree, so the worktree can be cleared for whatever comes next.
-    sprint.worktree.reset(dispatch.head, sprint.litter)
+    _clear_worktree(sprint, dispatch)
     answer = agent_of(call.settings).answer(call)
     if (excuse := answer.excuse) and ended.lifecycle == "failed" and not ended.stray_commits:
-        sprint.record(events.Excused(dispatch=dispatch.id, reason=excuse.message, until=excuse.until))
-        remedy = "wait, or add --wait" if excuse.kind == "quota" else excuse.remedy
-        raise PausedError(str(excuse), f"{remedy}; then: backlogc run {sprint.name}", excuse.until)
-    sprint.record(judge(sprint, dispatch, ended, answer))
+        _excuse(sprint, dispatch, excuse)
+        return
+    verdict = judge(sprint, dispatch, ended, answer)
+    if isinstance(verdict, events.Rejected) and answer.report:
+        disk.save({rejected_report_file(sprint, dispatch.id): answer.report})
+    sprint.record(verdict)
+
+
+def _clear_worktree(sprint: Sprint, dispatch: Dispatch) -> None:
+    """The journal holds the agent's files as a tree, so the worktree is free for whatever comes next."""
+    assert dispatch.ended
+    save_left_out(sprint, dispatch.ended, dispatch.head)
+    sprint.worktree.reset(dispatch.head, sprint.litter)
+
+
+def _excuse(sprint: Sprint, dispatch: Dispatch, excuse: Failure) -> None:
+    """Wait and try again while the fault may pass. Otherwise the sprint pauses."""
+    before = takewhile(_met_a_passing_fault, reversed(sprint.state.dispatches[:-1]))
+    retries = len(list(before)) % (len(BACK_OFF) + 1)  # After a pause, it starts over.
+    excused = events.Excused(dispatch=dispatch.id, reason=excuse.message, until=excuse.until)
+    sprint.record(excused.model_copy(update={"cause": "passing"}) if excuse.is_passing else excused)
+    if excuse.is_passing and retries < len(BACK_OFF):
+        sprint.warn(f"trying again in {BACK_OFF[retries]} s; no attempt is spent")
+        time.sleep(BACK_OFF[retries])
+        return
+    until = (datetime.now(UTC) + _LASTING_OUTAGE).isoformat() if excuse.is_passing else excuse.until
+    hint = f"{excuse.remedy}; then: backlogc run {sprint.name}" + (" (--wait does the waiting)" if until else "")
+    raise PausedError(str(excuse), hint, until)
+
+
+def _met_a_passing_fault(dispatch: Dispatch) -> bool:
+    return isinstance(dispatch.outcome, events.Excused) and dispatch.outcome.cause == "passing"
 
 
 def _committer(sprint: Sprint, dispatch: Dispatch) -> str:

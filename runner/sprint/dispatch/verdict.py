@@ -15,18 +15,16 @@ from runner.agents.failures import denial
 from runner.agents.procedures import breaches
 from runner.agents.protocol import Answer
 from runner.agents.reports import BadReportError, read_report
-from runner.evidence.receipts import Proof
 from runner.evidence.trees import changed_paths
 from runner.sprint.dispatch.check_refinement import refinement_of
-from runner.sprint.dispatch.prompt_values import last_attempt
+from runner.sprint.dispatch.judge_task import judge_task
+from runner.sprint.dispatch.kept_work import kept_work
 from runner.sprint.machine.events import Accepted, Ended, Rejected
-from runner.sprint.machine.state import Dispatch
-from runner.sprint.session.git_objects import make_commit, tree_with_paths
+from runner.sprint.machine.state import Dispatch, State
 from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.verify_work import evidence_of, failing_output, reproduce, verify_task
+from runner.sprint.session.verify_work import reproduce
 from runner.system.globs import matches
-from writer import disk
 
 REPORTS: dict[str, type[BaseModel]] = {
     "SCOPE": ScopeReport,
@@ -55,7 +53,7 @@ def _verdict(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -
         if not isinstance(report, Question):
             _check_procedure(sprint, dispatch, ended, answer)
         if isinstance(report, ExecuteReport):
-            return _judge_task(sprint, dispatch, ended, report)
+            return judge_task(sprint, dispatch, ended, report, answer.last_words)
         return _accept(sprint, dispatch, report)
     except BadReportError as problem:
         return Rejected(dispatch=dispatch.id, reasons=(str(problem),), last_words=answer.last_words)
@@ -88,8 +86,11 @@ def _check_procedure(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: A
 
 
 def _changed_by(sprint: Sprint, dispatch: Dispatch, ended: Ended) -> list[str]:
-    before = last_attempt(sprint, dispatch.queued.work) or dispatch.head
-    return [path for path in changed_paths(sprint.git, before, ended.tree) if not matches(path, sprint.litter)]
+    kept, last = kept_work(sprint, dispatch), sprint.state.unfinished.get(dispatch.queued.work)
+    changed = changed_paths(sprint.git, kept.tree if kept else dispatch.head, ended.tree)
+    found_there = last.ended.in_submodules if last and last.ended else ()
+    inside = [path for path in ended.in_submodules if path not in found_there]
+    return [path for path in changed if not matches(path, sprint.litter)] + inside
 
 
 def _accept(sprint: Sprint, dispatch: Dispatch, report: BaseModel) -> Accepted:
@@ -103,9 +104,10 @@ def _accept(sprint: Sprint, dispatch: Dispatch, report: BaseModel) -> Accepted:
         case RefineReport():
             return Accepted(dispatch=dispatch.id, refinement=refinement_of(report, sprint))
         case TaskPlan():
-            if problems := list(plan_problems(report, state.stories, state.amendments, sprint.protected)):
+            plan = _after_done_tasks(report, state)
+            if problems := list(plan_problems(plan, state.stories, state.amendments, sprint.protected)):
                 raise BadReportError("; ".join(problems[:20]))
-            return Accepted(dispatch=dispatch.id, plan=report)
+            return Accepted(dispatch=dispatch.id, plan=plan)
         case ReviewReport():
             return Accepted(dispatch=dispatch.id, review=report, reproduced=reproduce(sprint, report))
         case FixReport():
@@ -114,39 +116,11 @@ def _accept(sprint: Sprint, dispatch: Dispatch, report: BaseModel) -> Accepted:
     return Accepted(dispatch=dispatch.id, blocker=report)
 
 
-def _judge_task(sprint: Sprint, dispatch: Dispatch, ended: Ended, report: ExecuteReport) -> Accepted | Rejected:
-    """What is verified is what will be committed: the head, with the task's declared paths and no others."""
-    git, task = sprint.git, sprint.state.task(dispatch.queued.work)
-    assert task
-    changed = changed_paths(git, dispatch.head, ended.tree)
-    if protected := [path for path in changed if matches(path, sprint.protected)]:
-        raise BadReportError(f"it changed {protected[0]}, which only backlogc may change")
-    declared = [path for path in changed if matches(path, task.declared)]
-    tree = tree_with_paths(git, dispatch.head, ended.tree, declared)
-    left_out = tuple(path for path in changed if not matches(path, [*task.declared, *sprint.litter]))
-    omissions = []
-    if left_out:
-        disk.save({sprint.dispatch_folder(dispatch.id) / "left-out.diff": git.diff(tree, ended.tree).encode()})
-        omissions.append(f"these paths are not declared, and were left out: {', '.join(left_out[:10])}")
-    if not declared:
-        raise BadReportError("; ".join(["it reported success, but changed none of the task's paths", *omissions]))
-    verification = verify_task(sprint, task, tree)
-    if verification.verdict == "fail":
-        reasons = (*verification.reasons, *omissions)
-        return Rejected(dispatch=dispatch.id, reasons=reasons, details=failing_output(verification))
-    if (proof := verification.proof) and proof.doubts and task.id not in sprint.state.doubted:
-        return _unproven(dispatch, proof)
-    message = f"{task.title}\n\nSprint: {sprint.name}\nStories: {', '.join(task.stories)}\nSeal: {verification.seal}\n"
-    return Accepted(
-        dispatch=dispatch.id,
-        commit=make_commit(git, tree, [dispatch.head], message),
-        summary=report.summary,
-        evidence=evidence_of(verification),
-        left_out=left_out,
-    )
-
-
-def _unproven(dispatch: Dispatch, proof: Proof) -> Rejected:
-    diffs = [f"{each.reason}\n{each.diff}" for each in proof.judge_changes[:5] if not each.waived]
-    reasons = tuple(f"the checks pass, but the work is unproven: {doubt}" for doubt in proof.doubts[:10])
-    return Rejected(dispatch=dispatch.id, reasons=reasons, details="\n\n".join(diffs), unproven=True)
+def _after_done_tasks(plan: TaskPlan, state: State) -> TaskPlan:
+    """In planning again, what is built stays as it is, whether the planner repeats it or not."""
+    if not (state.is_replanning and state.latest_plan):
+        return plan
+    done = [task for task in state.latest_plan.tasks if task.id in state.done]
+    repeated = {(task.id, task.stories) for task in done}
+    others = [task for task in plan.tasks if (task.id, task.stories) not in repeated]
+    return plan.model_copy(update={"tasks": (*done, *others)})

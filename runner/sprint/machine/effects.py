@@ -3,14 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from grammar.execution.reports import Question, TaskPlan
+from grammar.execution.reports import Question, Task, TaskPlan
 from runner.sprint.machine import events as on
-from runner.sprint.machine.state import Blocker, Cause, Dispatch, State
+from runner.sprint.machine.dropping import tasks_only_for, without_promises
+from runner.sprint.machine.state import Advice, Blocker, Cause, Dispatch, State
 
 
 def _prepared(state: State, event: on.Prepared) -> None:
-    state.prepared = event
+    state.prepared = state.set_up = event
     state.advisory = set(event.red_checks)
+
+
+def _set_up(state: State, event: on.SetUp) -> None:
+    state.set_up = event
 
 
 def _queued(state: State, event: on.Queued) -> None:
@@ -19,7 +24,10 @@ def _queued(state: State, event: on.Queued) -> None:
 
 
 def _began(state: State, event: on.Began) -> None:
-    state.dispatches[-1].began = True
+    dispatch = state.dispatches[-1]
+    dispatch.began = True
+    for advice in state.advice:
+        advice.work = advice.work or dispatch.queued.work
 
 
 def _ended(state: State, event: on.Ended) -> None:
@@ -27,12 +35,11 @@ def _ended(state: State, event: on.Ended) -> None:
 
 
 def _excused(state: State, event: on.Excused) -> None:
-    state.dispatches[-1].outcome = event
+    _conclude(state, event)
 
 
 def _rejected(state: State, event: on.Rejected) -> None:
-    dispatch = state.dispatches[-1]
-    dispatch.outcome = event
+    dispatch = _conclude(state, event)
     work = dispatch.queued.work
     if dispatch.queued.role == "fix":
         state.fixes[work] = None
@@ -45,16 +52,20 @@ def _rejected(state: State, event: on.Rejected) -> None:
 
 
 def _accepted(state: State, event: on.Accepted) -> None:
-    dispatch = state.dispatches[-1]
-    dispatch.outcome = event
+    dispatch = _conclude(state, event)
     work = dispatch.queued.work
     if event.blocker:
-        _block(state, work, "question", event.blocker)
+        is_planned = state.task(work) in state.planned_tasks
+        _block(state, work, "question", event.blocker).faults_the_contract = (
+            is_planned and dispatch.queued.role == "fix"
+        )
         return
     if event.fix:
         state.fixes[work] = event.fix
         return
     state.failures.pop(work, None)
+    state.unfinished.pop(work, None)
+    state.advice = [each for each in state.advice if each.work != work]
     state.document = event.document or state.document
     state.refinement = event.refinement or state.refinement
     if event.plan:
@@ -67,6 +78,7 @@ def _accepted(state: State, event: on.Accepted) -> None:
         state.carried = []
         state.advisory -= {each.subject for each in event.evidence.results if each.verdict == "pass"}
         _move_head(state, event.commit)
+    state.sent_back.pop(work, None)
 
 
 def _blocked(state: State, event: on.Blocked) -> None:
@@ -80,6 +92,28 @@ def _resolved(state: State, event: on.Resolved) -> None:
     state.fixes.pop(blocker.work, None)
     if event.skip:
         state.skipped.add(blocker.work)
+    if event.replan:
+        state.to_replan = f"the contract of task {blocker.work} is wrong: see the answer to {blocker.id}"
+
+
+def _told(state: State, event: on.Told) -> None:
+    state.advice.append(Advice(event.words))
+
+
+def _dropped(state: State, event: on.Dropped) -> None:
+    state.dropped += event.stories
+    gone = tasks_only_for(state.tasks, event.stories)
+    _forget_tasks(state, gone)
+    state.added_tasks = [without_promises(task, gone, state.planned_tasks) for task in state.added_tasks]
+    _void_review(state)
+    if event.commit:
+        _move_head(state, event.commit)
+        state.carried = []
+
+
+def _plan_reopened(state: State, event: on.PlanReopened) -> None:
+    state.to_replan, state.is_replanning = None, True
+    _send_plan_back(state)
 
 
 def _granted(state: State, event: on.Granted) -> None:
@@ -106,14 +140,22 @@ def _gate_opened(state: State, event: on.GateOpened) -> None:
 
 def _decided(state: State, event: on.Decision) -> None:
     state.decisions.append(event)
+    if isinstance(event, on.Approved):
+        state.is_replanning = False
+
+
+def _gate_skipped(state: State, event: on.GateSkipped) -> None:
+    state.is_replanning = False
 
 
 def _sent_back(state: State, event: on.SentBack) -> None:
     _decided(state, event)
-    if event.gate == "G1":
-        state.refinement = None
-    if event.gate != "G3":
-        state.plan = None
+    if event.gate == "G1" and state.refinement:
+        state.sent_back["refine"], state.refinement = state.refinement.report, None
+    if event.gate == "G3":
+        state.sent_back |= state.reviews
+    else:
+        _send_plan_back(state)
     _carry_criticals(state)
 
 
@@ -146,6 +188,11 @@ def _built(state: State, event: on.Built) -> None:
 # An event that is not here changes only the stage.
 EFFECTS: dict[type, Callable[[State, Any], None]] = {
     on.Prepared: _prepared,
+    on.SetUp: _set_up,
+    on.Told: _told,
+    on.Dropped: _dropped,
+    on.PlanReopened: _plan_reopened,
+    on.GateSkipped: _gate_skipped,
     on.Queued: _queued,
     on.Began: _began,
     on.Ended: _ended,
@@ -169,9 +216,19 @@ EFFECTS: dict[type, Callable[[State, Any], None]] = {
 }
 
 
-def _block(state: State, work: str, cause: Cause, question: Question) -> None:
+def _conclude(state: State, outcome: on.Accepted | on.Rejected | on.Excused) -> Dispatch:
+    dispatch = state.dispatches[-1]
+    dispatch.outcome = outcome
+    # The head stands in for a tree that git could not read.
+    if dispatch.queued.role == "execute" and dispatch.ended and dispatch.ended.tree != dispatch.head:
+        state.unfinished[dispatch.queued.work] = dispatch
+    return dispatch
+
+
+def _block(state: State, work: str, cause: Cause, question: Question) -> Blocker:
     blocker = Blocker(f"B{len(state.blockers) + 1}", work, cause, question)
     state.blockers[blocker.id] = state.open_blockers[blocker.id] = blocker
+    return blocker
 
 
 def _move_head(state: State, commit: str) -> None:
@@ -181,12 +238,29 @@ def _move_head(state: State, commit: str) -> None:
 
 def _replace_plan(state: State, plan: TaskPlan) -> None:
     """A pass belongs to the contract that it examined."""
-    unchanged = [task for task in state.planned_tasks if task in plan.tasks]
+    unchanged = [task for task in (state.latest_plan or plan).tasks if task in plan.tasks]
     kept = {task.id for task in (*unchanged, *state.added_tasks)}
     state.done = {work: accepted for work, accepted in state.done.items() if work in kept}
     state.skipped &= kept
     state.doubted &= kept
     state.plan = plan
+
+
+def _send_plan_back(state: State) -> None:
+    if state.plan:
+        state.sent_back["plan"], state.plan = state.plan, None
+
+
+def _forget_tasks(state: State, gone: list[Task]) -> None:
+    ids = {task.id for task in gone}
+    if state.plan:
+        tasks = tuple(task for task in state.plan.tasks if task.id not in ids)
+        state.plan = state.plan.model_copy(update={"tasks": tasks})
+    state.added_tasks = [task for task in state.added_tasks if task.id not in ids]
+    state.done = {work: accepted for work, accepted in state.done.items() if work not in ids}
+    state.advice = [each for each in state.advice if each.work not in ids]
+    for blocker in [each for each in state.open_blockers.values() if each.work in ids and each.cause != "budget"]:
+        state.open_blockers.pop(blocker.id).answer = ""
 
 
 def _carry_criticals(state: State) -> None:

@@ -35,7 +35,10 @@ class Refinement(Frozen):
 
 
 class Started(Frozen):
-    """Paths are from the top of the repository. A person may bring the document or the plan."""
+    """Paths are from the top of the repository. A person may bring the document or the plan.
+
+    `addition` is the patch by which a quick sprint adds its story to the backlog.
+    """
 
     event: Literal["started"] = "started"
     name: str
@@ -49,6 +52,8 @@ class Started(Frozen):
     forked_from: str | None = None
     document: str | None = None
     plan: TaskPlan | None = None
+    quick: bool = False
+    addition: Refinement | None = None
 
 
 class Prepared(Frozen):
@@ -56,6 +61,17 @@ class Prepared(Frozen):
 
     event: Literal["prepared"] = "prepared"
     red_checks: dict[str, str] = Field(default_factory=dict)
+    litter: tuple[Printable, ...] = ()
+    red_output: dict[str, str] = Field(default_factory=dict)
+    setup_key: str | None = None
+    setup_failed: bool = False
+
+
+class SetUp(Frozen):
+    """Setup ran again in the worktree, because what it reads has changed."""
+
+    event: Literal["set_up"] = "set_up"
+    setup_key: str
     litter: tuple[Printable, ...] = ()
 
 
@@ -85,7 +101,7 @@ class Began(Frozen):
 
 
 class Ended(Frozen):
-    """`tree` is the worktree as the agent left it."""
+    """`tree` is the worktree as the agent left it. No tree holds what it changed `in_submodules`."""
 
     event: Literal["ended"] = "ended"
     dispatch: str
@@ -96,6 +112,7 @@ class Ended(Frozen):
     usage: Usage = Field(default_factory=Usage)
     own_commits: tuple[Printable, ...] = ()
     stray_commits: tuple[Printable, ...] = ()
+    in_submodules: tuple[Printable, ...] = ()
 
 
 class Accepted(Frozen):
@@ -117,6 +134,7 @@ class Accepted(Frozen):
     evidence: Evidence | None = None
     left_out: tuple[Printable, ...] = ()
     reproduced: dict[str, bool] = Field(default_factory=dict)
+    doubts: tuple[str, ...] = ()
 
 
 class Rejected(Frozen):
@@ -129,15 +147,17 @@ class Rejected(Frozen):
     last_words: str = ""
     halt: Question | None = None
     unproven: bool = False
+    doubts: tuple[str, ...] = ()
 
 
 class Excused(Frozen):
-    """The agent could not work, for want of quota or a login. This is no verdict, and no attempt."""
+    """The dispatch came to nothing by no fault of the agent's. This is no verdict, and no attempt."""
 
     event: Literal["excused"] = "excused"
     dispatch: str
     reason: str
     until: str | None = None
+    cause: Literal["lasting", "passing", "environment", "person"] = "lasting"
 
 
 class Blocked(Frozen):
@@ -153,6 +173,43 @@ class Resolved(Frozen):
     by: Printable
     answer: Printable
     skip: bool = False
+    replan: bool = False
+    remember: bool = False
+
+    @property
+    def words(self) -> str:
+        return self.answer
+
+
+class Told(Frozen):
+    """A person's words for the next dispatch. `id` is that of the note in which they waited."""
+
+    event: Literal["told"] = "told"
+    id: str
+    by: Printable
+    words: Printable
+
+
+class Dropped(Frozen):
+    """These stories are out of the sprint. `commit` takes back what was built for them."""
+
+    event: Literal["dropped"] = "dropped"
+    stories: tuple[str, ...]
+    by: Printable
+    reason: Printable = ""
+    commit: str | None = None
+
+
+class PlanReopened(Frozen):
+    event: Literal["plan_reopened"] = "plan_reopened"
+    reason: Printable
+
+
+class GateSkipped(Frozen):
+    """A quick sprint has only Gate 3."""
+
+    event: Literal["gate_skipped"] = "gate_skipped"
+    gate: Literal["G1", "G2"]
 
 
 class Granted(Frozen):
@@ -194,6 +251,11 @@ class Decision(Frozen):
     by: Printable
     response: Printable = ""
     shown: dict[str, str]
+    remember: bool = False
+
+    @property
+    def words(self) -> str:
+        return self.response
 
 
 class Approved(Decision):
@@ -260,9 +322,17 @@ class Abandoned(Frozen):
     reason: Printable = ""
 
 
+class Undone(Frozen):
+    """`commit`, on the target, reverts the merged sprint."""
+
+    event: Literal["undone"] = "undone"
+    by: Printable
+    commit: str
+
+
 Event = Annotated[
     Started | Prepared | Queued | Began | Ended | Accepted | Rejected | Excused | Blocked | Resolved | Granted | Scoped
     | TaskAdded | Sealed | GateOpened | Approved | SentBack | SentToFix | Parked | DocumentEdited | PlanEdited | Moved
-    | Built | Merged | Finished | Abandoned,
+    | Built | Merged | Finished | Abandoned | SetUp | Told | Dropped | PlanReopened | GateSkipped | Undone,
     Field(discriminator="event"),
 ]  # fmt: skip

@@ -30,6 +30,7 @@ class Stage(StrEnum):
     MERGED = "MERGED"
     FINISHED = "FINISHED"
     ABANDONED = "ABANDONED"
+    UNDONE = "UNDONE"
 
 
 @dataclass
@@ -68,6 +69,7 @@ class Blocker:
     cause: Cause
     question: Question
     answer: str | None = None
+    faults_the_contract: bool = False  # FIX is told to report a blocker for that.
 
     def spelt_out(self, answer: str) -> str:
         """An option's number stands for that option. Giving up is no advice, so it has a command of its own."""
@@ -79,12 +81,21 @@ class Blocker:
 
 
 @dataclass
+class Advice:
+    """Words for the next dispatch. They stay with its `work` until that is accepted."""
+
+    words: str
+    work: str | None = None
+
+
+@dataclass
 class State:
     """A *work* is what attempts are counted against: a task's id, or else the role of a stage."""
 
     start: events.Started
     stage: Stage = Stage.SCOPE
     prepared: events.Prepared | None = None
+    set_up: events.Prepared | events.SetUp | None = None  # The last run of setup in the worktree.
     # The journal names a commit first. Until the branch has followed, it may still be at `unsynced_from`.
     head: str = ""
     unsynced_from: str | None = None
@@ -94,10 +105,16 @@ class State:
     blockers: dict[str, Blocker] = field(default_factory=dict)
     open_blockers: dict[str, Blocker] = field(default_factory=dict)
     budget: Budget | None = None
+    advice: list[Advice] = field(default_factory=list)
+    unfinished: dict[str, Dispatch] = field(default_factory=dict)  # By task, the last attempt if it was not committed.
+    sent_back: dict[str, RefineReport | TaskPlan | ReviewReport] = field(default_factory=dict)  # By role.
+    dropped: list[str] = field(default_factory=list)
 
     document: str | None = None
     refinement: events.Refinement | None = None
     plan: TaskPlan | None = None
+    to_replan: str | None = None  # Why, until the plan is reopened.
+    is_replanning: bool = False
     added_tasks: list[Task] = field(default_factory=list)
     done: dict[str, events.Accepted] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
@@ -116,13 +133,32 @@ class State:
 
     def __post_init__(self) -> None:
         self.head, self.document, self.plan = self.start.base, self.start.document, self.start.plan
-        if self.plan:
-            report = RefineReport(summary="Not refined: a person wrote the plan.")
-            self.refinement = events.Refinement(report=report, stories=self.start.stories)
+        if self.plan or self.start.quick:
+            why = "a person wrote the plan" if self.plan else "the sprint is a quick one"
+            unrefined = events.Refinement(
+                report=RefineReport(summary=f"Not refined: {why}."), stories=self.start.stories
+            )
+            self.refinement = self.start.addition or unrefined
+
+    @property
+    def chosen_stories(self) -> tuple[Story, ...]:
+        """As they were before refinement."""
+        return tuple(story for story in self.start.stories if story.name not in self.dropped)
 
     @property
     def stories(self) -> tuple[Story, ...]:
-        return self.refinement.stories if self.refinement else self.start.stories
+        stories = self.refinement.stories if self.refinement else self.start.stories
+        return tuple(story for story in stories if story.name not in self.dropped)
+
+    @property
+    def reviewers(self) -> tuple[str, ...]:
+        return REVIEWERS[:1] if self.start.quick else REVIEWERS
+
+    @property
+    def latest_plan(self) -> TaskPlan | None:
+        """The plan, even while it is being written anew."""
+        sent_back = self.sent_back.get("plan")
+        return self.plan or (sent_back if isinstance(sent_back, TaskPlan) else None)
 
     @property
     def planned_tasks(self) -> tuple[Task, ...]:
@@ -139,8 +175,22 @@ class State:
     def task(self, work: str) -> Task | None:
         return next((task for task in self.tasks if task.id == work), None)
 
-    def last_failure(self, work: str) -> Dispatch | None:
-        return self.failures[work][-1] if work in self.failures else None
+    def last_rejected(self, work: str) -> Dispatch | None:
+        """The last attempt to get a verdict, if it was rejected and no new plan has come since."""
+        for dispatch in reversed(self.dispatches):
+            accepted = dispatch.outcome if isinstance(dispatch.outcome, events.Accepted) else None
+            is_attempt = dispatch.queued.work == work and dispatch.queued.role != "fix"
+            if is_attempt and dispatch.rejection:
+                return dispatch
+            if accepted and not accepted.blocker and (is_attempt or accepted.plan):
+                break
+        return None
+
+    def doubts_of(self, task: str) -> list[str]:
+        """What its executors have owned up to, in any attempt."""
+        outcomes = (each.outcome for each in self.dispatches if each.queued.work == task)
+        said = (each.doubts for each in outcomes if isinstance(each, events.Accepted | events.Rejected))
+        return list(dict.fromkeys(doubt for doubts in said for doubt in doubts))
 
     def spent_attempts(self, work: str) -> list[Dispatch]:
         return [each for each in self.failures.get(work, []) if not (each.rejection and each.rejection.unproven)]
@@ -148,6 +198,11 @@ class State:
     @property
     def open_dispatch(self) -> Dispatch | None:
         return self.dispatches[-1] if self.dispatches and not self.dispatches[-1].outcome else None
+
+    @property
+    def is_between_dispatches(self) -> bool:
+        """Or has one that only waits for a person."""
+        return not self.open_dispatch or self.waiting_for == "agent"
 
     @property
     def open_gate(self) -> events.GateOpened | None:
@@ -192,7 +247,7 @@ class State:
 
     @property
     def is_over(self) -> bool:
-        return self.stage in (Stage.MERGED, Stage.FINISHED, Stage.ABANDONED)
+        return self.stage in (Stage.MERGED, Stage.FINISHED, Stage.ABANDONED, Stage.UNDONE)
 
     @property
     def next_task(self) -> Task | None:
@@ -216,6 +271,8 @@ class State:
         """A story is done only once its tick is on a finished branch or the target."""
         if self.stage in (Stage.MERGED, Stage.FINISHED) and self.built and story.name in self.built.ticked:
             return "done"
+        if self.stage is Stage.UNDONE:
+            return "todo"
         own = {task.id for task in self.tasks if story.name in task.stories}
         if not self.is_verified(story) and (own & self._held_work() or self.seal):
             return "blocked"

@@ -8,7 +8,7 @@ from runner.sprint.machine.state import Stage, State
 
 def proof_of(state: State, story: Story) -> ProofState | None:
     """`None` while its checks have not passed. Approving Gate 3 accepts what is unproven."""
-    if not state.is_verified(story) or state.is_red:
+    if not state.is_verified(story) or state.is_red or state.stage is Stage.UNDONE:
         return None
     if not doubts_about(state, story):
         return "verified"

@@ -13,33 +13,36 @@ from typing import Any
 from grammar.errors import RefusedError
 from runner.sprint.machine import events as on
 from runner.sprint.machine.effects import EFFECTS
-from runner.sprint.machine.state import REVIEWERS, Stage, State
+from runner.sprint.machine.state import Stage, State
 
 STAY = None
 _WORKING: dict[type, Stage | None] = dict.fromkeys(
     (on.Queued, on.Began, on.Ended, on.Accepted, on.Rejected, on.Excused, on.Blocked), STAY
 )
-_LIVE: dict[type, Stage | None] = {on.Moved: STAY, on.Granted: STAY, on.Resolved: STAY, on.Abandoned: Stage.ABANDONED}
+_ALWAYS: dict[type, Stage | None] = dict.fromkeys((on.Moved, on.Granted, on.Resolved, on.Told, on.SetUp), STAY)
+_LIVE = _ALWAYS | {on.Abandoned: Stage.ABANDONED, on.Dropped: STAY}
 # Editing what a gate showed lapses its decision, and all that came after.
 _SINCE_G1 = _LIVE | {on.DocumentEdited: Stage.REFINE}
 _SINCE_G2 = _SINCE_G1 | {on.PlanEdited: Stage.PLAN}
-_SINCE_SEAL = _SINCE_G2 | {on.Moved: Stage.EXECUTE}
+_SINCE_SEAL = _SINCE_G2 | {on.Moved: Stage.EXECUTE, on.Dropped: Stage.EXECUTE}
 _AT_G3 = _SINCE_SEAL | {on.Approved: Stage.PROMOTE, on.SentBack: Stage.REVIEW, on.SentToFix: Stage.EXECUTE}
 
 TRANSITIONS: dict[Stage, dict[type, Stage | None]] = {
     Stage.SCOPE:     _LIVE       | _WORKING | {on.Prepared: STAY, on.Scoped: Stage.REFINE},
-    Stage.REFINE:    _LIVE       | _WORKING | {on.GateOpened: Stage.G1},
-    Stage.G1:        _SINCE_G1              | {on.Approved: Stage.PLAN, on.SentBack: Stage.REFINE},
-    Stage.PLAN:      _SINCE_G1   | _WORKING | {on.GateOpened: Stage.G2},
-    Stage.G2:        _SINCE_G2              | {on.Approved: Stage.EXECUTE, on.SentBack: Stage.PLAN},
-    Stage.EXECUTE:   _SINCE_G2   | _WORKING | {on.TaskAdded: STAY, on.Sealed: Stage.REVIEW},
+    Stage.REFINE:    _LIVE       | _WORKING | {on.GateOpened: Stage.G1, on.GateSkipped: Stage.PLAN},
+    Stage.G1:        _SINCE_G1   | {on.Approved: Stage.PLAN, on.SentBack: Stage.REFINE, on.Dropped: Stage.REFINE},
+    Stage.PLAN:      _SINCE_G1   | _WORKING | {on.GateOpened: Stage.G2, on.GateSkipped: Stage.EXECUTE},
+    Stage.G2:        _SINCE_G2   | {on.Approved: Stage.EXECUTE, on.SentBack: Stage.PLAN, on.Dropped: Stage.PLAN},
+    Stage.EXECUTE:   _SINCE_G2   | _WORKING | {on.TaskAdded: STAY, on.Sealed: Stage.REVIEW}
+                                 | {on.PlanReopened: Stage.PLAN},
     Stage.REVIEW:    _SINCE_SEAL | _WORKING | {on.GateOpened: Stage.G3},
-    Stage.G3:        _AT_G3                 | {on.Parked: Stage.PARKED},
+    Stage.G3:        _AT_G3      | {on.Parked: Stage.PARKED},
     Stage.PARKED:    _AT_G3,
-    Stage.PROMOTE:   _SINCE_SEAL            | {on.Built: STAY, on.Merged: Stage.MERGED, on.Finished: Stage.FINISHED},
-    Stage.MERGED:    {},
-    Stage.FINISHED:  {on.Abandoned: Stage.ABANDONED},
+    Stage.PROMOTE:   _SINCE_SEAL | {on.Built: STAY, on.Merged: Stage.MERGED, on.Finished: Stage.FINISHED},
+    Stage.MERGED:    {on.Undone: Stage.UNDONE},
+    Stage.FINISHED:  {on.Undone: Stage.UNDONE, on.Abandoned: Stage.ABANDONED},
     Stage.ABANDONED: {},
+    Stage.UNDONE:    {},
 }  # fmt: skip
 
 Precondition = Callable[[State, Any], str | None]
@@ -73,17 +76,34 @@ def _has_document(state: State, event: object) -> str | None:
     return None if state.document and state.prepared else "there is no sprint document"
 
 
-def _stage_has_delivered(state: State, event: on.GateOpened) -> str | None:
+def _stage_has_delivered(state: State, event: on.GateOpened | on.GateSkipped) -> str | None:
     delivered = {
         (Stage.REFINE, "G1"): state.refinement is not None,
         (Stage.PLAN, "G2"): state.plan is not None,
-        (Stage.REVIEW, "G3"): all(role in state.reviews for role in REVIEWERS),
+        (Stage.REVIEW, "G3"): all(role in state.reviews for role in state.reviewers),
     }
     return None if delivered.get((state.stage, event.gate)) else f"{state.stage} has nothing to show at {event.gate}"
 
 
+def _is_quick(state: State, event: on.GateSkipped) -> str | None:
+    return None if state.start.quick else f"only a quick sprint goes without {event.gate}"
+
+
+def _can_be_excused(state: State, event: on.Excused) -> str | None:
+    """Finished work is judged, unless that cannot be done here or a person has called it off."""
+    lifecycles = {"environment": ("completed",), "person": ("abandoned",)}.get(event.cause, ("failed",))
+    return _dispatch_is(*lifecycles)(state, event)
+
+
+def _leaves_a_whole_sprint(state: State, event: on.Dropped) -> str | None:
+    staying = [story for story in state.stories if story.name not in event.stories]
+    if len(staying) + len(set(event.stories)) != len(state.stories):
+        return f"not all of {', '.join(event.stories)} are in the sprint"
+    return None if staying else "the sprint would have no story left"
+
+
 def _tasks_are_settled(state: State, event: object) -> str | None:
-    if state.next_task or state.to_fix is not None:
+    if state.next_task or state.to_fix is not None or state.to_replan:
         return "a task is still open"
     return None if state.done else "no task was verified"
 
@@ -125,6 +145,8 @@ def _can_be_resolved(state: State, event: on.Resolved) -> str | None:
         return f"blocker {event.blocker} is " + ("resolved already" if event.blocker in state.blockers else "unknown")
     if blocker.cause == "budget":
         return "only a larger budget resolves this"
+    if event.replan and (event.skip or state.task(blocker.work) not in state.planned_tasks):
+        return "only a task of the plan can be planned again, and not one that is skipped"
     return "only a task can be skipped" if event.skip and not state.task(blocker.work) else None
 
 
@@ -138,7 +160,7 @@ PRECONDITIONS: dict[type, list[Precondition]] = {
     on.Ended:          [_dispatch_is("started")],
     on.Accepted:       [_dispatch_is("completed")],
     on.Rejected:       [_dispatch_is("completed", "failed", "abandoned")],
-    on.Excused:        [_dispatch_is("failed")],
+    on.Excused:        [_can_be_excused],
     on.Blocked:        [_idle],
     on.Resolved:       [_can_be_resolved],
     on.Scoped:         [_idle, _unblocked, _has_document],
@@ -152,6 +174,10 @@ PRECONDITIONS: dict[type, list[Precondition]] = {
     on.DocumentEdited: [_idle],
     on.PlanEdited:     [_idle],
     on.Moved:          [_idle],
+    on.SetUp:          [_idle],
+    on.Dropped:        [_idle, _leaves_a_whole_sprint],
+    on.PlanReopened:   [_idle],
+    on.GateSkipped:    [_idle, _is_quick, _stage_has_delivered],
     on.Merged:         [_is_built],
     on.Finished:       [_is_built],
 }  # fmt: skip

@@ -19,7 +19,7 @@ MOST_STORIES = 50
 class Choice:
     """What the person asked for. With nothing, the next epic is taken: capacity is never invented."""
 
-    epic: str | None = None
+    epics: tuple[str, ...] = ()
     stories: tuple[str, ...] = ()
     points: float | None = None
 
@@ -37,10 +37,11 @@ def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[
         if missing := [story for story in wanted if story not in ready]:
             raise _nothing_ready(schedule, missing, taken)
     else:
-        epic = choice.epic or schedule.next_work().epic
-        candidates = schedule.stories_of(epic_named(backlog, epic) if epic else None)
+        names = choice.epics or [schedule.next_work().epic]
+        epics = dict.fromkeys(epic_named(backlog, name) if name else None for name in names)
+        candidates = [story for epic in epics for story in schedule.stories_of(epic)]
         if not (ready := schedule.ready(candidates)):
-            raise _nothing_ready(schedule, candidates if choice.epic else backlog.stories.all, taken)
+            raise _nothing_ready(schedule, candidates if choice.epics else backlog.stories.all, taken)
     if choice.stories == ("next",):
         ready = ready[:1]
     if choice.points is not None:

@@ -1,20 +1,27 @@
 """One sprint of one repository: its journal, its worktree, and the settings of its base."""
 
+import posixpath
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from compiler.compilation import Compilation, compile_files
-from grammar.errors import RefusedError
+from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
 from grammar.settings import Settings
 from grammar.yaml import loading
 from runner.sprint.machine.events import Event
 from runner.sprint.machine.state import State
+from runner.sprint.session.commit_style import CommitStyle
+from runner.sprint.session.inbox import Inbox
 from runner.sprint.session.journal import Journal
 from runner.sprint.session.worktree import Worktree
 from runner.system.git import Git
 from runner.system.store import store_path
+
+# These say what does the work and what it is done with, and not what it is judged by.
+_SURROUNDINGS = ("agent", "stages", "setup", "setup_inputs", "copied")
 
 
 class Sprint:
@@ -22,7 +29,7 @@ class Sprint:
         self.git, self.name = git, name
         self.folder = store_path(git, "sprints", name)
         self.journal = Journal(self.folder)
-        self.worktree = Worktree(git, name)
+        self.inbox = Inbox(self.folder)
         self.progress: Callable[[str], None] = lambda step: None
         self.warn: Callable[[str], None] = lambda warning: None
         self.on_event: Callable[[Event], None] = lambda event: None
@@ -37,8 +44,45 @@ class Sprint:
 
     @cached_property
     def settings(self) -> Settings:
-        """Read from the base, so that no agent can weaken its own checks."""
-        return settings_at(self.git, self.state.start.base, self.state.start.settings_file)
+        """Read from the base, so that no agent can weaken its own checks. A person may mend the surroundings."""
+        start = self.state.start
+        settings = settings_at(self.git, start.base, start.settings_file)
+        with suppress(BacklogError):
+            tip = self.target_tip()
+            # A fork's base has settings that the target may never have had.
+            then = settings_at(self.git, self.git("merge-base", tip, start.base), start.settings_file)
+            if self.git.file_at(tip, start.settings_file) is not None:
+                now = dict(settings_at(self.git, tip, start.settings_file))
+                mended = {name: now[name] for name in _SURROUNDINGS if now[name] != getattr(then, name)}
+                return settings.model_copy(update=mended)
+        return settings
+
+    @cached_property
+    def worktree(self) -> Worktree:
+        return Worktree(self.git, self.name, self.journal.records[0].at)
+
+    def follow_head(self) -> None:
+        """Put the branch at the commit that the journal has named."""
+        if self.state.unsynced_from and self.worktree.tip == self.state.unsynced_from:
+            self.worktree.reset(self.state.head, self.litter)
+
+    @cached_property
+    def commit_style(self) -> CommitStyle:
+        return CommitStyle.at(self.git, self.state.start.base)
+
+    def subject(self, words: str, kind: str) -> str:
+        """Of a commit that is the sprint's own, and no task's."""
+        return self.commit_style.subject(words, kind, ticket=self.state.stories[0].name)
+
+    def ignores(self, name: str) -> bool:
+        """Whether the user keeps this path out of git."""
+        return Git(self.git.main_top).ignores(name)
+
+    @property
+    def memory_files(self) -> tuple[str, str]:
+        """Where remembered words are committed: among the records, or else beside the settings."""
+        beside = posixpath.join(posixpath.dirname(self.state.start.settings_file), "REMEMBERED.md")
+        return posixpath.join(self.settings.records, "remembered.md"), beside
 
     @property
     def budget(self) -> Budget:
@@ -53,11 +97,12 @@ class Sprint:
     def protected(self) -> list[str]:
         """What no task may change."""
         start = self.state.start
-        return [*start.backlog_files, start.settings_file, self.records, *filter(None, [self.settings.prompts])]
+        prompts = filter(None, [self.settings.prompts])
+        return [*start.backlog_files, start.settings_file, self.records, *self.memory_files, *prompts]
 
     @property
     def litter(self) -> tuple[str, ...]:
-        return self.state.prepared.litter if self.state.prepared else ()
+        return self.state.set_up.litter if self.state.set_up else ()
 
     @property
     def document_file(self) -> Path:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from grammar.execution.reports import ReviewReport, Task
-from runner.evidence import checks
 from runner.evidence.changed_files import read_changes
-from runner.evidence.checkout import clean_checkout
+from runner.evidence.prepared import Checkouts
 from runner.evidence.proof.judge import Judge
 from runner.evidence.proof.roles import roles_of
 from runner.evidence.receipts import Run, Verification
@@ -18,6 +18,7 @@ from runner.sprint.machine.events import Evidence
 from runner.sprint.machine.state import State
 from runner.sprint.session.plan_checks import combined_contract
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.surroundings import pause_if_broken
 from runner.system.store import FOLDER
 
 # A check that could not start has not shown the fault.
@@ -39,7 +40,7 @@ def verify_task(sprint: Sprint, task: Task, tree: str) -> Verification:
     # Only declared paths are in the tree, so there is nothing for a scope to find.
     with_checks = contract.model_copy(update={"commands": tuple(dict.fromkeys((*own, *earlier))), "scope": None})
     terms = Terms(with_checks, state.head, sprint.settings, advisory=advisory, needs_red=task in state.planned_tasks)
-    return verify_tree(sprint.worktree.git, terms, state.head, tree, sprint.progress)
+    return _verify(sprint, terms, state.head, tree)
 
 
 def verify_branch(sprint: Sprint, base: str, commit: str, challenges: bool = False) -> Verification:
@@ -49,16 +50,24 @@ def verify_branch(sprint: Sprint, base: str, commit: str, challenges: bool = Fal
     terms = Terms(
         contract, base, settings, challenges=challenges, needs_red=False, milestones=tuple(_milestones(state))
     )
-    return verify_tree(sprint.worktree.git, terms, commit, sprint.git.tree_of(commit), sprint.progress)
+    return _verify(sprint, terms, commit, sprint.git.tree_of(commit))
+
+
+def _verify(sprint: Sprint, terms: Terms, head: str, tree: str) -> Verification:
+    worktree = sprint.worktree
+    verification = verify_tree(worktree.git, replace(terms, shelf=worktree.shelf), head, tree, sprint.progress)
+    pause_if_broken(sprint, verification)
+    return verification
 
 
 def reproduce(sprint: Sprint, review: ReviewReport) -> dict[str, bool]:
     """Whether each finding's `check` fails on the seal, as its reviewer says."""
     if not (commands := dict.fromkeys(each.check for each in review.findings if each.check)):
         return {}
-    git, head, reproduced = sprint.worktree.git, sprint.state.head, {}
-    with clean_checkout(git, head, git.tree_of(head), sprint.settings.deadline, sprint.progress) as checkout:
-        if (setup := checks.prepare(checkout, sprint.settings)) and setup.verdict == "fail":
+    worktree, settings, head, reproduced = sprint.worktree, sprint.settings, sprint.state.head, {}
+    checkouts = Checkouts(worktree.git, settings, settings.deadline, sprint.progress, worktree.shelf)
+    with checkouts.of(head, sprint.git.tree_of(head)) as (checkout, setup):
+        if setup and setup.verdict == "fail":
             return {}
         for command in commands:
             reproduced[command] = _shows_a_fault(checkout.run(command))

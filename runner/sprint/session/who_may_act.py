@@ -10,6 +10,10 @@ from runner.system.store import store_folder
 from writer.disk import lock_folder
 
 
+class BusyError(RefusedError):
+    """Another command has the lock."""
+
+
 @contextmanager
 def conducting(git: Git) -> Iterator[None]:
     """Keeps every other command from moving this repository's sprints on."""
@@ -18,7 +22,7 @@ def conducting(git: Git) -> Iterator[None]:
             stack.enter_context(lock_folder(store_folder(git.main_top, "sprints"), wait=False))
         except BlockingIOError:
             problem = "another backlogc is running a sprint in this repository"
-            raise RefusedError(problem, hint="wait for it; see: backlogc sprint show") from None
+            raise BusyError(problem, hint="wait for it; see: backlogc sprint show") from None
         yield
 
 

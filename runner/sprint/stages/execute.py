@@ -10,14 +10,17 @@ from runner.sprint.dispatch.enqueue import queue
 from runner.sprint.machine import events
 from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.session.git_objects import make_commit, tree_with_files
-from runner.sprint.session.plan_checks import combined_contract, plan_text
+from runner.sprint.session.plan_checks import combined_contract, plan_problems
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.verify_work import evidence_of, failing_output, verify_branch
+from runner.sprint.stages.sprint_documents import committable, plan_documents
 
 
 def execute(sprint: Sprint) -> None:
     state = sprint.state
-    if state.to_fix is not None:
+    if reason := state.to_replan or _why_outdated(sprint):
+        sprint.record(events.PlanReopened(reason=reason))
+    elif state.to_fix is not None:
         sprint.record(events.TaskAdded(task=_fix_task(sprint, state.to_fix)))
     elif task := state.next_task:
         # Before the last attempt, someone studies the failures and writes a focused specification.
@@ -29,6 +32,14 @@ def execute(sprint: Sprint) -> None:
         raise RefusedError("every task was skipped, so there is nothing to review", hint=hint)
     else:
         _seal(sprint)
+
+
+def _why_outdated(sprint: Sprint) -> str | None:
+    """A task may have been for a story that is dropped, and for another too."""
+    state = sprint.state
+    if not (state.plan and state.dropped):
+        return None
+    return next(plan_problems(state.plan, state.stories, state.amendments, sprint.protected), None)
 
 
 def _seal(sprint: Sprint) -> None:
@@ -51,13 +62,11 @@ def _seal(sprint: Sprint) -> None:
 def _with_documents(sprint: Sprint) -> str:
     """The head, or a commit after it that records the document and the plan."""
     state, git = sprint.state, sprint.git
-    assert state.plan
-    documents = {"sprint.md": state.document or "", "plan.yaml": plan_text(state.plan)}
-    files = {f"{sprint.records}/{name}": text.encode() for name, text in documents.items()}
-    tree = tree_with_files(git, state.head, files)
+    tree = tree_with_files(git, state.head, committable(sprint, plan_documents(sprint)))
     if tree == git.tree_of(state.head):
         return state.head
-    return make_commit(git, tree, [state.head], f"Record the document and plan of sprint {sprint.name}\n")
+    subject = sprint.subject(f"Record the document and plan of sprint {sprint.name}", "docs")
+    return make_commit(git, tree, [state.head], f"{subject}\n")
 
 
 def _repair_task(sprint: Sprint, verification: Verification) -> Task:
@@ -68,12 +77,15 @@ def _repair_task(sprint: Sprint, verification: Verification) -> Task:
 
 def _fix_task(sprint: Sprint, findings: list[SprintFinding]) -> Task:
     listed = [
-        f"{each.id} ({each.severity}), {each.file}: {each.title}. {each.symptom} To reproduce: {each.reproduction}"
-        for each in findings
+        f"{finding.id} ({each.severity}), {each.place}: {each.title}. {each.symptom} To reproduce: {each.reproduction}"
+        for finding in findings
+        for each in finding.versions
     ]
     opening = "Fix these review findings, with a test for each, and do what the person asked at Gate 3."
-    instructions = "\n".join([opening, *listed])
-    criteria = [Criterion(says=f"{each.id} is fixed: {each.title}", run=each.check) for each in findings if each.check]
+    instructions = "\n".join([opening, *dict.fromkeys(listed)])
+    criteria = [
+        Criterion(says=f"{each.id} is fixed: {each.title}", run=check) for each in findings for check in each.checks
+    ]
     return _added_task(sprint, "fix", "Fix the review findings", instructions, criteria)
 
 
@@ -90,7 +102,7 @@ def _added_task(sprint: Sprint, kind: str, title: str, instructions: str, criter
     )
     stories = tuple(dict.fromkeys(name for task in state.done_tasks for name in task.stories))
     return Task(
-        id=f"{kind}-{len(state.added_tasks) + 1}",
+        id=f"{kind}-{sum(isinstance(each.event, events.TaskAdded) for each in sprint.journal.records) + 1}",
         title=title,
         stories=stories,
         instructions=instructions,

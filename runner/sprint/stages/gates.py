@@ -12,6 +12,7 @@ from runner.sprint.machine import events
 from runner.sprint.machine.transitions import TRANSITIONS
 from runner.sprint.session.plan_checks import plan_problems, plan_text
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.stages.foresight import forewarnings
 from runner.sprint.stages.writeback import write_back
 from writer import disk
 
@@ -38,6 +39,15 @@ def open_gate(sprint: Sprint, gate: events.Gate) -> None:
         shown = {"seal": state.head, "findings": findings, "writeback": diff}
     hashes = {name: sha256(text.encode()).hexdigest() for name, text in shown.items()}
     sprint.record(events.GateOpened(gate=gate, shown=hashes, diff=diff, replan_diff=replan_diff))
+
+
+def skip_gate(sprint: Sprint, gate: Literal["G1", "G2"]) -> None:
+    """What Gate 2 would have warned of is said in passing."""
+    if gate == "G2" and sprint.state.plan:
+        disk.save({sprint.plan_file: plan_text(sprint.state.plan).encode()})
+        for warning in forewarnings(sprint):
+            sprint.warn(warning)
+    sprint.record(events.GateSkipped(gate=gate))
 
 
 def outside_change(sprint: Sprint) -> events.DocumentEdited | events.PlanEdited | events.Moved | None:
@@ -83,7 +93,13 @@ def refuse_uncommitted(sprint: Sprint) -> None:
 
 
 def decide(
-    sprint: Sprint, gate: events.Gate, answer: Ruling, by: str, response: str = "", waived: tuple[str, ...] = ()
+    sprint: Sprint,
+    gate: events.Gate,
+    answer: Ruling,
+    by: str,
+    response: str = "",
+    waived: tuple[str, ...] = (),
+    remember: bool = False,
 ) -> None:
     state, resume = sprint.state, f"backlogc run {sprint.name}"
     if not state.open_gate or state.open_gate.gate != gate:
@@ -93,7 +109,8 @@ def decide(
         raise RefusedError("only G3 has findings to replan from", hint=hint)
     if outside_change(sprint):
         raise RefusedError(f"what {gate} showed has changed since", hint=f"see it anew with: {resume}")
-    event = _event(events.Decision(gate=gate, by=by, response=response, shown=state.open_gate.shown), answer, waived)
+    decision = events.Decision(gate=gate, by=by, response=response, shown=state.open_gate.shown, remember=remember)
+    event = _event(decision, answer, waived)
     if isinstance(event, events.Approved) and gate == "G3":
         refuse_uncommitted(sprint)
         if event.shape:  # A refusal to write the findings is better met now than at promotion.

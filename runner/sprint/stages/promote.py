@@ -5,10 +5,11 @@ from runner.evidence.trees import changed_paths
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Stage
 from runner.sprint.machine.story_proof import doubts_about
-from runner.sprint.session.git_objects import make_commit, tree_with_files
+from runner.sprint.session.git_objects import make_commit, merged_tree, tree_with_files
+from runner.sprint.session.remembered import with_remembered
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.verify_work import verify_branch
-from runner.sprint.stages.sprint_documents import decisions_text, pull_request_text
+from runner.sprint.stages.sprint_documents import closing_documents, committable, pull_request_text, save_ignored
 from runner.sprint.stages.writeback import write_back
 from runner.system.git import complaint
 from runner.system.globs import matches
@@ -22,11 +23,13 @@ def promote(sprint: Sprint) -> None:
     if built and (sprint.settings.promote == "branch" or state.is_forked):
         sprint.worktree.reset(built.commit, sprint.litter)
         disk.save({sprint.folder / "pull-request.md": pull_request_text(sprint).encode()})
+        save_ignored(sprint)
         sprint.record(events.Finished())
     elif built and git.is_ancestor(built.commit, target):
+        save_ignored(sprint)
         sprint.record(events.Merged())
     elif built and built.onto == target:
-        _fast_forward(sprint, built)
+        _bring_over(sprint, built)
     elif merged := _reconciled(sprint, target):
         _build(sprint, target, merged)
 
@@ -50,7 +53,7 @@ def _reconciled(sprint: Sprint, target: str) -> str | None:
         return state.head
     if git.is_ancestor(state.head, target):
         return target  # Someone has merged the seal by hand, so only the bookkeeping is left.
-    tree, conflicts = worktree.merged_tree(target, state.head)
+    tree, conflicts = merged_tree(git, target, state.head)
     if tree is None:
         raise RefusedError(
             f"{branch} has moved, and conflicts with the sprint in {', '.join(conflicts)}; {_where_kept(sprint)}",
@@ -80,29 +83,35 @@ def _build(sprint: Sprint, target: str, merged: str) -> None:
         writeback = write_back(sprint, backlog, scheduled, words="" if state.findings else approval.response)
     else:
         writeback = write_back(sprint, backlog)
-    files = writeback.rewrite.after.files | {f"{sprint.records}/decisions.md": decisions_text(sprint).encode()}
-    tree = tree_with_files(git, merged, files)
+    records = committable(sprint, closing_documents(sprint))
+    tree = tree_with_files(git, merged, writeback.rewrite.after.files | records | with_remembered(sprint, merged))
     for path in changed_paths(git, merged, tree):
-        if not matches(path, [*state.start.backlog_files, sprint.records]):
+        if not matches(path, [*state.start.backlog_files, sprint.records, *sprint.memory_files]):
             raise RefusedError(f"the bookkeeping commit would also change {path}", hint="move that file, and run again")
     accepted = [story.name for story in state.stories if story.name in writeback.ticked and doubts_about(state, story)]
     verified = [name for name in writeback.ticked if name not in accepted]
-    message = f"Close sprint {sprint.name}\n\nVerified: {', '.join(verified) or 'no story'}\n"
+    subject = sprint.subject(f"Close sprint {sprint.name}", "chore")
+    message = f"{subject}\n\nVerified: {', '.join(verified) or 'no story'}\n"
     message += f"Accepted: {', '.join(accepted)}\n" if accepted else ""
     commit = make_commit(git, tree, [merged], message)
-    sprint.record(events.Built(onto=target, commit=commit, ticked=writeback.ticked, remarks=writeback.remarks))
+    ignored = () if records else (f"Git ignores {sprint.records}/, so the records there are not committed.",)
+    remarks = (*writeback.remarks, *ignored)
+    sprint.record(events.Built(onto=target, commit=commit, ticked=writeback.ticked, remarks=remarks))
 
 
-def _fast_forward(sprint: Sprint, built: events.Built) -> None:
-    """A fast-forward keeps the user's staged and edited files, or else refuses."""
+def fast_forward(sprint: Sprint, tip: str, commit: str) -> str | None:
+    """Move the target from its `tip`, keeping the user's staged and edited files; or say why git refuses."""
     ref = f"refs/heads/{sprint.state.start.target}"
     if checkout := sprint.git.checkout_of(ref):
-        done = checkout.attempt("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", built.commit)
+        done = checkout.attempt("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", commit)
     else:
-        done = sprint.git.attempt("update-ref", ref, built.commit, built.onto)
+        done = sprint.git.attempt("update-ref", ref, commit, tip)
+    return " ".join(complaint(done).split()) if done.returncode else None
+
+
+def _bring_over(sprint: Sprint, built: events.Built) -> None:
     # If the target has moved meanwhile, the next step builds on it anew.
-    if done.returncode and sprint.target_tip() == built.onto:
-        cause = " ".join(complaint(done).split())
+    if (cause := fast_forward(sprint, built.onto, built.commit)) and sprint.target_tip() == built.onto:
         raise RefusedError(
             f"your checkout cannot be fast-forwarded, and {_where_kept(sprint)}. git says: {cause}",
             hint=f"commit or stash those files; then: backlogc run {sprint.name}",

@@ -1,4 +1,4 @@
-"""The documents that a finished sprint leaves: its decisions, and the text of a pull request."""
+"""The documents that a finished sprint leaves: its plan, its decisions, and the text of a pull request."""
 
 from collections.abc import Iterator
 
@@ -10,18 +10,47 @@ from runner.sprint.machine.costs import cost_of
 from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.machine.state import State
 from runner.sprint.machine.story_proof import doubts_about, proof_of
+from runner.sprint.session.plan_checks import plan_text
 from runner.sprint.session.sprint import Sprint
+from runner.system.store import make_folder
+from writer import disk
 
 _VERBS = {"approved": "approved", "sent_back": "rejected", "sent_to_fix": "sent back to be fixed", "parked": "parked"}
 
 
-def decisions_text(sprint: Sprint) -> str:
+def plan_documents(sprint: Sprint) -> dict[str, bytes]:
+    """By their paths in the repository."""
+    state = sprint.state
+    assert state.plan
+    texts = {"sprint.md": state.document or "", "plan.yaml": plan_text(state.plan)}
+    return {f"{sprint.records}/{name}": text.encode() for name, text in texts.items()}
+
+
+def closing_documents(sprint: Sprint) -> dict[str, bytes]:
+    return {f"{sprint.records}/decisions.md": _decisions_text(sprint).encode()}
+
+
+def committable(sprint: Sprint, documents: dict[str, bytes]) -> dict[str, bytes]:
+    return {name: data for name, data in documents.items() if not sprint.ignores(name)}
+
+
+def save_ignored(sprint: Sprint) -> None:
+    """The records that git ignores are written to their folder all the same."""
+    for name, data in (plan_documents(sprint) | closing_documents(sprint)).items():
+        if sprint.ignores(name):
+            make_folder((path := sprint.git.main_top / name).parent)
+            disk.save({path: data})
+
+
+def _decisions_text(sprint: Sprint) -> str:
     parts = [f"# Sprint {sprint.name}: decisions", "<!-- backlogc: format 1 -->"]
     for record in sprint.journal.records:
         if isinstance(record.event, events.Decision):
             parts += _decision(record.event, record.event.event, day=record.at[:10])
         elif isinstance(record.event, events.Resolved):
             parts += _resolution(sprint, record.event, day=record.at[:10])
+        elif isinstance(record.event, events.Told | events.Dropped):
+            parts += _steering(record.event, day=record.at[:10])
     return _document([*parts, *_outcome(sprint.state)])
 
 
@@ -32,8 +61,9 @@ def pull_request_text(sprint: Sprint) -> str:
         f"- {story.name} ({'done' if state.is_verified(story) else 'blocked'}): {_text(story.title)}"
         for story in state.stories
     )
-    pointer = f"The document, plan and decisions are in `{sprint.records}/`."
-    return _document([f"# Sprint {title}", stories, *_outcome(state), pointer])
+    is_recorded = committable(sprint, closing_documents(sprint))
+    pointer = [f"The document, plan and decisions are in `{sprint.records}/`."] if is_recorded else []
+    return _document([f"# Sprint {title}", stories, *_outcome(state), *pointer])
 
 
 def _decision(event: events.Decision, kind: str, day: str) -> Iterator[str]:
@@ -54,6 +84,16 @@ def _resolution(sprint: Sprint, event: events.Resolved, day: str) -> Iterator[st
         yield fenced(event.answer)
 
 
+def _steering(event: events.Told | events.Dropped, day: str) -> Iterator[str]:
+    words = event.words if isinstance(event, events.Told) else event.reason
+    yield (
+        "## Told to the next dispatch" if isinstance(event, events.Told) else f"## Dropped: {', '.join(event.stories)}"
+    )
+    yield f"By {_text(event.by)} on {day}."
+    if words:
+        yield fenced(words)
+
+
 def _outcome(state: State) -> Iterator[str]:
     approval = state.approval
     if not (state.seal and approval):
@@ -65,6 +105,9 @@ def _outcome(state: State) -> Iterator[str]:
     if unproven := [story for story in state.stories if proof_of(state, story) == "accepted"]:
         yield f"## Accepted by {_text(approval.by)}, without proof"
         yield "\n".join(f"- {story.name}: {_text('; '.join(doubts_about(state, story)))}" for story in unproven)
+    if doubts := [f"- {task.id}: {_text(doubt)}" for task in state.done_tasks for doubt in state.doubts_of(task.id)]:
+        yield "## The executors' own doubts"
+        yield "\n".join(doubts)
     if state.findings:
         yield "## Review findings"
         yield "\n".join(_finding(each, approval) for each in state.findings)
@@ -78,8 +121,10 @@ def _claim(result: Result) -> str:
 def _finding(finding: SprintFinding, approval: events.Approved) -> str:
     unwaived = "scheduled" if approval.shape else "left open"
     fate = "waived" if finding.id in approval.waived else unwaived
-    what = _text(f"{finding.title} ({finding.file}). {finding.symptom}")
-    return f"- {finding.id}, {finding.severity}, {fate}: {what}"
+    texts = (
+        f"{each.title} ({each.place}). {each.symptom} To reproduce: {each.reproduction}" for each in finding.versions
+    )
+    return f"- {finding.id}, {finding.severity}, {fate}: {_text(' Also: '.join(dict.fromkeys(texts)))}"
 
 
 def _document(parts: list[str]) -> str:

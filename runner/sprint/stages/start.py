@@ -8,18 +8,20 @@ from pathlib import Path
 
 from compiler.compilation import Compilation, compile_files
 from compiler.lint import lint
+from compiler.lookup import epic_named, story_named
 from compiler.next_work import is_open
 from compiler.resolve.resolved import ResolvedStory
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
-from grammar.execution.reports import TaskPlan
+from grammar.execution.reports import RefineReport, TaskPlan
 from grammar.model import Story
+from grammar.patch import AddStory, Patch
 from grammar.text.encoding import decode
 from grammar.yaml import loading
 from runner.prompts import check_templates
-from runner.sprint.machine.events import Started
-from runner.sprint.machine.state import Stage
+from runner.sprint.machine.events import Refinement, Started
+from runner.sprint.machine.state import Stage, State
 from runner.sprint.session.choose_stories import Choice, select, snapshot_of
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.plan_checks import plan_problems
@@ -28,6 +30,7 @@ from runner.sprint.session.worktree import branch_of
 from runner.sprint.stages.required_programs import missing_tools
 from runner.system.git import Git
 from writer import disk
+from writer.write import write
 
 # A stale total is an error too, but it cannot make the sprint build the wrong thing.
 _MISLEADING = {
@@ -54,6 +57,8 @@ class Request:
     plan: Path | None = None
     fork_of: str | None = None
     grant: Budget | None = None
+    quick: bool = False
+    title: str | None = None
 
 
 def start_event(git: Git, request: Request) -> Started:
@@ -66,13 +71,18 @@ def start_event(git: Git, request: Request) -> Started:
         raise lack
     check_templates(git, base, settings)
     backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
+    choice, addition = _one_story(request) if request.quick else request.choice, None
+    if request.title:
+        backlog, addition = _with_new_story(backlog, request.title, request.choice)
+        choice = Choice(stories=(addition.stories[0].name,))
     if errors := misleading_errors(lint(backlog)):
         raise errors[0]
     plan = loading.load(TaskPlan, disk.read(request.plan), str(request.plan)).value if request.plan else None
-    choice = request.choice
-    if plan and choice == Choice():
-        choice = replace(choice, stories=tuple(name for task in plan.tasks for name in task.stories))
-    chosen = select(backlog, choice, _taken(git, backlog, base))
+    if plan and request.choice == Choice() and not addition:
+        choice = Choice(stories=tuple(name for task in plan.tasks for name in task.stories))
+    chosen = select(backlog, choice, _taken(git, backlog, base, whole_epics=not choice.stories))
+    if request.quick and len(chosen) > 1:
+        raise BacklogError("a quick sprint takes one story", hint="name one with --story, or leave out --quick")
     _check_places(chosen)
     stories, epic = tuple(map(snapshot_of, chosen)), chosen[0].epic
     if plan and (problem := next(plan_problems(plan, stories, {}, [settings_file, *backlog_files]), None)):
@@ -90,7 +100,22 @@ def start_event(git: Git, request: Request) -> Started:
         forked_from=request.fork_of,
         document=_document(request, stories),
         plan=plan,
+        quick=request.quick,
+        addition=addition,
     )
+
+
+def _one_story(request: Request) -> Choice:
+    return replace(request.choice, stories=request.choice.stories or ("next",))
+
+
+def _with_new_story(backlog: Compilation, title: str, choice: Choice) -> tuple[Compilation, Refinement]:
+    """Nothing is saved. The story reaches the backlog with its tick, as one that REFINE adds does."""
+    op = AddStory(title=title, epic=epic_named(backlog, choice.epics[0]).id if choice.epics else None)
+    rewrite = write(backlog, Patch(ops=(op,)))
+    story = snapshot_of(story_named(rewrite.after, rewrite.outcomes[0].id or op.title))
+    report = RefineReport(summary="Not refined: the sprint is a quick one.", ops=(op,))
+    return rewrite.after, Refinement(report=report, stories=(story,), diff=rewrite.readable_diff)
 
 
 def _check_name(git: Git, name: str) -> None:
@@ -149,15 +174,22 @@ def _check_places(stories: list[ResolvedStory]) -> None:
             raise RefusedError(f"{story.name} has no {lack}", file=story.span.file, line=story.span.line, hint=hint)
 
 
-def _taken(git: Git, backlog: Compilation, base: str) -> dict[str, str]:
-    """The stories of each epic that sits on a sprint branch which `base` does not hold."""
+def _taken(git: Git, backlog: Compilation, base: str, whole_epics: bool) -> dict[str, str]:
+    """The stories that sit on a sprint branch which `base` does not hold, or all of their epics."""
     taken: dict[str, str] = {}
     for sprint in (Sprint(git, name) for name in sprint_names(git)):
         if _is_unmerged(sprint, base):
-            stories = (backlog.stories.named(story.name) for story in sprint.state.start.stories)
-            for story in (story for story in stories if story and is_open(story)):
-                taken |= {each.name: sprint.name for each in (story.epic.stories if story.epic else [story])}
+            for story in filter(is_open, _held_by(sprint.state, backlog)):
+                held = story.epic.stories if story.epic and whole_epics else [story]
+                taken |= {each.name: sprint.name for each in held}
     return taken
+
+
+def _held_by(state: State, backlog: Compilation) -> list[ResolvedStory]:
+    """A story that the sprint itself adds has an id that the backlog may give to another."""
+    if state.start.addition:
+        return backlog.stories.with_title(state.start.stories[0].title)
+    return [story for each in state.chosen_stories for story in backlog.stories.meant_by(each.name)]
 
 
 def _is_unmerged(sprint: Sprint, base: str) -> bool:
@@ -171,6 +203,8 @@ def _document(request: Request, stories: tuple[Story, ...]) -> str | None:
         if not (text := decode(disk.read(file), str(file))[0]).strip():
             raise BacklogError("the sprint document is empty", file=str(file), hint="write it, or leave out --document")
         return text
+    if request.quick:
+        return f"# Sprint {request.name}\n\nGoal: {stories[0].name}, {stories[0].title}\n"
     if request.plan:
         listed = "".join(f"- {story.name}\n" for story in stories)
         return f"# Sprint {request.name}\n\nA person wrote the plan for these stories:\n\n{listed}"

@@ -1,28 +1,25 @@
 """What a sprint changes in the backlog, replayed on whatever the backlog has become."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from compiler.compilation import Compilation
-from compiler.next_work import Schedule
 from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
-from grammar.ids import id_key, is_id
+from grammar.ids import id_key
 from grammar.model import Status
-from grammar.patch import AddEpic, AddStory, AnyOperation, Patch, Policy, SetStatus
+from grammar.patch import AddStory, AnyOperation, Patch, Policy, SetStatus
+from runner.patch_lint import new_error
 from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.machine.state import State
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.stages.criteria_ticks import with_criteria_ticked
+from runner.sprint.stages.finding_stories import finding_stories, findings_epic
 from writer.apply.fit_to_columns import fitted
 from writer.write import Rewrite, write
 
 _RETITLED = 0.9
-_PRIORITIES = {
-    "Critical": ("critical", "must", "high"),
-    "Important": ("should", "high", "medium"),
-    "Minor": ("could", "low"),
-}
 
 
 @dataclass(frozen=True)
@@ -46,16 +43,24 @@ def write_back(
     return Writeback(Rewrite(target, backlog), ticked, tuple(remarks))
 
 
+def refined_base(sprint: Sprint) -> Compilation:
+    """The backlog in which the sprint's stories have the names that it knows them by."""
+    return _refined(sprint, sprint.backlog_at(sprint.state.start.base), [])
+
+
 def _refined(sprint: Sprint, backlog: Compilation, remarks: list[str]) -> Compilation:
     """Each operation is also made on the base, where it shows which story a later one means by an id."""
     state = sprint.state
     if not (state.refinement and state.refinement.report.ops):
         return backlog
     base = sprint.backlog_at(state.start.base)
-    originals = {story.name for story in state.start.stories}
+    originals, has_moved = {story.name for story in state.start.stories}, backlog.files != base.files
     for op in state.refinement.report.ops:
         try:
-            backlog = _apply(backlog, [_retargeted(op, base, backlog, originals)])
+            refined = _apply(backlog, [_retargeted(op, base, backlog, originals)])
+            if has_moved and (error := new_error(backlog, refined)):
+                raise RefusedError(error.message)
+            backlog = refined
         except RefusedError as refusal:
             remarks.append(f"a refinement ({op.op}) was not written: {refusal.message}")
         base = _apply(base, [op])
@@ -65,15 +70,19 @@ def _refined(sprint: Sprint, backlog: Compilation, remarks: list[str]) -> Compil
 def _with_statuses(state: State, backlog: Compilation, remarks: list[str]) -> tuple[Compilation, tuple[str, ...]]:
     """Verified stories are ticked, and the others are blocked. Also returns the names of the first."""
     originals = {story.name for story in state.start.stories}
-    ticks, unverified = {}, []
+    ticks, covered, unverified = {}, {}, []
     for story in state.stories:
         if not (found := _find(story.name, story.title, backlog, story.name in originals)):
             remarks.append(f'{story.name} was not ticked: the backlog no longer has "{story.title}" under that id')
-        elif state.is_verified(story):
+            continue
+        if id_key(found.name) != id_key(story.name):
+            remarks.append(f'"{story.title}" is {found.name} in the backlog, and no longer {story.name}')
+        if state.is_verified(story):
             ticks[story.name] = SetStatus(story=found.name, line=found.span.line, status=Status.DONE)
+            covered[found] = story.criteria
         else:
             unverified.append(found.name)
-    backlog = _apply(backlog, list(ticks.values()))
+    backlog = _apply(with_criteria_ticked(backlog, covered), list(ticks.values()))
     for name in unverified:
         try:
             backlog = _apply(backlog, [SetStatus(story=name, status=Status.BLOCKED)])
@@ -116,45 +125,9 @@ def _retargeted(op: AnyOperation, base: Compilation, target: Compilation, origin
 
 def _scheduled(sprint: Sprint, backlog: Compilation, findings: Sequence[SprintFinding], words: str) -> Compilation:
     """A file may have no place for points, priorities or epics. The findings go in all the same."""
-    epic = _new_epic(sprint, backlog)
+    epic = findings_epic(sprint, backlog)
     try:
-        return _apply(backlog, fitted(backlog, [epic, *_stories(backlog, findings, words, epic.id or epic.title)])[0])
+        ops: list[AnyOperation] = [epic, *finding_stories(backlog, findings, words, epic.id or epic.title)]
+        return _apply(backlog, fitted(backlog, ops)[0])
     except RefusedError:
-        return _apply(backlog, fitted(backlog, list(_stories(backlog, findings, words, None)))[0])
-
-
-def _new_epic(sprint: Sprint, backlog: Compilation) -> AddEpic:
-    """Placed so that it is next in the build order."""
-    order = [epic.id for epic in backlog.stated_order]
-    own = backlog.epics.with_id(sprint.state.start.epic or "")
-    upcoming = Schedule(backlog).next_work().epic
-    after = own.id if own else None
-    if upcoming in order[1:]:
-        after = order[order.index(upcoming) - 1]
-    return AddEpic(
-        id=_lettered(after, backlog) if after else None,
-        title=f"Review findings from {sprint.name}",
-        after=after,
-        priority=own.priority if own and own.kind == "epic" else None,
-    )
-
-
-def _lettered(epic: str, backlog: Compilation) -> str | None:
-    """E1b follows E1, so that no other epic's number has to change."""
-    if not (is_id(epic) and epic[-1].isdigit()):
-        return None
-    return next((epic + letter for letter in "bcdefgh" if not backlog.epics.with_id(epic + letter)), None)
-
-
-def _stories(
-    backlog: Compilation, findings: Sequence[SprintFinding], words: str, epic: str | None
-) -> Iterator[AddStory]:
-    used = {backlog.lexicon.priority(story.priority): story.priority for story in backlog.stories.all if story.priority}
-    has_points = any(story.points is not None for story in backlog.stories.all)
-    for each in findings:
-        headline, symptom = each.title.rstrip("."), each.symptom.rstrip(".")
-        title = f"{headline} (`{each.place}`). {symptom}. To reproduce: {each.reproduction}"
-        priority = next((used[level] for level in _PRIORITIES[each.severity] if level in used), None)
-        yield AddStory(epic=epic, title=title, points=each.points if has_points else None, priority=priority)
-    if not findings:
-        yield AddStory(epic=epic, title=words)
+        return _apply(backlog, fitted(backlog, list(finding_stories(backlog, findings, words, None)))[0])

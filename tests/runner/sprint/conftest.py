@@ -11,6 +11,8 @@ import pytest
 
 from backlog.cli import build_app
 from grammar.errors import BacklogError
+from runner.sprint.session.sprint import Sprint
+from runner.system.git import Git
 from tests.conftest import ROOT
 
 # What a test and its agent tell each other. It is copied with the project, and git does not see it.
@@ -67,7 +69,7 @@ class Example:
         kept, here = self._shelf / name, Path.cwd()
         if not kept.exists():
             make()
-            shutil.copytree(here, kept)
+            shutil.copytree(here, kept, ignore=shutil.ignore_patterns("worktrees"))
             return
         for path in here.iterdir():
             if path.is_dir():
@@ -75,13 +77,17 @@ class Example:
             else:
                 path.unlink()
         shutil.copytree(kept, here, dirs_exist_ok=True)
-        if self.worktree.exists():
-            Path(".git/worktrees/s1/gitdir").write_text(f"{here / self.worktree}/.git\n")
-            (self.worktree / ".git").write_text(f"gitdir: {here}/.git/worktrees/s1\n")
+        if self.journal.exists():
+            sprint = Sprint(Git(here), "s1")
+            sprint.worktree.create(sprint.state.head)
 
     def agent(self, before="", after=""):
         for name, code in (("before", before), ("after", after)):
             (self.notes / name).write_text(textwrap.dedent(code))
+
+    def untie(self):
+        """SL-002 no longer waits for SL-001."""
+        self.commit({"backlog.md": Path("backlog.md").read_text().replace("| 3 | M | SL-001 |", "| 3 | M | - |")})
 
     def configure(self, agent=(), **settings):
         command = {"kind": "command", "command": [sys.executable, "-S", str(self._shelf / "agent.py")]}
@@ -127,11 +133,14 @@ class Example:
     def verdicts(self, stage):
         return [(each["lifecycle"], each["verdict"]) for each in self.facts()["dispatches"] if each["stage"] == stage]
 
+    def stages(self, name="s1"):
+        return [each["stage"] for each in self.facts(name)["dispatches"]]
+
     def statuses(self):
         return {story["id"]: story["status"] for story in json.loads(self("compile", "--json"))["stories"]}
 
-    def prompts(self, stage):
-        ids = [each["id"] for each in self.facts()["dispatches"] if each["stage"] == stage]
+    def prompts(self, stage, name="s1"):
+        ids = [each["id"] for each in self.facts(name)["dispatches"] if each["stage"] == stage]
         return [(self.notes / f"{each}.prompt").read_bytes().decode() for each in ids]
 
     @property
@@ -140,7 +149,7 @@ class Example:
 
     @property
     def worktree(self):
-        return Path(".backlogc/worktrees/s1")
+        return Sprint(Git(Path.cwd()), "s1").worktree.path
 
 
 @pytest.fixture

@@ -6,6 +6,10 @@ import pytest
 from tests.runner.sprint.conftest import QUESTION
 
 REJECTED, ACCEPTED = ("completed", "rejected"), ("completed", "accepted")
+CYCLE = [
+    {"op": "add_story", "title": "Groundwork", "depends_on": ["SL-002"]},
+    {"op": "add_dependency", "story": "SL-001", "on": "Groundwork"},
+]
 
 
 @pytest.mark.parametrize(
@@ -18,6 +22,8 @@ REJECTED, ACCEPTED = ("completed", "rejected"), ("completed", "accepted")
         ("REFINE", 'report["observations"][0]["cites"] = ["README.md:99"]', "outside the file's 3 lines"),
         ("REFINE", 'report["observations"][0]["cites"] = ["../../../backlog.md:1"]', "names no file"),
         ("REFINE", 'report["ops"][0]["story"] = "SL-003"', "no story of this sprint"),
+        ("REFINE", f"report['ops'] = {CYCLE}", "makes lint fail"),
+        ("REFINE", "report['ops'] = [dict(op='set_status', story='SL-001', status='parked')]", "only propose"),
         ("PLAN", 'report["tasks"].pop()', "no task delivers story SL-002"),
         ("PLAN", 'report["tasks"].reverse()', "must come first"),
         ("PLAN", 'report["tasks"][1]["contract"]["criteria"] = []', "no criteria"),
@@ -32,6 +38,7 @@ def test_a_bad_dispatch_is_rejected_and_the_retry_is_told_why(example, stage, fa
     example.to({"PLAN": "G2", "EXECUTE": "G3"}.get(stage, "G1"))
     assert example.verdicts(stage)[:2] == [REJECTED, ACCEPTED]
     assert reason in example.prompts(stage)[1]
+    assert ("handed in last time" in example.prompts(stage)[1]) == (fault != "sys.exit()")
 
 
 def test_what_was_only_inferred_is_an_assumption_and_what_the_planner_ran_is_a_claim(example):
@@ -74,7 +81,7 @@ def test_a_question_in_chat_is_shown_and_dependent_stories_do_not_start(example)
 
 
 def test_other_tasks_drain_before_a_blocker_halts_and_a_skipped_story_says_blocked(example):
-    example.commit({"backlog.md": Path("backlog.md").read_text().replace("| 3 | M | SL-001 |", "| 3 | M | - |")})
+    example.untie()
     example.agent(before=f'if task == "T1": report = {{"blocker": {QUESTION}}}')
     assert "2. Postgres\nRecommended: SQLite" in example.to("blocker")
     assert example.verdicts("EXECUTE") == [ACCEPTED, ACCEPTED]

@@ -41,7 +41,7 @@ def test_replan_makes_the_findings_the_next_epic_and_that_can_be_built(example):
     assert json.loads(example("next", "--json"))["epic"] == "E1b"
     backlog = Path("backlog.md").read_text()
     assert "| E1b | Review findings from s1 | 2 | M |" in backlog
-    assert "(`slugs.py:5`). A title loses every letter that has an accent. To reproduce: `slugify" in backlog
+    assert "| SL-004 | Accented letters are dropped | 2 |" in backlog
 
     example.to("G3", name="s2")
     example.finish(name="s2")
@@ -86,14 +86,18 @@ def test_the_persons_words_reach_every_later_prompt_and_must_be_covered(example)
     assert "human (Tester, at G3): Amendment A1" in Path("docs/sprints/s1/decisions.md").read_text()
 
 
-def test_reject_sends_the_words_back_to_the_stage_before(example):
+def test_reject_sends_the_words_and_the_report_back_to_the_stage_before_and_to_no_later_one(example):
     example.skip_to("G1")
-    for gate, stage, count in (("G1", "REFINE", 2), ("G2", "PLAN", 2), ("G3", "REVIEW", 4)):
+    rounds = [("G1", "REFINE", 2, "set_points"), ("G2", "PLAN", 2, "Write unique"), ("G3", "REVIEW", 4, "One fault")]
+    for gate, stage, count, handed_in in rounds:
         example.to(gate)
         example("gate", gate, "reject", "--response", f"Again, for {gate}")
         example.to(gate)
         assert len(example.prompts(stage)) == count
         assert f"Again, for {gate}" in example.prompts(stage)[-1]
+        assert handed_in in example.prompts(stage)[-1].partition("handed in last time")[2]
+    assert "Again, for G1" not in example.prompts("PLAN")[0]
+    assert "Again, for G2" not in example.prompts("EXECUTE")[0] + example.prompts("REVIEW")[-1]
 
 
 def test_a_decision_lapses_when_what_it_approved_changes(example):

@@ -78,6 +78,12 @@ def anything(state):
         on.Sealed(base="c0", commit=state.head, evidence=evidence()),
         on.Moved(commit=f"{state.head}+", reason="by hand"),
         on.DocumentEdited(document="Something else"),
+        on.GateSkipped(gate="G1"),
+        on.GateSkipped(gate="G2"),
+        on.PlanReopened(reason="wrong"),
+        on.Dropped(stories=("S-1",), by="p"),
+        on.Told(id="1", by="p", words="Mind"),
+        on.Undone(by="p", commit="undone"),
         on.Scoped(),
         on.Built(onto="c0", commit="built", ticked=()),
         on.Merged(),
@@ -102,7 +108,7 @@ class Sprint(RuleBasedStateMachine):
         for _ in range(steps):
             self.offer(onward(self.state, unlucky))
 
-    @rule(choices=st.lists(st.integers(0, 38), max_size=6))
+    @rule(choices=st.lists(st.integers(0, 44), max_size=6))
     def meddle(self, choices):
         for choice in choices:
             self.offer(anything(self.state)[choice])

@@ -76,6 +76,11 @@ REFUSED = [
     (reach("G3", finding=True), at_g3(waived=("F1",)), "needs a reason"),
     (reach("G3"), at_g3(shape="writeback"), "no findings"),
     (reach("G3"), at_g3(on.SentToFix), "no findings"),
+    (reach("REFINE"), on.GateSkipped(gate="G1"), "only a quick sprint"),
+    (reach("G2"), on.Dropped(stories=("S-1",), by="p"), "no story left"),
+    (reach("G2"), on.Dropped(stories=("S-9",), by="p"), "not all of S-9"),
+    (reach("SCOPE", None, blocked("scope")), resolved(replan=True), "only a task of the plan"),
+    (reach("G3"), on.Undone(by="p", commit="c9"), "cannot be undone"),
     (reach("PROMOTE"), on.Merged(), "nothing was built"),
     (reach("MERGED"), on.Abandoned(by="p"), "cannot be abandoned"),
 ]

@@ -14,6 +14,7 @@ from grammar.errors import RefusedError
 from runner.sprint.machine.events import Abandoned
 from runner.sprint.session.journal import Journal
 from tests.conftest import BIN
+from tests.runner.sprint.conftest import QUESTION
 
 # Runs again for as long as the run is killed, and prints how often it was. Forking spares each run its imports.
 RESTARTS = """
@@ -32,6 +33,11 @@ DIES_AFTER_ONE_EVENT = """
 append = Journal.append
 Journal.append = lambda *args: (append(*args), os.kill(os.getpid(), signal.SIGKILL))
 """
+DIES_AFTER_THE_UNDO_COMMIT = """
+from runner.sprint.stages import undo
+forward = undo.fast_forward
+undo.fast_forward = lambda *args: (forward(*args), os.kill(os.getpid(), signal.SIGKILL))
+"""
 WRITES_FOR_EVER = """
     child = subprocess.Popen(["sh", "-c", "trap '' INT TERM; while :; do echo x >>busy; sleep 0.02; done"])
     (notes / "pids.new").write_text(f"{os.getpid()} {child.pid}")
@@ -47,16 +53,29 @@ def is_gone(pid):
         return True
 
 
-def to_the_merge(example, sabotage=""):
-    """Run again and again, approving each gate. Returns how often the run was killed."""
-    command, kills = [sys.executable, "-c", f"{RESTARTS}{sabotage}backlog.cli.main()", "run", "s1"], 0
+def restarted(sabotage, *arguments):
+    """The command's last exit status, and how often it was killed before."""
+    command = [sys.executable, "-c", f"{RESTARTS}{sabotage}backlog.cli.main()", *arguments]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    assert b"Traceback" not in done.stderr, done.stderr
+    return done.returncode, int(done.stdout.split()[-1])
+
+
+def to_the_merge(example, sabotage="", *options):
+    """Run again and again, approving each gate and answering each blocker. Returns how often the run was killed."""
+    all_kills = 0
     while True:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-        kills += int(done.stdout.split()[-1])
-        if done.returncode == 0:
-            return kills
-        assert done.returncode == 3, done.stderr
-        example("gate", example.facts()["waiting_for"], "approve")
+        status, kills = restarted(sabotage, "run", "s1", *options)
+        all_kills += kills
+        if status == 0:
+            return all_kills
+        assert status == 3
+        waiting = example.facts()["waiting_for"]
+        example(*(("resolve", "B1", "--replan") if waiting == "blocker" else ("gate", waiting, "approve")))
+
+
+def events_of(example):
+    return [json.loads(line)["event"]["event"] for line in example.journal.read_text().splitlines()]
 
 
 def assert_the_usual_merge(example, git):
@@ -77,6 +96,53 @@ def test_killed_after_every_event(example, git):
     assert kills == len(example.journal.read_text().splitlines()) - 3
     assert_the_usual_merge(example, git)
     assert len(example.facts()["dispatches"]) == 7
+
+
+def test_killed_after_every_event_of_a_sprint_that_is_steered_planned_again_and_undone(example, git):
+    example.configure(setup=["true"], setup_inputs=["slugs.py"])
+    example.agent(
+        after=f"""
+        person = {{name: value for name, value in os.environ.items() if not name.startswith("BACKLOGC")}}
+        def steer(*words): subprocess.run(["backlogc", "sprint", *words], cwd=notes.parent.parent, env=person)
+        if task == "T1" and once("outage"): sys.exit(os.EX_TEMPFAIL)
+        if task == "T1" and once("asked"): report = {{"blocker": {QUESTION}}}
+        if task == "T2": steer("tell", "Mind the hyphens"), steer("drop", "SL-002")
+    """
+    )
+    kills = to_the_merge(example, DIES_AFTER_ONE_EVENT)
+    seen = events_of(example)
+    assert kills == len(seen) - seen.count("approved") - seen.count("resolved")
+    assert [seen.count(each) for each in ("excused", "plan_reopened", "set_up", "told", "dropped")] == [1] * 5
+    assert example.statuses() == {"SL-001": "done", "SL-002": "todo", "SL-003": "todo"}
+    assert (Path("slugs.py").exists(), Path("unique.py").exists()) == (True, False)
+    assert "Mind the hyphens" in example.prompts("REVIEW")[0]
+
+    restarted(DIES_AFTER_THE_UNDO_COMMIT + DIES_AFTER_ONE_EVENT, "sprint", "undo", "s1")
+    assert (events_of(example)[-1], git("log", "--format=%s").count("Undo")) == ("undone", 1)
+
+
+def test_killed_after_every_event_of_a_quick_sprint(example):
+    kills = to_the_merge(example, DIES_AFTER_ONE_EVENT, "--quick")
+    assert (kills, events_of(example).count("gate_skipped")) == (len(events_of(example)) - 1, 2)
+    assert (example.stages(), example.statuses()["SL-001"]) == (["PLAN", "EXECUTE", "REVIEW"], "done")
+
+
+def test_a_kill_during_a_check_leaves_nothing_behind(example, tmp_path_factory, monkeypatch, git):
+    monkeypatch.setenv("TMPDIR", str(scratch := tmp_path_factory.mktemp("scratch")))
+    pids = example.notes / "pids"
+    kills = f"echo $$ >>{pids}; kill -9 $PPID; exec sleep 60"
+    Path(".git/contract.yaml").write_text(json.dumps({"criteria": [{"says": "It ends", "run": kills}]}))
+    subprocess.run([BIN / "backlogc", "verify", ".git/contract.yaml", "--base", "HEAD"], stdin=subprocess.DEVNULL)
+    assert list(scratch.iterdir())
+
+    example.configure(checks=[f'if [ -e slugs.py ] && mkdir "$HOME/killed"; then {kills}; fi'])
+    assert to_the_merge(example, "", "--quick") == 1
+    assert list(map(is_gone, pids.read_text().split())) == [True, True]
+    assert (list(scratch.iterdir()), list(Path.home().glob(".local/state/backlogc/*"))) == ([], [])
+    assert (git("for-each-ref", "--format=%(refname)"), len(git("worktree", "list").splitlines())) == (
+        "refs/heads/main",
+        1,
+    )
 
 
 def test_killed_in_every_dispatch_with_the_agent_left_running(example, git):

@@ -86,3 +86,15 @@ def test_a_persons_document_replaces_scope_and_a_projects_template_replaces_ours
     assert example.verdicts("SCOPE") == []
     assert example.prompts("REFINE")[0].startswith("Mind E1.")
     assert "Keep it small." in example.prompts("REFINE")[0]
+
+
+def test_a_story_that_is_named_starts_beside_a_sprint_on_its_epic(example):
+    example.untie()
+    example.to("G1", "--story", "SL-002")
+    assert "sprint branch" in example("run", "s2", "--story", "SL-002", status=1)
+    assert "Gate 1" in example("run", "s2", "--story", "SL-001", status=3)
+
+
+def test_two_epics_are_both_taken(example):
+    example.to("G1", "--epic", "E1", "--epic", "E2")
+    assert [story["id"] for story in example.facts()["stories"]] == ["SL-001", "SL-002", "SL-003"]

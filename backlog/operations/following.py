@@ -1,0 +1,77 @@
+"""Following a sprint that another process runs."""
+
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from grammar.model import Frozen
+from runner.agents import agent_of
+from runner.agents.prices import priced
+from runner.sprint.dispatch.lifecycle import call_of
+from runner.sprint.machine.costs import Cost, cost_of
+from runner.sprint.machine.events import Event
+from runner.sprint.machine.state import Dispatch
+from runner.sprint.session.sprint import Sprint
+
+_SECONDS_BETWEEN_LOOKS = 0.5
+
+
+class Sighting(Frozen):
+    """An `event` of the journal, or what the agent of a `dispatch` is `doing`.
+
+    `seconds` are since the latest dispatch was queued. `usd` is the open one's, if its program has said, and
+    `spent` that of those which have ended.
+    """
+
+    seconds: float
+    spent: Cost
+    usd: float | None = None
+    event: Event | None = None
+    dispatch: str | None = None
+    doing: str | None = None
+
+
+def follow(sprint: Sprint) -> Iterator[Sighting]:
+    """From the open dispatch on, for as long as a run is going on."""
+    seen, streams = len(sprint.journal.records), _Streams(sprint)
+    while True:
+        is_running = sprint.inbox.is_attended  # Asked first, so that the run's last events are still read.
+        sprint.journal.catch_up()
+        for record in sprint.journal.records[seen:]:
+            yield _sighting(sprint).model_copy(update={"event": record.event})
+        seen = len(sprint.journal.records)
+        if not is_running:
+            return
+        if (dispatch := sprint.state.open_dispatch) and dispatch.lifecycle == "started":
+            yield from streams.news_of(dispatch)
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+
+
+class _Streams:
+    """Remembers what has been read of the agents' output, and told."""
+
+    def __init__(self, sprint: Sprint) -> None:
+        self._sprint = sprint
+        self._sizes: dict[str, list[int]] = {}
+        self._told: set[tuple[str, int, str]] = set()
+
+    def news_of(self, dispatch: Dispatch) -> Iterator[Sighting]:
+        call = call_of(self._sprint, dispatch)
+        sizes = [path.stat().st_size for path in (call.output, call.errors) if path.exists()]
+        if self._sizes.get(dispatch.id) == sizes:
+            return
+        self._sizes[dispatch.id] = sizes
+        answer = agent_of(call.settings).answer(call)
+        steps = list(map(str, answer.trace.steps)) if answer.trace else answer.last_words.splitlines()[-1:]
+        about = {"dispatch": dispatch.queued.title, "usd": priced(answer.usage, call.settings.prices).usd}
+        for place, step in enumerate(steps or ["at work"]):
+            if (dispatch.id, place, step) not in self._told:
+                self._told.add((dispatch.id, place, step))
+                yield _sighting(self._sprint).model_copy(update=about | {"doing": step})
+
+
+def _sighting(sprint: Sprint) -> Sighting:
+    records = sprint.journal.records
+    queued = next((each for each in reversed(records) if each.event.event == "queued"), records[0])
+    seconds = (datetime.now(UTC) - datetime.fromisoformat(queued.at)).total_seconds()
+    return Sighting(seconds=round(seconds, 1), spent=cost_of(sprint.state.dispatches))

@@ -1,0 +1,77 @@
+"""The verdict on a task. What is verified is what is committed: the head, with the declared paths and no others."""
+
+from pathlib import PurePosixPath
+
+from grammar.execution.reports import ExecuteReport, Task
+from runner.evidence.receipts import Proof
+from runner.evidence.trees import changed_paths
+from runner.sprint.dispatch.kept_work import save_left_out, work_file
+from runner.sprint.machine.events import Accepted, Ended, Rejected
+from runner.sprint.machine.state import Dispatch
+from runner.sprint.session.git_objects import make_commit, tree_with_paths
+from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.verify_work import evidence_of, failing_output, verify_task
+from runner.system.globs import matches
+
+
+def judge_task(
+    sprint: Sprint, dispatch: Dispatch, ended: Ended, report: ExecuteReport, last_words: str
+) -> Accepted | Rejected:
+    git, task = sprint.git, sprint.state.task(dispatch.queued.work)
+    assert task
+
+    def rejected(*reasons: str, details: str = "", unproven: bool = False) -> Rejected:
+        return Rejected(
+            dispatch=dispatch.id,
+            reasons=reasons,
+            details=details,
+            unproven=unproven,
+            last_words=last_words,
+            doubts=report.doubts,
+        )
+
+    changed = changed_paths(git, dispatch.head, ended.tree)
+    if protected := [path for path in changed if matches(path, sprint.protected)]:
+        return rejected(f"it changed {protected[0]}, which only backlogc may change")
+    declared = [path for path in changed if matches(path, task.declared)]
+    undeclared = [path for path in changed if not matches(path, [*task.declared, *sprint.litter])]
+    inside = [path for path in ended.in_submodules if not matches(path, declared)]
+    omissions = _omissions(undeclared, inside)
+    if not declared:
+        return rejected("it reported success, but changed none of the task's paths", *omissions)
+    tree = tree_with_paths(git, dispatch.head, ended.tree, declared)
+    verification = verify_task(sprint, task, tree)
+    if verification.verdict == "fail":
+        return rejected(*verification.reasons, *omissions, details=failing_output(verification))
+    if (proof := verification.proof) and proof.doubts and task.id not in sprint.state.doubted:
+        reasons = (f"the checks pass, but the work is unproven: {doubt}" for doubt in proof.doubts[:10])
+        return rejected(*reasons, details=_judge_diffs(proof), unproven=True)
+    save_left_out(sprint, ended, tree)
+    if omissions:
+        sprint.warn(f"{'; '.join(omissions)}. They are kept in {work_file(sprint, dispatch.id)}")
+    trailers = f"Sprint: {sprint.name}\nStories: {', '.join(task.stories)}\nSeal: {verification.seal}\n"
+    return Accepted(
+        dispatch=dispatch.id,
+        commit=make_commit(git, tree, [dispatch.head], f"{_subject(sprint, task, declared)}\n\n{trailers}"),
+        summary=report.summary,
+        doubts=report.doubts,
+        evidence=evidence_of(verification),
+        left_out=(*undeclared, *inside),
+    )
+
+
+def _omissions(undeclared: list[str], inside: list[str]) -> list[str]:
+    groups = {"are not declared": undeclared, "are inside a submodule": inside}
+    return [f"these paths {why}, and were left out: {', '.join(paths[:10])}" for why, paths in groups.items() if paths]
+
+
+def _judge_diffs(proof: Proof) -> str:
+    return "\n\n".join(f"{each.reason}\n{each.diff}" for each in proof.judge_changes[:5] if not each.waived)
+
+
+def _subject(sprint: Sprint, task: Task, paths: list[str]) -> str:
+    mends = task in sprint.state.added_tasks or task.title.casefold().startswith("fix")
+    kind = "refactor" if task.contract.refactor else "fix" if mends else "feat"
+    main = PurePosixPath(task.contract.deliverables[0].path if task.contract.deliverables else paths[0])
+    area = main.stem if main.parent.name in ("", "src", "lib") else main.parent.name
+    return sprint.commit_style.subject(task.title, kind, ticket=task.stories[0], area=area)
