@@ -17,9 +17,10 @@ from runner.system.globs import matches
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)")
 _DEBUG = re.compile(
-    r"\b(?:breakpoint\(\)|i?pdb\.set_trace\(|import i?pdb\b|console\.(?:log|debug|trace)\(|debugger;?$"
+    r"^(?!.*backlogc: searched).*?"  # A property's test is asked to print that.
+    r"(?:\b(?:breakpoint\(\)|i?pdb\.set_trace\(|import i?pdb\b|console\.(?:log|debug|trace)\(|debugger;?$"
     r"|dbg!\(|binding\.(?:pry|irb)|byebug$|var_dump\(|System\.out\.print|printStackTrace\()"
-    r"|^\s*p?print\(|(?i:print\w*!?\(f?[\"']\W*debug)"
+    r"|^\s*p?print\(|(?i:print\w*!?\(f?[\"']\W*debug))"
 )
 _GENERATED = re.compile(r"@generated|do not edit|auto-?generated|automatically generated", re.IGNORECASE)
 _TEST = re.compile(
