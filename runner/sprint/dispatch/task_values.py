@@ -10,6 +10,7 @@ from runner.sprint.machine.state import State
 _GOAL = re.compile(r"^[#*_\d. -]*Goal\b[*_.: ]*\s*(.+?)(?:\n\s*\n|\n#|\n\d+\. |\Z)", re.I | re.M | re.S)
 _LONGEST_GOAL = 1500
 _MOST_EARLIER_TASKS = 20
+_MOST_PATHS = 10
 
 
 def goal_in(document: str) -> str:
@@ -32,6 +33,7 @@ def account_of(task: Task, state: State) -> dict[str, Any]:
         "files": [each.path for each in task.contract.deliverables],
         "summary": state.done[task.id].summary,
         "doubts": state.doubts_of(task.id),
+        "left_out": list(state.done[task.id].left_out[:_MOST_PATHS]),
     }
 
 

@@ -19,6 +19,7 @@ def test_execute_knows_the_sprint_and_what_it_says_reaches_the_reviewers_and_gat
                 {"says": "SL-002 has no store.", "cites": ["README.md:1"]},
             ]
         if task == "T1": report["doubts"] = ["Only <b>ASCII</b> was tried."]
+        if task == "T1": Path("CHANGES.md").write_text("Slugs")
         if task == "T2" and once("sampled"):
             test = Path("tests/test_unique.py")
             test.write_text(test.read_text().replace("backlogc: searched", "tried"))
@@ -36,6 +37,7 @@ def test_execute_knows_the_sprint_and_what_it_says_reaches_the_reviewers_and_gat
     for text in (shown, *example.prompts("REVIEW")):
         assert "Wrote slugify and its test." in text
         assert "Only <b>ASCII</b> was tried." in text
+        assert "CHANGES.md" in text
     assert "Only &lt;b&gt;ASCII" in Path(".backlogc/sprints/s1/report.html").read_text()
     assert "docs/sprints" not in example.prompts("REVIEW")[0]
 
