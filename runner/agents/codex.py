@@ -52,6 +52,8 @@ class CodexAgent:
             *("exec", "--json", "--skip-git-repo-check", "--output-schema", str(schema)),
             *sandbox_options(call, env),
             *("--config", "approval_policy=never"),
+            # Without a network it would try again until the deadline, and the sprint could not pause.
+            *("--config", "features.unbounded_connection_retries=false"),
             *(("--model", call.settings.model) if call.settings.model else ()),
             "-",
         ]
@@ -138,7 +140,7 @@ def _usage(ending: JsonObject, session: list[JsonObject]) -> Usage:
 def _error(call: Call, events: list[JsonObject], session: list[JsonObject]) -> Failure | None:
     if not events:
         return failures.not_started("codex", call)
-    # Without a network it tries again for ever, so its stream then ends in an error, and its turn never does.
+    # Its own retries can outlast a deadline. The stream then ends in an error, and the turn never does.
     last = last_of(events, "turn.completed", "turn.failed", "error", "item.started", "item.completed")
     if last.get("type") == "error" and (message := str(last.get("message"))).startswith("Reconnecting"):
         return failures.outage("codex", message)
