@@ -6,6 +6,8 @@ AGENTS := $(abspath .agent-programs)
 CLAUDE := 2.1.358
 CODEX := 0.177.3
 GPTME := 0.35.1
+GEMINI := 0.72.0
+OPENCODE := 1.19.5
 
 .PHONY: demo test test-agents lint bench
 
@@ -20,8 +22,8 @@ test: lint
 
 # The real agent programs against a mock model. Needs Node, and no account.
 test-agents: $(VENV)/.tools
-	@$(MAKE) --silent --jobs 2 "$(AGENTS)/.claude-$(CLAUDE)-codex-$(CODEX)" "$(AGENTS)/.gptme-$(GPTME)"
-	AGENT_PROGRAMS="$(AGENTS)/bin" tests/runner/agents/isolated.sh $(BIN)/pytest -m agents
+	@$(MAKE) --silent --jobs 2 "$(AGENTS)/.npm-$(CLAUDE)-$(CODEX)-$(GEMINI)-$(OPENCODE)" "$(AGENTS)/.gptme-$(GPTME)"
+	AGENT_PROGRAMS="$(AGENTS)/bin" tests/runner/agents/isolated.sh $(BIN)/pytest -m agents -n auto
 
 bench: $(VENV)/.product
 	$(BIN)/python benchmarks/speed.py
@@ -45,10 +47,10 @@ $(VENV)/.tools: $(VENV)/.product
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@
 
-$(AGENTS)/.claude-%:
+$(AGENTS)/.npm-%:
 	npm install --global --prefix "$(AGENTS)" --silent --no-audit --no-fund \
-		@anthropic-ai/claude-code@$(CLAUDE) @openai/codex@$(CODEX)
-	@rm -f "$(AGENTS)"/.claude-* && touch "$@"
+		@anthropic-ai/claude-code@$(CLAUDE) @openai/codex@$(CODEX) @google/gemini-cli@$(GEMINI) opencode-ai@$(OPENCODE)
+	@rm -f "$(AGENTS)"/.npm-* && touch "$@"
 
 $(AGENTS)/.gptme-%:
 	$(PYTHON) -m venv "$(AGENTS)/gptme"

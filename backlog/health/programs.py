@@ -15,7 +15,7 @@ from runner.sprint.stages.required_programs import missing_tools
 
 # The first with `rev-parse --end-of-options`.
 _OLDEST_GIT = "2.30"
-TESTED_VERSIONS = {"claude": "2.1.358", "codex": "0.177.3", "gptme": "0.35.1"}
+TESTED_VERSIONS = {"claude": "2.1.358", "codex": "0.177.3", "gptme": "0.35.1", "gemini": "0.72.0", "opencode": "1.19.5"}
 
 
 def check_git(folder: Path) -> Check:

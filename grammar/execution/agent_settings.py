@@ -10,7 +10,7 @@ from grammar.execution.procedures import Procedure
 from grammar.yaml.field_types import Line, OneOrMore, one_of
 from grammar.yaml.loading import Written
 
-KINDS = ("claude", "codex", "gptme", "command", "manual")
+KINDS = ("claude", "codex", "gptme", "gemini", "opencode", "acp", "command", "manual")
 ROLES = ("scope", "refine", "plan", "execute", "fix", "review", "second_review")
 Arguments = Annotated[tuple[str, ...], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)]
 SkillName = Annotated[str, Field(pattern=r"^(\w[\w.-]*:)?\w[\w.-]*$")]

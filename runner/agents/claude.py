@@ -11,7 +11,7 @@ from grammar.execution.traces import Kind, Outcome, Step, Trace
 from runner.agents import failures
 from runner.agents.claude_grants import grants, hooks
 from runner.agents.claude_rules import bash_rules, home, restrictions
-from runner.agents.protocol import Answer, Call, Failure, Invocation
+from runner.agents.protocol import Answer, Call, Failure, Invocation, folders_to_read
 from runner.agents.provider_errors import ProviderError
 from runner.agents.streams import JsonObject, events_in, json_object, last_of, last_words, of_type, part, parts, total
 
@@ -70,9 +70,7 @@ class ClaudeAgent:
             tools.append("Bash")
         if settings.skills:
             tools.append("Skill")
-        # A skill's own files, and a diff too long for the prompt, lie outside the worktree.
-        skills = [file for name in settings.skills for file in self.skill_files(name, call.worktree) if file.is_file()]
-        readable = [f"Read(/{folder}/**)" for folder in (call.folder, *(file.parent for file in skills))]
+        readable = [f"Read(/{folder}/**)" for folder in folders_to_read(self, call)]
         grants_file = call.folder / "grants.json"
         command = [
             *(settings.command or [self.program]),

@@ -13,8 +13,11 @@ from runner.agents.skills import missing_skills
 
 def agent_lacks(settings: AgentSettings, top: Path, committed: bool = True) -> Iterator[RefusedError]:
     agent, program = agent_of(settings), program_of(settings)
-    if program == "":
-        hint = "add `agent: claude` (or codex, gptme, manual), and commit it"
+    if program == "" and settings.kind:
+        hint = "add `command: PROGRAM ARGUMENTS` beside `kind`, and commit it"
+        yield RefusedError(f"the agent of kind `{settings.kind}` has no `command`", file=FILE_NAME, hint=hint)
+    elif program == "":
+        hint = "add `agent: claude` (or codex, gemini, gptme, opencode, manual), and commit it"
         yield RefusedError("no agent is set", file=FILE_NAME, hint=hint)
     elif program and not is_installed(program, top):
         remedy = f"install it with `{agent.install}`" if agent.install and not settings.command else "install it"
@@ -23,7 +26,7 @@ def agent_lacks(settings: AgentSettings, top: Path, committed: bool = True) -> I
     elif settings.procedure and settings.procedure.needs_trace and not agent.keeps_trace:
         yield RefusedError(
             f"a `{settings.kind or 'command'}` agent keeps no tool trace, so its procedure cannot be checked",
-            hint="use claude, codex or gptme, or keep only `unchanged` in the procedure",
+            hint="use another kind of agent, or keep only `unchanged` in the procedure",
         )
     yield from missing_skills(settings, top, committed)
 

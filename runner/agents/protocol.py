@@ -136,3 +136,9 @@ class Agent(Protocol):
 
     def answer(self, call: Call) -> Answer:
         """Read what the process left in the call's folder, however it ended."""
+
+
+def folders_to_read(agent: Agent, call: Call) -> list[Path]:
+    """A diff too long for the prompt, and a skill's own files, lie outside the worktree."""
+    skills = [file for name in call.settings.skills for file in agent.skill_files(name, call.worktree)]
+    return [call.folder, *(file.parent for file in skills if file.is_file())]

@@ -11,14 +11,14 @@ from runner.agents.protocol import Failure
 # The codes and wordings of the programs, and of the providers behind them.
 _BILLING = re.compile(
     r"billing_error|insufficient_quota|usage_not_included|oauth_org_not_allowed|account_on_hold|spend_limit_exceeded"
-    r"|credit balance is too low|out of credits|spend cap|upgrade to Plus|^Quota exceeded"
+    r"|credit balance is too low|out of credits|spend cap|upgrade to Plus|^Quota exceeded\. Check"
 )
-_QUOTA = re.compile(r"usage[ _]limit")
+_QUOTA = re.compile(r"usage[ _]?limit|exhausted your (?:daily quota|capacity)", re.IGNORECASE)
 _LOGIN = re.compile(
     r"authentication_failed|cloud_credential_error|auth_error|unauthorized|access token could not be refreshed"
-    r"|^Missing environment variable|Environment variable \w+ not set|No API key"
+    r"|^Missing environment variable|Environment variable \w+ not set|No API key|API key not valid"
 )
-_MODEL = re.compile(r"model_not_found")
+_MODEL = re.compile(r"model_not_found|models/\S+ is not found|Requested entity was not found")
 _OUTAGE = re.compile(
     r"overloaded|server_error|rate_limit|capacity_unavailable|is at capacity|experiencing high demand"
     r"|stream.disconnected|connection.(?:failed|error)|request timed out",

@@ -152,7 +152,7 @@ def test_an_agent_is_asked_for_its_version_and_nothing_else(project, doctor, pro
 
 
 def test_the_versions_called_tested_are_those_that_the_tests_install():
-    pinned = re.findall(r"(?m)^(CLAUDE|CODEX|GPTME) := (.+)", (ROOT / "Makefile").read_text())
+    pinned = re.findall(r"(?m)^(CLAUDE|CODEX|GPTME|GEMINI|OPENCODE) := (.+)", (ROOT / "Makefile").read_text())
     assert {name.lower(): number for name, number in pinned} == TESTED_VERSIONS
 
 

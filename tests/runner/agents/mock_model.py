@@ -1,4 +1,4 @@
-"""A stand-in for a model's API on loopback, in the three dialects that the programs speak.
+"""A stand-in for a model's API on loopback, in the dialects that the programs speak.
 
 It plays a list of steps, one for each request, and keeps a bill of the tokens that it charged.
 """
@@ -101,14 +101,18 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, body, status=200, headers=()):
         """A list goes as server-sent events."""
         is_stream = isinstance(body, list)
-        events = (f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in body)
-        data = ("".join(events) if is_stream else json.dumps(body)).encode()
+        data = ("".join(map(_event, body)) if is_stream else json.dumps(body)).encode()
         self.send_response(status)
         kind = "text/event-stream" if is_stream else "application/json"
         for name, value in {"Content-Type": kind, "Content-Length": len(data), **dict(headers)}.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(data)
+
+
+def _event(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
 
 
 def _anthropic(step, request, tokens, number):
@@ -187,6 +191,9 @@ def _responses(step, request, tokens, number):
 
 
 def _chat(step, request, tokens, number):
+    """gptme asks for a whole answer, and opencode for a stream."""
+    if request.get("stream"):
+        return _streamed_chat(step, request, tokens, number)
     match step:
         case Run(command):
             name, arguments = "shell", {"command": command}
@@ -198,14 +205,36 @@ def _chat(step, request, tokens, number):
             name, arguments = "report", {"json": json.dumps(value)}
         case Say():
             name, arguments = "complete", {}
-    call = {"id": f"call_{number}", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+    call = _function_call(name, arguments, number)
     message = {"role": "assistant", "content": getattr(step, "words", ""), "tool_calls": [call]}
+    return _completion({"finish_reason": "tool_calls", "message": message}, request, tokens, number)
+
+
+def _streamed_chat(step, request, tokens, number):
+    match step:
+        case Run(command):
+            name, arguments = "bash", {"command": command, "description": "Runs it"}
+        case Write(path, content):
+            name, arguments = "write", {"filePath": path, "content": content}
+        case Read(path):
+            name, arguments = "read", {"filePath": path}
+        case _:
+            return [_completion({"finish_reason": "stop", "delta": {"content": _text(step)}}, request, tokens, number)]
+    delta = {"tool_calls": [_function_call(name, arguments, number) | {"index": 0}]}
+    return [_completion({"finish_reason": "tool_calls", "delta": delta}, request, tokens, number)]
+
+
+def _function_call(name, arguments, number):
+    return {"id": f"call_{number}", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+
+
+def _completion(choice, request, tokens, number):
     sent = tokens["input_tokens"] + tokens["cache_read_tokens"]
     return {
         "id": f"chat_{number}",
         "object": "chat.completion",
         "model": request["model"],
-        "choices": [{"index": 0, "finish_reason": "tool_calls", "message": message}],
+        "choices": [choice | {"index": 0}],
         "usage": {
             "prompt_tokens": sent,
             "prompt_tokens_details": {"cached_tokens": tokens["cache_read_tokens"]},
@@ -215,4 +244,34 @@ def _chat(step, request, tokens, number):
     }
 
 
-_DIALECTS = {"/v1/messages": _anthropic, "/v1/responses": _responses, "/v1/chat/completions": _chat}
+def _gemini(step, request, tokens, number):
+    match step:
+        case Run(command):
+            part = {"functionCall": {"name": "run_shell_command", "args": {"command": command}}}
+        case Write(path, content):
+            part = {"functionCall": {"name": "write_file", "args": {"file_path": path, "content": content}}}
+        case Read(path):
+            part = {"functionCall": {"name": "read_file", "args": {"file_path": path}}}
+        case _:
+            part = {"text": _text(step)}
+    usage = {
+        "promptTokenCount": tokens["input_tokens"] + tokens["cache_read_tokens"],
+        "cachedContentTokenCount": tokens["cache_read_tokens"],
+        "candidatesTokenCount": tokens["output_tokens"] - 7,
+        "thoughtsTokenCount": 7,
+    }
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    return [{"candidates": [candidate], "usageMetadata": usage}]
+
+
+def _text(step):
+    """A model that is bound to no schema puts words around its report."""
+    return f"{step.words}\n```json\n{json.dumps(step.value, indent=2)}\n```" if isinstance(step, Report) else step.words
+
+
+_DIALECTS = {
+    "/v1/messages": _anthropic,
+    "/v1/responses": _responses,
+    "/v1/chat/completions": _chat,
+    "/v1beta/models/mock:streamGenerateContent": _gemini,
+}

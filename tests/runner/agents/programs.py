@@ -10,7 +10,8 @@ from tests.conftest import BIN, ROOT
 from tests.runner.agents.mock_model import Read, Report, Run, Write
 
 KINDS = ("claude", "codex", "gptme")
-MODELS = {"claude": "sonnet", "codex": "mock", "gptme": "local/mock"}
+ACP_KINDS = ("gemini", "opencode")
+MODELS = {"claude": "sonnet", "codex": "mock", "gptme": "local/mock", "gemini": "mock", "opencode": "local/mock"}
 CODEX_CONFIG = """
 model_provider = "mock"
 [model_providers.mock]
@@ -21,11 +22,28 @@ wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
 """
+GEMINI_CONFIG = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "general": {"maxAttempts": 1}}
+PRICES = {"input": 2, "output": 10, "cache_read": 0.5}
+
+
+def _opencode_config(url):
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
+        "models": {"mock": {"cost": PRICES, "limit": {"context": 1_000_000, "output": 8000}}, "other": {}},
+    }
+    return {"provider": {"local": provider}, "model": "local/other"}
 
 
 def environment(home, url):
-    (home / ".codex").mkdir(exist_ok=True)
-    (home / ".codex" / "config.toml").write_text(CODEX_CONFIG.format(url=url))
+    configs = {
+        ".codex/config.toml": CODEX_CONFIG.format(url=url),
+        ".gemini/settings.json": json.dumps(GEMINI_CONFIG),
+        ".config/opencode/opencode.json": json.dumps(_opencode_config(url)),
+    }
+    for name, text in configs.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text)
     # Codex will not unpack its helpers into a home that lies under the temporary folder.
     (home / "tmp").mkdir(exist_ok=True)
     tools = [Path(shutil.which(name)).parent for name in ("node", "git")]
@@ -42,6 +60,9 @@ def environment(home, url):
         "OPENAI_BASE_URL": f"{url}/v1",
         "OPENAI_API_KEY": "dummy",
         "GPTME_LLM_MAX_RETRIES": "1",
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_API_KEY": "dummy",
+        "OPENCODE_DISABLE_MODELS_FETCH": "1",
     }
 
 

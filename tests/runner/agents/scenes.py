@@ -57,7 +57,7 @@ EVERY_SCENE = [(kind, name) for kind in KINDS for name in scenes(kind)]
 
 def call_for(kind, folder, worktree, may_write=True, **settings):
     folder.mkdir(exist_ok=True)
-    agent = AgentSettings(kind=kind, model=MODELS[kind], deadline=120, **settings)
+    agent = AgentSettings(**{"kind": kind, "model": MODELS.get(kind), "deadline": 120} | settings)
     call = Call("d1", "EXECUTE", agent, folder, worktree, may_write, report_schema(ExecuteReport), (AUDIT,))
     call.prompt.write_text("Run the audit.")
     return call

@@ -23,6 +23,8 @@ def write(path, text="A skill."):
         ("claude", "npm install --global @anthropic-ai/claude-code"),
         ("codex", "npm install --global @openai/codex"),
         ("gptme", "pipx install gptme"),
+        ("gemini", "npm install --global @google/gemini-cli"),
+        ("opencode", "npm install --global opencode-ai"),
     ],
 )
 def test_a_missing_program_is_named_before_anything_is_created(example, git, monkeypatch, kind, install):
@@ -34,6 +36,10 @@ def test_a_missing_program_is_named_before_anything_is_created(example, git, mon
     assert install in shown
     assert not Path(".backlogc").exists()
     assert git("branch", "--format=%(refname:short)") == "main"
+
+
+def test_an_agent_of_no_known_program_needs_a_command():
+    assert lacks(agent="acp")[0].startswith("the agent of kind `acp` has no `command`; add `command: ")
 
 
 def test_a_skill_of_the_project_must_exist_and_be_committed(example):

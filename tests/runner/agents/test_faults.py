@@ -47,7 +47,7 @@ def test_an_error_is_known_by_its_words_and_status_together(error, kind):
     assert error.message in failure.message
 
 
-@pytest.mark.parametrize("kind", [*KINDS, "command"])
+@pytest.mark.parametrize("kind", [*KINDS, "acp", "command"])
 def test_a_program_that_cannot_start_is_a_fault_of_the_environment(called, kind, tmp_path):
     (program := tmp_path / "agent").write_text("#!/usr/bin/env no-such-runtime\n")
     program.chmod(0o755)

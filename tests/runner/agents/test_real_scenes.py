@@ -10,7 +10,7 @@ import pytest
 
 from runner.agents.calling import collect, launch
 from tests.runner.agents.mock_model import Hang, Read, Run, UseSkill, Write
-from tests.runner.agents.programs import KINDS, MODELS, playing
+from tests.runner.agents.programs import ACP_KINDS, KINDS, MODELS, playing
 from tests.runner.agents.recording import record
 from tests.runner.agents.scenes import AUDIT, DONE, EVERY_SCENE, RECORDINGS, call_for, check, scenes
 
@@ -38,7 +38,7 @@ def test_scene(kind, name, model, monkeypatch, tmp_path, tmp_path_factory):
         record(call, model.bill, RECORDINGS / kind / f"{name}.jsonl")
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, *ACP_KINDS])
 def test_a_reviewer_can_read_its_diff_and_cannot_write(kind, model, tmp_path, tmp_path_factory):
     call = call_for(kind, tmp_path_factory.mktemp("dispatch"), tmp_path, may_write=False)
     (diff := call.folder / "seal.diff").write_text("+a line of the diff\n")
@@ -52,7 +52,7 @@ def test_a_reviewer_can_read_its_diff_and_cannot_write(kind, model, tmp_path, tm
     assert {step.outcome for step in answer.trace.steps[1:]} <= {"denied"}
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, *ACP_KINDS])
 def test_a_skill_and_a_prompt_of_200_kilobytes_reach_the_model(kind, model, example, monkeypatch):
     monkeypatch.setenv("CLAUDECODE", "1")
     skill = Path.home() / (".claude" if kind == "claude" else ".agents") / "skills/audit/SKILL.md"

@@ -3,16 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.runner.agents.programs import KINDS, MODELS, ExampleSprint
+from tests.runner.agents.programs import ACP_KINDS, KINDS, MODELS, PRICES, ExampleSprint
 
 pytestmark = pytest.mark.agents
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, *ACP_KINDS])
 def test_a_sprint_reaches_the_merge_and_the_ledger_equals_the_bill(kind, model, example, git, tmp_path_factory):
     model.next_step = ExampleSprint(tmp_path_factory.mktemp("script"))
-    prices = {"input": 2, "output": 10, "cache_read": 0.5}
-    example.configure(agent={"kind": kind, "command": [], "model": MODELS[kind], "prices": prices}, attempts=1)
+    example.configure(agent={"kind": kind, "command": [], "model": MODELS[kind], "prices": PRICES}, attempts=1)
     example.to("G3")
     example.finish()
 
@@ -32,5 +31,6 @@ def test_a_sprint_reaches_the_merge_and_the_ledger_equals_the_bill(kind, model, 
         results = [json.loads(path.read_text().splitlines()[-1]) for path in dispatches.glob("*/stdout")]
         basis, usd = "measured", sum(result["total_cost_usd"] for result in results)
     else:
-        basis, usd = "estimated", sum(model.bill[f"{name}_tokens"] * price for name, price in prices.items()) / 1e6
+        basis = "measured" if kind == "opencode" else "estimated"
+        usd = sum(model.bill[f"{name}_tokens"] * price for name, price in PRICES.items()) / 1e6
     assert (total["basis"], total["usd"]) == (basis, pytest.approx(usd, abs=1e-6))
