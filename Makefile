@@ -20,7 +20,7 @@ demo: $(VENV)/.product
 test: lint
 	$(BIN)/pytest -n auto
 
-# The real agent programs against a mock model. Needs Node, and no account.
+# The real agent programs against a mock model, and gh against a mock GitHub. Needs Node and gh, and no account.
 test-agents: $(VENV)/.tools
 	@$(MAKE) --silent --jobs 2 "$(AGENTS)/.npm-$(CLAUDE)-$(CODEX)-$(GEMINI)-$(OPENCODE)" "$(AGENTS)/.gptme-$(GPTME)"
 	AGENT_PROGRAMS="$(AGENTS)/bin" tests/runner/agents/isolated.sh $(BIN)/pytest -m agents -n auto

@@ -45,7 +45,10 @@ class Settings(Written):
     budget: Budget = Field(
         default_factory=Budget.model_construct, description="No agent is called once a sprint has spent this."
     )
-    promote: Annotated[str, one_of("merge", "branch")] = Field("merge", description="`branch` for a protected main.")
+    promote: Annotated[str, one_of("merge", "branch", "pull-request")] = Field(
+        "merge", description="`branch` or `pull-request` for a protected main."
+    )
+    notify: Command | None = Field(None, description="A command that hears when a run waits or ends.")
     records: RepositoryPath = Field("docs/sprints", description="Where each sprint's documents are committed.")
     prompts: RepositoryPath | None = Field(None, description="A folder of templates that replace the built-in ones.")
 

@@ -12,6 +12,8 @@ from grammar.settings import FILE_NAME, Settings
 from runner.agents import agent_of
 from runner.agents.installation import is_installed, program_of
 from runner.sprint.stages.required_programs import missing_tools
+from runner.system.git import Git
+from runner.system.github import BusyError, Forge
 
 # The first with `rev-parse --end-of-options`.
 _OLDEST_GIT = "2.30"
@@ -42,6 +44,17 @@ def check_tools(settings: Settings, top: Path) -> Iterator[Check]:
         yield from (Check.of("tools", lack) for lack in lacks)
     elif skills := dict.fromkeys(skill for agent in agents for skill in agent.skills):
         yield Check("skills", "ok", ", ".join(skills))
+
+
+def check_pull_requests(settings: Settings, git: Git) -> Iterator[Check]:
+    if settings.promote == "pull-request" and (target := git.branch()):
+        forge = Forge(git, target)
+        try:
+            forge.pull_requests(target)
+        except BacklogError as error:
+            yield Check.of("gh", error, "note" if isinstance(error, BusyError) else "fault")
+        else:
+            yield Check("gh", "ok", f"logged in for {forge.remote}")
 
 
 def _check_agents(agents: list[AgentSettings], top: Path) -> Iterator[Check]:

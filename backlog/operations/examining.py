@@ -6,7 +6,7 @@ from pathlib import Path
 
 from backlog.health.check import Check
 from backlog.health.plugin import check_plugin
-from backlog.health.programs import check_git, check_tools
+from backlog.health.programs import check_git, check_pull_requests, check_tools
 from backlog.project import Project
 from backlog.project.discovery import usual_files
 from compiler.lint import lint
@@ -60,6 +60,7 @@ def _check_project(project: Project, settings: Settings) -> Iterator[Check]:
         yield from _check_repository(project, git, files)
         yield from _check_store(project, git)
         yield from check_tools(settings, git.top)
+        yield from check_pull_requests(settings, git)
 
 
 def _check_backlog(project: Project) -> Iterator[Check]:

@@ -18,6 +18,7 @@ from runner.sprint.machine import events
 from runner.sprint.machine.state import Stage
 from runner.sprint.session.choose_stories import MOST_STORIES, Choice
 from runner.sprint.session.find_sprint import sprint_names
+from runner.sprint.session.notifier import Notifier
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.surroundings import PausedError
 from runner.sprint.session.who_may_act import conducting, person, refuse_inside_dispatch
@@ -131,9 +132,10 @@ def _resume(git: Git, name: str, grant: Budget) -> Sprint:
 
 
 def _conduct(sprint: Sprint, wait: bool, attendant: Attendant) -> None:
+    notifier = Notifier(sprint, attendant.tell)
     while True:
         try:
-            with attendant.watching(sprint):
+            with notifier.of_the_stop(), attendant.watching(sprint):
                 return conduct(sprint)
         except PausedError as pause:
             if not wait or (seconds := _seconds_until(pause.until)) is None:

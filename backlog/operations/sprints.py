@@ -71,6 +71,7 @@ def sprint_facts(sprint: Sprint) -> dict[str, Any]:
         "epic": state.start.epic,
         "target": state.start.target,
         "branch": sprint.worktree.branch,
+        "pull_request": state.pull_request,
         "worktree": printable(str(sprint.worktree.path)) if sprint.worktree.exists else None,
         "stories": [_story_facts(story, state) for story in state.stories],
         "dispatches": [_dispatch_facts(dispatch) for dispatch in state.dispatches],

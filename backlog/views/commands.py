@@ -37,6 +37,8 @@ def _choices(state: State, gate: str) -> list[str]:
 
 
 def _pull_request(sprint: Sprint, project: Project) -> list[str]:
+    if address := sprint.state.pull_request:
+        return [f"gh pr view {address}"]
     branch, body = sprint.worktree.branch, project.name_of(sprint.folder / "pull-request.md")
     return [
         f"git push origin {branch}",

@@ -221,9 +221,10 @@ def _blocker(blocker: Blocker) -> str:
 
 def _outcome(sprint: Sprint, project: Project) -> str:
     state, branch, subject = sprint.state, sprint.worktree.branch, f"Sprint {sprint.name} is"
+    fate = f"Its pull request is {state.pull_request}" if state.pull_request else "Nothing was merged or pushed."
     heads = {
         Stage.MERGED: paint(f"{subject} merged into {state.start.target}.", "green", "bold"),
-        Stage.FINISHED: paint(f"{subject} finished on the branch {branch}. Nothing was merged or pushed.", "bold"),
+        Stage.FINISHED: paint(f"{subject} finished on the branch {branch}. {fate}", "bold"),
         Stage.UNDONE: f"{subject} undone by a new commit on {state.start.target}. Its stories are open again.",
         Stage.PARKED: f"{subject} parked on the branch {branch}. Gate 3 can be decided at any time.",
     }

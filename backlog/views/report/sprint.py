@@ -19,6 +19,7 @@ from runner.sprint.session.plan_checks import plan_text
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.stages.gates import outside_change, refuse_uncommitted
 
+_PROMOTIONS = {"merge": "merge", "branch": "finish the branch", "pull-request": "push, and open a pull request"}
 _TRACK = ("SCOPE", "REFINE", "G1", "PLAN", "G2", "EXECUTE", "REVIEW", "G3", "PROMOTE")
 _NOT_IN_QUICK = ("SCOPE", "REFINE", "G1", "G2")
 # What needs attention comes first, and then the strongest evidence.
@@ -62,7 +63,7 @@ class SprintView:
         if not self.is_at_gate_3:
             return dict.fromkeys(next_commands(self._sprint, self._project), "")
         gate, which = "backlogc gate G3", f"--sprint {self.name}"
-        promote = "finish the branch" if self._sprint.settings.promote == "branch" else "merge"
+        promote = _PROMOTIONS[self._sprint.settings.promote]
         waivers = "".join(f" --waive {each.id}" for each in self.findings if each.severity == "Critical")
         words = "" if self.findings or self.state.is_red else ' --response "what to do"'
         approve = f'approve{waivers} --response "why"' if waivers else "approve"

@@ -185,6 +185,10 @@ def _built(state: State, event: on.Built) -> None:
     state.built = event
 
 
+def _finished(state: State, event: on.Finished) -> None:
+    state.pull_request = event.pull_request
+
+
 # An event that is not here changes only the stage.
 EFFECTS: dict[type, Callable[[State, Any], None]] = {
     on.Prepared: _prepared,
@@ -213,6 +217,7 @@ EFFECTS: dict[type, Callable[[State, Any], None]] = {
     on.PlanEdited: _plan_edited,
     on.Moved: _moved,
     on.Built: _built,
+    on.Finished: _finished,
 }
 
 

@@ -304,6 +304,7 @@ class Built(Frozen):
     commit: str
     ticked: tuple[str, ...]
     remarks: tuple[str, ...] = ()
+    backlog_diff: str = ""
 
 
 class Merged(Frozen):
@@ -314,6 +315,7 @@ class Finished(Frozen):
     """The branch is complete, and is left for a pull request or a fork."""
 
     event: Literal["finished"] = "finished"
+    pull_request: str | None = None
 
 
 class Abandoned(Frozen):

@@ -130,6 +130,7 @@ class State:
     gate: events.GateOpened | None = None  # The last that was opened.
     decisions: list[events.Decision] = field(default_factory=list)
     built: events.Built | None = None
+    pull_request: str | None = None
 
     def __post_init__(self) -> None:
         self.head, self.document, self.plan = self.start.base, self.start.document, self.start.plan

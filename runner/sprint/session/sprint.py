@@ -21,7 +21,7 @@ from runner.system.git import Git
 from runner.system.store import store_path
 
 # These say what does the work and what it is done with, and not what it is judged by.
-_SURROUNDINGS = ("agent", "stages", "setup", "setup_inputs", "copied")
+_SURROUNDINGS = ("agent", "stages", "setup", "setup_inputs", "copied", "notify")
 
 
 class Sprint:

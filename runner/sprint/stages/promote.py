@@ -1,4 +1,4 @@
-"""Bringing the reviewed seal, and one bookkeeping commit, onto the target branch. Nothing is pushed."""
+"""Bringing the reviewed seal, and one bookkeeping commit, onto the target branch."""
 
 from grammar.errors import RefusedError
 from runner.evidence.trees import changed_paths
@@ -9,6 +9,7 @@ from runner.sprint.session.git_objects import make_commit, merged_tree, tree_wit
 from runner.sprint.session.remembered import with_remembered
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.verify_work import verify_branch
+from runner.sprint.stages.pull_request import open_pull_request
 from runner.sprint.stages.sprint_documents import closing_documents, committable, pull_request_text, save_ignored
 from runner.sprint.stages.writeback import write_back
 from runner.system.git import complaint
@@ -20,11 +21,12 @@ def promote(sprint: Sprint) -> None:
     """One step of it. Each can be repeated after a crash."""
     state, git = sprint.state, sprint.git
     target, built = sprint.target_tip(), state.built
-    if built and (sprint.settings.promote == "branch" or state.is_forked):
+    if built and (sprint.settings.promote != "merge" or state.is_forked):
         sprint.worktree.reset(built.commit, sprint.litter)
-        disk.save({sprint.folder / "pull-request.md": pull_request_text(sprint).encode()})
+        text = pull_request_text(sprint)
+        disk.save({sprint.folder / "pull-request.md": text.encode()})
         save_ignored(sprint)
-        sprint.record(events.Finished())
+        sprint.record(events.Finished(pull_request=open_pull_request(sprint, built.commit, text)))
     elif built and git.is_ancestor(built.commit, target):
         save_ignored(sprint)
         sprint.record(events.Merged())
@@ -96,7 +98,8 @@ def _build(sprint: Sprint, target: str, merged: str) -> None:
     commit = make_commit(git, tree, [merged], message)
     ignored = () if records else (f"Git ignores {sprint.records}/, so the records there are not committed.",)
     remarks = (*writeback.remarks, *ignored)
-    sprint.record(events.Built(onto=target, commit=commit, ticked=writeback.ticked, remarks=remarks))
+    diff = writeback.rewrite.readable_diff
+    sprint.record(events.Built(onto=target, commit=commit, ticked=writeback.ticked, remarks=remarks, backlog_diff=diff))
 
 
 def fast_forward(sprint: Sprint, tip: str, commit: str) -> str | None:

@@ -1,5 +1,6 @@
 """The documents that a finished sprint leaves: its plan, its decisions, and the text of a pull request."""
 
+import re
 from collections.abc import Iterator
 
 from compiler.markdown.escape import Caution, inline
@@ -16,6 +17,7 @@ from runner.system.store import make_folder
 from writer import disk
 
 _VERBS = {"approved": "approved", "sent_back": "rejected", "sent_to_fix": "sent back to be fixed", "parked": "parked"}
+_CODE_OR_MENTION = re.compile(r"\\`|(`+).+?\1|(?<!&)(?P<sign>[@#])(?=\w)")
 
 
 def plan_documents(sprint: Sprint) -> dict[str, bytes]:
@@ -63,7 +65,14 @@ def pull_request_text(sprint: Sprint) -> str:
     )
     is_recorded = committable(sprint, closing_documents(sprint))
     pointer = [f"The document, plan and decisions are in `{sprint.records}/`."] if is_recorded else []
-    return _document([f"# Sprint {title}", stories, *_outcome(state), *pointer])
+    parts = map(_without_mentions, [f"# Sprint {title}", stories, *_outcome(state), *pointer])
+    diff = state.built and state.built.backlog_diff
+    return _document([*parts, *(["## Change to the plan", fenced(diff, "diff")] if diff else [])])
+
+
+def _without_mentions(text: str) -> str:
+    """In a pull request, `@name` would call a stranger, and `fixes #1` close an issue. A word joiner stops both."""
+    return _CODE_OR_MENTION.sub(lambda found: found[0] + "&#8288;" * bool(found["sign"]), text)
 
 
 def _decision(event: events.Decision, kind: str, day: str) -> Iterator[str]:

@@ -27,6 +27,7 @@ from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint, settings_at
 from runner.sprint.session.worktree import branch_of
+from runner.sprint.stages.pull_request import refuse_if_unable
 from runner.sprint.stages.required_programs import missing_tools
 from runner.system.git import Git
 from writer import disk
@@ -70,6 +71,7 @@ def start_event(git: Git, request: Request) -> Started:
     if lack := next(missing_tools(settings, git.top, request.grant), None):
         raise lack
     check_templates(git, base, settings)
+    refuse_if_unable(git, settings, target)
     backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
     choice, addition = _one_story(request) if request.quick else request.choice, None
     if request.title:
