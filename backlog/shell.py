@@ -10,8 +10,8 @@ PIPED = Path("-")
 PIPED_NAME = "<stdin>"
 
 
-def here(backlog: str | os.PathLike[str] | None = None) -> Project:
-    return Project(Path.cwd(), None if backlog is None else Path(backlog))
+def here(backlog: str | os.PathLike[str] | None = None, plan: str | None = None) -> Project:
+    return Project(Path.cwd(), None if backlog is None else Path(backlog), plan=plan)
 
 
 def read_input(project: Project, path: Path, limit: int) -> tuple[bytes, str]:

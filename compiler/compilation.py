@@ -1,13 +1,16 @@
 """The passes of the compiler, in order, and all that they find."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 
 from compiler.dialects.reading import FileReading, idle_index, read_by_dialect
 from compiler.figures.audit import audit_figures
 from compiler.figures.checked_figure import CheckedFigure, by_line
+from compiler.figures.echoes import Echo, find_echoes
 from compiler.figures.story_sets import Scopes
 from compiler.forms.candidate import Candidate
 from compiler.forms.read_file import Document, read_document
@@ -15,37 +18,61 @@ from compiler.markdown.blocks import read_blocks
 from compiler.markdown.source import Source
 from compiler.resolve.build_order import build_order, stated_order
 from compiler.resolve.epic_index import Epics
-from compiler.resolve.resolution import resolve
+from compiler.resolve.joining import joined
+from compiler.resolve.resolution import Resolution, resolve
 from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import Stories
 from compiler.resolve.summary import Summary
 from compiler.resolve.unread import Unread, find_unread
 from compiler.to_model import epic_model, figure_model, story_model, summary_model
+from compiler.tools.layout import Layout, recognise
+from compiler.tools.tool import NO_TOOL, SETTINGS
 from compiler.words.legend import read_lexicon
 from compiler.words.lexicon import Lexicon
-from grammar.ids import id_key
+from compiler.words.tool_settings import as_configured
+from grammar.errors import RefusedError, did_you_mean
+from grammar.ids import ID, id_key
 from grammar.model import Backlog, Place, Span
 from grammar.settings import DEFAULTS, Settings
 
 
-def compile_files(files: Mapping[str, bytes], settings: Settings | None = None) -> "Compilation":
-    """Compile the files of one backlog, given by name and content."""
+def compile_files(files: Mapping[str, bytes], settings: Settings | None = None, folder: str = "") -> "Compilation":
+    """Compile the files of one backlog, given by name and content. The names are paths from `folder`."""
     settings = settings or DEFAULTS
-    return _compile((Source(name, data, settings.encoding) for name, data in files.items()), settings)
+    return _compile([Source(name, data, settings.encoding) for name, data in files.items()], settings, folder)
 
 
-def _compile(sources: Iterable[Source], settings: Settings) -> "Compilation":
-    blocks = {source: read_blocks(source) for source in sources}
-    lexicon = read_lexicon(blocks.values(), settings)
-    documents = {source.name: read_document(source, own, lexicon) for source, own in blocks.items()}
+def _compile(sources: list[Source], settings: Settings, folder: str) -> "Compilation":
+    layouts = recognise({source.name: "\n".join(source.spaced) for source in sources}, folder, settings.tools)
+    plans: dict[str | None, dict[Source, Layout]] = defaultdict(dict)
+    for source in sources:
+        plans[layouts[source.name].plan][source] = layouts[source.name]
+    parts = {plan or _name_of_rest(own): _compile_plan(own, settings, folder) for plan, own in plans.items()}
+    return Plans.of(parts) if len(parts) > 1 else next(iter(parts.values()))
+
+
+def _name_of_rest(files: Mapping[Source, Layout]) -> str:
+    """Beside plans, the other files are one more."""
+    source, layout = next(iter(files.items()))
+    return layout.tool.name if layout.files.glob else PurePath(source.name).stem
+
+
+def _compile_plan(layouts: Mapping[Source, Layout], settings: Settings, folder: str) -> "Compilation":
+    tool = next((each.tool for each in layouts.values() if each.tool is not NO_TOOL), NO_TOOL)
+    tool = as_configured(tool, (source for source, each in layouts.items() if each.files.holds == SETTINGS), settings)
+    blocks = {
+        source: read_blocks(source, nests_fences=tool.has_steps) if layout.files.is_prose else []
+        for source, layout in layouts.items()
+    }
+    lexicon = read_lexicon(filter(None, blocks.values()), settings, tool)
+    documents = {source.name: read_document(source, own, layouts[source], lexicon) for source, own in blocks.items()}
     readings = {name: read_by_dialect(document, settings, lexicon) for name, document in documents.items()}
     for name, document in documents.items():
-        if tables := idle_index(document, _chosen(readings)):
-            documents[name] = read_document(document.source, document.blocks, lexicon, as_stories=tables)
+        if document.columns and (tables := idle_index(document, _chosen(readings))):
+            documents[name] = read_document(document.source, document.blocks, document.layout, lexicon, tables)
             readings[name] = read_by_dialect(documents[name], settings, lexicon)
-    return Compilation(
-        settings, lexicon, documents, readings, *resolve(list(documents.values()), _chosen(readings), lexicon)
-    )
+    resolution = resolve(list(documents.values()), _chosen(readings), lexicon)
+    return Compilation(settings, folder, lexicon, documents, readings, *resolution)
 
 
 def _chosen(readings: Mapping[str, FileReading]) -> list[Candidate]:
@@ -57,6 +84,7 @@ class Compilation:
     """The model, and behind it how the files spell it. The later passes run when first asked for."""
 
     settings: Settings
+    folder: str
     lexicon: Lexicon
     documents: dict[str, Document]
     readings: dict[str, FileReading]
@@ -68,8 +96,43 @@ class Compilation:
     def recompiled(self, files: Mapping[str, bytes]) -> "Compilation":
         """The backlog after an edit, which must not change the guess at a file's encoding."""
         codecs = {name: document.source.encoding.codec for name, document in self.documents.items()}
-        sources = (Source(name, data, codecs.get(name, self.settings.encoding)) for name, data in files.items())
-        return _compile(sources, self.settings)
+        sources = [Source(name, data, codecs.get(name, self.settings.encoding)) for name, data in files.items()]
+        return _compile(sources, self.settings, self.folder)
+
+    @property
+    def parts(self) -> "Mapping[str | None, Compilation]":
+        """The backlogs that it is made of, by plan. Each is linted and edited by itself."""
+        return {next((story.plan for story in self.stories.all), None): self}
+
+    def with_parts(self, changed: "Mapping[str | None, Compilation]") -> "Compilation":
+        return next(iter(changed.values()), self)
+
+    def narrowed_to(self, plan: str) -> "Compilation":
+        """A name that is the end of only one plan's will do, as that of a dated plan without its date."""
+        plans = {shelf.plan: None for shelf in self.stories.shelves.values() if shelf.plan}
+        meant = [plan] if plan in plans else [each for each in plans if each.casefold().endswith(plan.casefold())]
+        if len(meant) != 1:
+            hint = did_you_mean(plan, plans, "see the plans with: backlogc status" if plans else "leave out --in")
+            raise RefusedError(f"there is no plan {plan}", hint=hint)
+        if len(self.parts) > 1 or len(plans) == 1:
+            return self.parts.get(meant[0], self)
+        files = (file for file, shelf in self.stories.shelves.items() if shelf.plan == meant[0])
+        return self.recompiled({file: self.documents[file].source.data for file in files})
+
+    @property
+    def live_parts(self) -> "dict[str | None, Compilation]":
+        """Beside other plans, one in an archive is history."""
+        parts = self.parts
+        shelved = {
+            plan for plan, part in parts.items() if all(each.is_archived for each in part.stories.shelves.values())
+        }
+        return {plan: part for plan, part in parts.items() if len(parts) == 1 or plan not in shelved}
+
+    @property
+    def tools(self) -> list[str]:
+        """Those whose layout its files have."""
+        layouts = (document.layout for document in self.documents.values())
+        return list(dict.fromkeys(layout.tool.name for layout in layouts if layout.files.glob))
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -82,7 +145,13 @@ class Compilation:
 
     @property
     def used_ids(self) -> list[str]:
-        return [story.id for story in self.stories.all if story.id] + self.retired
+        return [story.id for story in self.stories.all if story.id] + self.retired + self.unreadable_ids
+
+    @property
+    def unreadable_ids(self) -> list[str]:
+        """Those of the files whose front matter is broken."""
+        texts = ("\n".join(each.source.lines[:40]) for each in self.documents.values() if each.fault)
+        return [found[1] for text in texts if (found := re.search(rf"(?m)^id: *['\"]?({ID})", text))]
 
     @cached_property
     def waiting_for(self) -> dict[str, list[ResolvedStory | ResolvedEpic]]:
@@ -141,8 +210,17 @@ class Compilation:
     @cached_property
     def figures(self) -> list[CheckedFigure]:
         documents, has_unread = list(self.documents.values()), any(unread.counts for unread in self.unread)
+        has_unread |= any(document.fault for document in documents)
         scopes = Scopes(documents, self.stories, self.epics, set(map(id_key, self.retired)), self.lexicon)
-        return audit_figures(documents, scopes, self.story_lines, has_unread, self.lexicon) if self.stories.all else []
+        if not self.stories.all or not any(document.blocks for document in documents):
+            return []
+        echoed = {echo.line for echo in self.echoes}
+        found = audit_figures(documents, scopes, self.story_lines, has_unread, self.lexicon)
+        return [figure for figure in found if figure.span.place not in echoed]
+
+    @cached_property
+    def echoes(self) -> list[Echo]:
+        return [echo for each in self.documents.values() for echo in find_echoes(each, self.epics, self.lexicon)]
 
     @cached_property
     def figures_by_line(self) -> dict[Place, list[CheckedFigure]]:
@@ -165,3 +243,39 @@ class Compilation:
             figures=tuple(figure_model(figure) for figure in self.figures if figure.trust or figure.holds_as),
             retired=tuple(self.retired),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Plans(Compilation):
+    """Several plans side by side. No id, dependency or figure of one means anything in another."""
+
+    each: Mapping[str, Compilation]
+
+    @classmethod
+    def of(cls, parts: Mapping[str, Compilation]) -> "Plans":
+        first = next(iter(parts.values()))
+        documents = {name: document for part in parts.values() for name, document in part.documents.items()}
+        readings = {name: reading for part in parts.values() for name, reading in part.readings.items()}
+        resolutions = {plan: Resolution(each.stories, each.epics, None, each.links) for plan, each in parts.items()}
+        resolution = joined(resolutions, first.lexicon)
+        return cls(first.settings, first.folder, first.lexicon, documents, readings, *resolution, parts)
+
+    @property
+    def parts(self) -> Mapping[str | None, Compilation]:
+        return dict(self.each.items())
+
+    def with_parts(self, changed: Mapping[str | None, Compilation]) -> Compilation:
+        return self.of({plan: changed.get(plan, part) for plan, part in self.each.items()})
+
+    @cached_property
+    def build_order(self) -> list[ResolvedEpic]:
+        at = {epic.span: epic for epic in self.epics.all}
+        return [at[epic.span] for part in self.each.values() for epic in part.build_order]
+
+    @cached_property
+    def unread(self) -> list[Unread]:
+        return [each for part in self.each.values() for each in part.unread]
+
+    @cached_property
+    def figures(self) -> list[CheckedFigure]:
+        return [each for part in self.each.values() for each in part.figures]

@@ -24,12 +24,18 @@ def violations(compilation: Compilation) -> list[tuple[Rule, Violation]]:
 
 
 def lint(compilation: Compilation) -> list[Diagnostic]:
-    return [_diagnostic(rule, violation, compilation) for rule, violation in violations(compilation)]
+    has_several = len(compilation.parts) > 1
+    return [
+        _diagnostic(rule, violation, part, plan if has_several else None)
+        for plan, part in compilation.live_parts.items()
+        for rule, violation in violations(part)
+    ]
 
 
-def _diagnostic(rule: Rule, violation: Violation, compilation: Compilation) -> Diagnostic:
+def _diagnostic(rule: Rule, violation: Violation, compilation: Compilation, plan: str | None) -> Diagnostic:
     levels: dict[str | None, Severity] = {"error": "error", "warning": "warning"}
     file = shlex.quote(violation.span.file) if len(compilation.documents) == 1 else ""
+    option = f"--in {shlex.quote(plan)}" if plan else file and f"-b {file}"
     is_fixable = violation.fix is not None and violation.is_safe
     hint = "backlogc lint --fix {file}" if is_fixable else violation.hint
     return Diagnostic(
@@ -40,7 +46,7 @@ def _diagnostic(rule: Rule, violation: Violation, compilation: Compilation) -> D
         rule=rule.name,
         severity=levels.get(compilation.settings.rules.get(rule.name), violation.severity or rule.severity),
         message=violation.message,
-        hint=hint.replace("-b {file}", file and f"-b {file}").replace("{file}", file).strip(),
+        hint=hint.replace("-b {file}", option).replace("{file}", file).strip(),
         fixable=is_fixable,
         stated=violation.stated,
         actual=violation.actual,

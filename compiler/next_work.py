@@ -1,10 +1,12 @@
 """What can be built next, and what stands in the way of the rest."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.work_order import comes_after
 from grammar.model import SET_ASIDE, Frozen, Number, Status, tidy_number
 
 
@@ -20,11 +22,12 @@ class NextWork(Frozen):
     stories: tuple[str, ...] = ()
     points: Number = 0
     blocked: tuple[Waiting, ...] = ()
+    plan: str | None = None
 
 
 class Schedule:
-    def __init__(self, compilation: Compilation, taken: frozenset[str] = frozenset()) -> None:
-        """`taken` names stories that are being built elsewhere."""
+    def __init__(self, compilation: Compilation, taken: frozenset[str] = frozenset(), in_order: bool = True) -> None:
+        """`taken` names stories that are being built elsewhere. Without `in_order`, only dependencies count."""
         self._compilation = compilation
         self._taken = taken
         self._needs: dict[ResolvedStory | ResolvedEpic | None, list[ResolvedStory | ResolvedEpic | str]] = defaultdict(
@@ -33,18 +36,34 @@ class Schedule:
         for link in compilation.links:
             self._needs[link.owner].append(link.target or link.name)
         self._unfinished = unfinished_epics(compilation)
+        for file, stories in compilation.stories.of_file.items() if in_order else ():
+            if (document := compilation.documents[file]).layout.tool.is_ordered:
+                tasks = [story for story in stories if is_live(story) and not any(map(is_live, story.children))]
+                for task, before in comes_after(compilation, document, tasks).items():
+                    self._needs[task] += before
 
     def next_work(self) -> NextWork:
         """The first epic in build order with work that is ready; else what blocks each story."""
-        for epic in [*self._compilation.build_order, None]:
-            stories = self.stories_of(epic)
-            if ready := self.ready(stories):
-                points = tidy_number(sum(story.points or 0 for story in ready))
-                names = tuple(map(self._compilation.stories.sole_name, ready))
-                return NextWork(
-                    epic=epic and epic.id, stories=names, points=points, blocked=self.blocked(stories, ready)
-                )
+        for plan, epic, stories in self._groups():
+            if ready := self._listed(stories):
+                points = tidy_number(sum(story.points or 0 for story in ready if story.has_own_points))
+                names, blocked = tuple(map(self._compilation.stories.sole_name, ready)), self.blocked(stories, ready)
+                return NextWork(epic=epic and epic.id, stories=names, points=points, blocked=blocked, plan=plan)
         return NextWork(blocked=self.blocked(self._compilation.stories.all, []))
+
+    def _groups(self) -> Iterator[tuple[str | None, ResolvedEpic | None, list[ResolvedStory]]]:
+        """Plan by plan, the epics in build order and then the stories of none."""
+        plans: dict[str | None, dict[ResolvedEpic | None, list[ResolvedStory]]] = defaultdict(dict)
+        for epic in [*self._compilation.build_order, None]:
+            for story in self.stories_of(epic):
+                plans[story.plan].setdefault(epic, []).append(story)
+        first_seen = dict.fromkeys(story.plan for story in self._compilation.stories.all)
+        for plan in sorted(first_seen, key=lambda plan: _urgency(list(chain(*plans[plan].values())))):
+            yield from ((plan, epic, stories) for epic, stories in plans[plan].items())
+
+    def _listed(self, stories: list[ResolvedStory]) -> list[ResolvedStory]:
+        layouts = self._compilation.documents
+        return [s for s in self.ready(stories) if not (layouts[s.span.file].layout.tool.is_strict and self.unmet(s))]
 
     def stories_of(self, epic: ResolvedEpic | None) -> Sequence[ResolvedStory]:
         """An epic's stories in order. Those of no epic go by priority, with work in progress first."""
@@ -57,7 +76,7 @@ class Schedule:
     def ready(self, stories: Sequence[ResolvedStory]) -> list[ResolvedStory]:
         """Those that wait for nothing but each other, in an order that can be built."""
         order: list[ResolvedStory] = []
-        missing = {s: set(self.unmet(s)) for s in stories if is_open(s) and not self._own_obstacle(s)}
+        missing = {s: set(self.unmet(s)) for s in stories if is_live(s) and not self._own_obstacle(s)}
         waiters = defaultdict(list)
         for story, unmet in missing.items():
             for need in unmet:
@@ -75,13 +94,16 @@ class Schedule:
         return order
 
     def unmet(self, story: ResolvedStory) -> list[ResolvedStory | ResolvedEpic | str]:
+        """A story waits for its sub-tasks, and they for all else that it waits for."""
         needs = self._needs.get(story, []) + self._needs.get(story.epic, [])
-        return [need for need in needs if not self._is_met(need)]
+        needs += [need for above in story.ancestors() for need in self._needs.get(above, ()) if not _is_in(need, above)]
+        parts = (child for child in story.children if is_open(child) and not child.is_optional)
+        return list(dict.fromkeys([*(need for need in needs if not self._is_met(need)), *parts]))
 
     def blocked(self, stories: Sequence[ResolvedStory], ready: list[ResolvedStory]) -> tuple[Waiting, ...]:
         chosen, name = set(ready), self._compilation.stories.sole_name
         return tuple(
-            Waiting(story=name(s), reason=self._obstacle(s)) for s in stories if is_open(s) and s not in chosen
+            Waiting(story=name(s), reason=self._obstacle(s)) for s in stories if is_live(s) and s not in chosen
         )
 
     def _is_met(self, need: ResolvedStory | ResolvedEpic | str) -> bool:
@@ -92,7 +114,8 @@ class Schedule:
     def _own_obstacle(self, story: ResolvedStory) -> str:
         if story.name in self._taken:
             return "is on a sprint branch that is not merged"
-        return "is marked blocked" if story.status is Status.BLOCKED else ""
+        is_blocked = any(each.status is Status.BLOCKED for each in (story, *story.ancestors()))
+        return "is marked blocked" if is_blocked else ""
 
     def _obstacle(self, story: ResolvedStory) -> str:
         return self._own_obstacle(story) or "waits for " + ", ".join(map(_describe, self.unmet(story)))
@@ -102,8 +125,24 @@ def is_open(story: ResolvedStory) -> bool:
     return story.status is not Status.DONE and story.status not in SET_ASIDE
 
 
+def is_live(story: ResolvedStory) -> bool:
+    """Open, and no part of a story that is not."""
+    return is_open(story) and (story.parent is None or is_live(story.parent))
+
+
+def _is_in(need: object, story: ResolvedStory) -> bool:
+    return isinstance(need, ResolvedStory) and story in need.ancestors()
+
+
+def _urgency(plan: list[ResolvedStory]) -> tuple[bool, bool, bool]:
+    """First a plan with a task in progress, then one that is begun. One with only optional tasks left comes last."""
+    statuses = {story.status for story in plan}
+    has_work = any(is_live(story) and not story.is_optional for story in plan)
+    return not has_work, Status.WIP not in statuses, Status.DONE not in statuses
+
+
 def unfinished_epics(backlog: Compilation) -> set[ResolvedEpic]:
-    return {epic for epic in backlog.epics.all if any(map(is_open, epic.stories))}
+    return {epic for epic in backlog.epics.all if any(map(is_live, epic.stories))}
 
 
 def _describe(need: ResolvedStory | ResolvedEpic | str) -> str:

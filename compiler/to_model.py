@@ -1,6 +1,7 @@
 """The public model, from what the passes found."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from compiler.figures.checked_figure import CheckedFigure
@@ -46,10 +47,19 @@ def values_of(story: ResolvedStory) -> dict[str, Any]:
 
 
 def others_of(story: ResolvedStory) -> dict[str, str]:
-    return {name: cell_text(slot.text) for name, slot in story.others.items() if slot.text}
+    filled = ((name, slot) for name, slot in story.others.items() if slot.text)
+    return {name: slot.text if slot.kind == "yaml" else cell_text(slot.text) for name, slot in filled}
 
 
 def story_model(story: ResolvedStory) -> Story:
+    """Its criteria also list the sub-tasks that stand under it."""
+    if story.subtasks:
+        story = replace(story, criteria=sorted([*story.criteria, *story.subtasks], key=lambda each: each.span))
+    return own_model(story)
+
+
+def own_model(story: ResolvedStory) -> Story:
+    """The values that an edit of this story can change."""
     spans = {role: slot.span for role, slot in story.slots.items()}
     spans |= {name: passages[0].span for name in _LONG_NAMES if (passages := getattr(story, name))}
     return Story(
@@ -60,11 +70,13 @@ def story_model(story: ResolvedStory) -> Story:
         form=story.form.name,
         fields=others_of(story),
         spans=spans,
+        plan=story.plan,
+        parent=story.parent and story.parent.name,
     )
 
 
 def epic_model(epic: ResolvedEpic) -> Epic:
-    estimates = [story.points for story in epic.stories if story.points is not None]
+    estimates = [story.points or 0 for story in epic.stories if story.has_own_points]
     return Epic(
         id=epic.id,
         title=epic.title,

@@ -41,6 +41,11 @@ def id_family(identifier: str) -> str:
     return runs[0] if runs[0].isalpha() else "#" * sum(run.isdigit() for run in runs)
 
 
+def is_numbered_after(child: str | None, parent: str | None) -> bool:
+    """As `2.1` is after `2`."""
+    return bool(child and parent and id_key(child).startswith(id_key(parent) + "."))
+
+
 class IdIssuer:
     """Hands out ids that continue a series and were never used."""
 

@@ -1,6 +1,6 @@
 """The compiled backlog."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Annotated, Literal, NamedTuple
 
@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 Number = int | float
 Measure = Literal["points", "stories", "epics", "percent"]
-FormName = Literal["table", "heading", "checklist", "paragraph"]
+FormName = Literal["table", "heading", "checklist", "paragraph", "file", "key"]
 Place = tuple[str, int]  # A file, and a line of it.
 
 
@@ -75,6 +75,8 @@ class Story(Item):
     description: str | None = None
     criteria: tuple[str, ...] = ()
     fields: dict[str, str] = Field(default_factory=dict)
+    plan: str | None = None
+    parent: str | None = None
 
     @property
     def name(self) -> str:
@@ -132,5 +134,27 @@ def tidy_number(value: float) -> Number:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
+def leaves(stories: Sequence[Story]) -> list[Story]:
+    """Those that have no sub-task among them."""
+    return _without_ancestors_of(stories, stories)
+
+
+def estimated(stories: Sequence[Story]) -> list[Story]:
+    """Those whose points count. The points of a story's sub-tasks stand in for its own."""
+    pointed = [story for story in stories if story.points is not None]
+    return [story for story in _without_ancestors_of(pointed, stories) if story.points is not None]
+
+
+def _without_ancestors_of(below: Iterable[Story], stories: Sequence[Story]) -> list[Story]:
+    parents = {(story.plan, story.name): story.parent for story in stories if story.parent}
+    above: set[tuple[str | None, str]] = set()
+    for story in below if parents else ():
+        name = story.parent
+        while name and (story.plan, name) not in above:
+            above.add((story.plan, name))
+            name = parents.get((story.plan, name))
+    return [story for story in stories if (story.plan, story.name) not in above]
+
+
 def total_points(stories: Iterable[Story]) -> Number:
-    return tidy_number(sum(story.points or 0 for story in stories))
+    return tidy_number(sum(story.points or 0 for story in estimated(list(stories))))

@@ -22,6 +22,7 @@ class Settings(Written):
 
     version: Version = 1
     backlog: OneOrMore[Line] = Field((), description="The backlog's files or globs, relative to this file.")
+    tools: OneOrMore[Line] = Field((), description="The tools whose plans are the backlog, such as Kiro.")
     encoding: Codec | None = Field(None, description="The encoding of the backlog's files, where the guess is wrong.")
     stories: OneOrMore[Line] = Field((), description="The shapes of the stories, as `backlogc explain` spells them.")
     words: dict[str, dict[str, OneOrMore[Line]]] = Field({}, description="More words, such as status: {done: [live]}.")

@@ -16,6 +16,12 @@ _MOST_PASSES = 3
 
 
 def fix(backlog: Compilation, unsafe: bool = False) -> Rewrite:
+    fixed = {plan: _fixed(part, unsafe) for plan, part in backlog.live_parts.items()}
+    after = backlog.with_parts({plan: each.after for plan, each in fixed.items()})
+    return Rewrite(backlog, after, tuple(outcome for each in fixed.values() for outcome in each.outcomes))
+
+
+def _fixed(backlog: Compilation, unsafe: bool) -> Rewrite:
     current, outcomes = backlog, []
     for _ in range(_MOST_PASSES):
         found = violations(current)

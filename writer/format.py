@@ -7,7 +7,7 @@ from itertools import zip_longest
 from markdown_it import MarkdownIt
 
 from compiler.compilation import Compilation
-from compiler.markdown.blocks import front_matter_length
+from compiler.markdown.front_matter import front_matter_length
 from compiler.markdown.source import Source
 from compiler.resolve.resolved import ResolvedStory
 from compiler.to_model import values_of
@@ -19,8 +19,8 @@ from writer.write import Rewrite
 
 
 def tidy(backlog: Compilation) -> Rewrite:
-    files = {name: _formatted(document.source) for name, document in backlog.documents.items()}
-    after = backlog.recompiled(files)
+    files = {name: _formatted(each.source) for name, each in backlog.documents.items() if each.layout.files.is_prose}
+    after = backlog.recompiled(backlog.files | files)
     for name, document in backlog.documents.items():
         _refuse_lost_words(document.source, after.documents[name].source)
     for old, new in zip_longest(backlog.stories.all, after.stories.all):

@@ -43,6 +43,7 @@ def _reach(draft: Draft, backlog: Compilation, stories: list[ResolvedStory]) -> 
     """A new field reaches every story, and a new order every epic."""
     for story in backlog.stories.all if draft.new_field else stories:
         yield from _of_story(story, backlog)
+    yield from (echo.line for echo in backlog.echoes)
     if draft.new_field:
         yield from _tables_of_stories(backlog)
     for each in draft.epics:

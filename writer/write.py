@@ -6,19 +6,24 @@ from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.markdown.escape import Caution
+from compiler.next_work import is_open
 from compiler.rules.conflict_marker import conflict_marker
 from grammar.errors import RefusedError
+from grammar.model import Status
 from grammar.patch import AddField, AnyOperation, AssignIds, Patch, Pin, Policy, ReorderEpics
 from grammar.text.encoding import decode
+from grammar.text.wording import count, shorten
 from writer.apply.draft import Draft
 from writer.apply.operations import Outcome, apply
 from writer.reach import reach_after, reach_before, refuse_stray_changes
 from writer.read_back import mismatches
 from writer.render.draft_to_edits import Renderer
 from writer.render.figures import Finished, finish
+from writer.routing import Plan, routed
 from writer.text.unified_diff import unified_diff
 
 Locator = Callable[[int], tuple[str, int]]
+Numbered = tuple[int, AnyOperation]
 _RESHAPING = (AddField, AssignIds, ReorderEpics)
 
 
@@ -38,9 +43,8 @@ class Rewrite(NamedTuple):
 
     @property
     def diff(self) -> bytes:
-        return b"".join(
-            unified_diff(name, self.before.files.get(name), data) for name, data in self.changed_files.items()
-        )
+        before = self.before.files
+        return b"".join(unified_diff(name, before.get(name), data) for name, data in self.changed_files.items())
 
     @property
     def readable_diff(self) -> str:
@@ -59,27 +63,27 @@ def write(
     backlog: Compilation, patch: Patch, policy: Policy = Policy.WRITEBACK, locate: Locator | None = None
 ) -> Rewrite:
     """Apply the whole patch, or refuse. `locate` gives the file and line of an operation, for errors."""
-    if patch.pin and _digests(backlog) == patch.pin.after:
+    if patch.pin and _digests(backlog) == tuple(sorted(patch.pin.after)):
         return Rewrite(backlog, backlog, (Outcome(changed=False, says="the backlog is as the preview showed"),))
-    if patch.pin and _digests(backlog) != patch.pin.before:
+    if patch.pin and _digests(backlog) != tuple(sorted(patch.pin.before)):
         raise _out_of_date()
     for conflict in conflict_marker.check(backlog):
         raise RefusedError(conflict.message, file=conflict.span.file, line=conflict.span.line, hint=conflict.hint)
-    current, outcomes, notices = backlog, [], list[str]()
-    for ops in _rounds(patch):
-        draft = Draft(current)
+    parts, outcomes, notices = dict(backlog.parts), [], list[str]()
+    for plan, ops in _rounds(patch, backlog, locate):
+        draft = Draft(parts[plan])
         try:
             for number, op in ops:
                 draft.op = number
                 _check_policy(op, policy)
                 outcomes.append(apply(op, draft))
-            current, _, said = _written(draft)
+            parts[plan], _, said = _written(draft)
             notices += said
         except RefusedError as refusal:
-            if locate and not refusal.file:
-                refusal.file, refusal.line = locate(draft.op)
-            raise
-    if patch.pin and _digests(current) != patch.pin.after:
+            raise _located(refusal, draft.op, locate) from None
+    current = backlog.with_parts(parts)
+    notices += _left_open(backlog, current)
+    if patch.pin and _digests(current) != tuple(sorted(patch.pin.after)):
         raise _out_of_date()
     return Rewrite(backlog, current, tuple(outcomes), tuple(notices))
 
@@ -92,7 +96,7 @@ def _in_utf_8(backlog: Compilation, name: str) -> bytes | None:
 def _digests(backlog: Compilation) -> tuple[str, ...]:
     from hashlib import sha256
 
-    return tuple(sha256(data).hexdigest() for data in backlog.files.values())
+    return tuple(sorted(sha256(data).hexdigest() for data in backlog.files.values()))
 
 
 def _out_of_date() -> RefusedError:
@@ -100,10 +104,36 @@ def _out_of_date() -> RefusedError:
     return RefusedError("the backlog has changed since this patch was previewed", hint=hint)
 
 
-def _rounds(patch: Patch) -> Iterator[list[tuple[int, AnyOperation]]]:
-    """Operations share one pass over the file, but for those that reshape it, which each get their own."""
-    for _, ops in groupby(enumerate(patch.ops), key=lambda each: each[0] if isinstance(each[1], _RESHAPING) else None):
-        yield list(ops)
+def _rounds(patch: Patch, backlog: Compilation, locate: Locator | None) -> Iterator[tuple[Plan, list[Numbered]]]:
+    """Operations share one pass over their plan, but for those that reshape it, which each get their own."""
+    plans: list[Plan] = []
+    ops: list[Numbered] = []
+    for number, op in enumerate(patch.ops):
+        try:
+            plan, own = routed(op, backlog, plans)
+        except RefusedError as refusal:
+            raise _located(refusal, number, locate) from None
+        plans.append(plan)
+        ops.append((number, own))
+    for (plan, _), run in groupby(ops, lambda each: (plans[each[0]], isinstance(each[1], _RESHAPING) and each[0] + 1)):
+        yield plan, list(run)
+
+
+def _located(refusal: RefusedError, op: int, locate: Locator | None) -> RefusedError:
+    if locate and not refusal.file:
+        refusal.file, refusal.line = locate(op)
+    return refusal
+
+
+def _left_open(before: Compilation, after: Compilation) -> Iterator[str]:
+    """Of the stories that are now done over open sub-tasks."""
+    were_done = {(story.plan, story.name) for story in before.stories.all if story.status is Status.DONE}
+    for story in after.stories.all:
+        if story.children and story.status is Status.DONE and (story.plan, story.name) not in were_done:
+            names = [each.name for each in story.descendants() if is_open(each) and not each.is_optional]
+            if names:
+                listed = shorten(", ".join(names), 80)
+                yield f"{story.name} is done, but has {count(len(names), 'open sub-task')}: {listed}"
 
 
 def _check_policy(op: AnyOperation, policy: Policy) -> None:

@@ -19,7 +19,7 @@ from writer.write import Rewrite, write
 
 
 class Change(Frozen):
-    """What a patch comes to. `outcomes` has one entry for each operation; `notices` are about unproven figures."""
+    """What a patch comes to. `outcomes` has one entry for each operation; `notices` say what it leaves in doubt."""
 
     changed: bool
     saved: bool
@@ -75,8 +75,10 @@ def change(project: Project, rewriter: Callable[[Compilation], Rewrite], save: b
 
 def save_rewrite(project: Project, rewrite: Rewrite) -> None:
     """The caller holds the lock. A file that is yet to be created was read as empty."""
-    paths = {name: project.path_of(name) for name in rewrite.changed_files} | project.files
     before = rewrite.before.files
+    paths = {name: project.files.get(name, project.path_of(name)) for name in (*before, *rewrite.changed_files)}
     expected = {path: before.get(name) for name, path in paths.items() if before.get(name) != b"" or path.exists()}
+    for name in rewrite.changed_files.keys() - before.keys():
+        project.make_folder_for(Path(name))
     with project.naming_as_given(project.backlog):
         disk.save({paths[name]: data for name, data in rewrite.changed_files.items()}, expected)

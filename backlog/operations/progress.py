@@ -8,11 +8,11 @@ from typing import NamedTuple
 from backlog.project import Project
 from compiler.compilation import Compilation
 from compiler.next_work import NextWork, Schedule
-from grammar.model import SET_ASIDE, Backlog, Frozen, Number, Status, Story, total_points
+from grammar.model import SET_ASIDE, Backlog, Frozen, Number, Status, Story, estimated, leaves, total_points
 
 
 class Progress(Frozen):
-    """Parked and dropped stories are counted in `statuses` only."""
+    """A story with sub-tasks counts as those. Parked and dropped stories are counted in `statuses` only."""
 
     id: str | None
     title: str
@@ -24,16 +24,16 @@ class Progress(Frozen):
 
     @classmethod
     def of(cls, identifier: str | None, title: str, stories: Sequence[Story]) -> "Progress":
-        counted = [story for story in stories if story.status not in SET_ASIDE]
-        done = [story for story in counted if story.status is Status.DONE]
-        statuses = Counter(str(story.status or Status.TODO) for story in stories)
+        stories = _under_their_parents(stories)
+        statuses = Counter(str(story.status or Status.TODO) for story in leaves(stories))
+        pointed = [story for story in estimated(stories) if story.status not in SET_ASIDE]
         return cls(
             id=identifier,
             title=title,
-            stories=len(counted),
-            done=len(done),
-            points=total_points(counted),
-            done_points=total_points(done),
+            stories=sum(number for status, number in statuses.items() if status not in SET_ASIDE),
+            done=statuses[Status.DONE],
+            points=total_points(pointed),
+            done_points=total_points(story for story in pointed if story.status is Status.DONE),
             statuses=statuses,
         )
 
@@ -44,23 +44,40 @@ class Progress(Frozen):
         return self.done_points / self.points if by_points else self.done / (self.stories or 1)
 
 
+def _under_their_parents(stories: Sequence[Story]) -> list[Story]:
+    """What is open under a story that is set aside, is set aside too."""
+    aside: dict[tuple[str | None, str | None], Status | None] = {}
+    settled = []
+    for story in stories:
+        if story.is_open and (status := aside.get((story.plan, story.parent))):
+            story = story.model_copy(update={"status": status})
+        if story.status in SET_ASIDE:
+            aside[story.plan, story.name] = story.status
+        settled.append(story)
+    return settled
+
+
 @dataclass(frozen=True)
 class Standing:
-    """`epics` are in build order."""
+    """`epics` are in build order. `tools` are those whose plans these are."""
 
     epics: list[Progress]
     total: Progress
+    plans: list[Progress]
+    tools: list[str]
 
     @classmethod
-    def of(cls, model: Backlog) -> "Standing":
-        stories = defaultdict(list)
+    def of(cls, model: Backlog, tools: Sequence[str] = ()) -> "Standing":
+        stories, by_plan = defaultdict(list), defaultdict(list)
         for story in model.stories:
             stories[story.epic].append(story)
+            by_plan[story.plan].append(story)
         titles = {epic.id: epic.title for epic in model.epics}
         epics = [Progress.of(epic, titles[epic], stories[epic]) for epic in model.build_order]
         if epics and stories[None]:
             epics.append(Progress.of(None, "(no epic)", stories[None]))
-        return cls(epics, Progress.of(None, "Total", model.stories))
+        plans = [Progress.of(plan, plan, own) for plan, own in by_plan.items() if plan]
+        return cls(epics, Progress.of(None, "Total", model.stories), plans, list(tools))
 
 
 class Outlook(NamedTuple):
@@ -75,7 +92,8 @@ class Outlook(NamedTuple):
 
 
 def standing(project: Project) -> Standing:
-    return Standing.of(project.compile().model)
+    backlog = project.compile()
+    return Standing.of(backlog.model, backlog.tools)
 
 
 def outlook(project: Project) -> Outlook:

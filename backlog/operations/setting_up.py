@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from backlog.project import Project
 from backlog.project.discovery import usual_files
+from backlog.project.tool_files import Found
 from compiler.compilation import Compilation
 from compiler.lint import lint
 from compiler.next_work import is_open
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError
+from grammar.settings import FILE_NAME
 from grammar.yaml.dumping import yaml_text
 
 _MOST_TRIED = 200
@@ -64,13 +67,27 @@ class SetUp(NamedTuple):
 
 def set_up(project: Project) -> SetUp:
     around = project.with_backlog(None)
+    if not project.backlog and (tools := _tools(around)):
+        created = _create(project, tools.top / FILE_NAME, yaml_text({"version": 1, "tools": list(tools.tools)}))
+        backlog = (project := Project(project.folder)).compile()
+        return SetUp(project, created, backlog, lint(backlog), list(_offers(backlog)))
     configured = next(iter(around.configured_files), None)
     path = project.backlog or configured or _likeliest(project) or Path("backlog.md")
     created = _create(project, path, _STARTER)
     backlog = project.with_backlog(path).compile()
     from_root = Path(os.path.relpath(project.path_of(path), around.root)).as_posix()
-    created += _create(project, around.settings_file, yaml_text({"version": 1, "backlog": from_root}))
+    named = {"tools": backlog.tools} if backlog.tools and len(backlog.documents) > 1 else {"backlog": from_root}
+    created += _create(project, around.settings_file, yaml_text({"version": 1, **named}))
     return SetUp(project.with_backlog(path), created, backlog, lint(backlog), list(_offers(backlog)))
+
+
+def _tools(project: Project) -> Found | None:
+    """Those whose plans are the backlog."""
+    if project.settings.backlog or project.settings.tools:
+        return Found(project.root, {tool: [] for tool in project.settings.tools}) if project.settings.tools else None
+    with suppress(BacklogError):
+        return project.discovered if all(project.discovered.tools) else None
+    return None
 
 
 def _create(project: Project, path: Path, text: str) -> list[str]:
@@ -103,7 +120,8 @@ def _likeliest(project: Project) -> Path | None:
 
 
 def _offers(backlog: Compilation) -> Iterator[Offer]:
-    stories = list(filter(is_open, backlog.stories.all))
+    """Beside other plans, one may be run whatever the others lack."""
+    stories = [story for story in backlog.stories.all if is_open(story) and len(backlog.parts) == 1]
     if not all(story.id for story in stories):
         yield Offer("A sprint needs an id for every story.", "backlogc assign-ids", {"op": "assign_ids"})
     if not all(story.can_be_ticked for story in stories):

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from backlog.project.discovery import is_among, matching, nearest, usual_files
+from backlog.project.discovery import is_among, matching, nearest, tops, usual_files
+from backlog.project.tool_files import Found, files_of, tool_around, tools_at
 from compiler.compilation import Compilation, compile_files
+from compiler.tools.layout import tool_named
 from grammar.errors import BacklogError, did_you_mean
 from grammar.settings import DEFAULTS, FILE_NAME, Settings
 from grammar.yaml import loading
@@ -19,13 +21,15 @@ from writer import disk
 class Project:
     """A project as seen from `folder`, which is absolute: paths start from there, and names are shown from there.
 
-    `backlog` is the file that was asked for, if any. `unsaved` is text that stands in for files. The root, the
-    settings and the files are found at first use, so an operation is stopped only by a fault in what it needs.
+    `backlog` is the file that was asked for, if any. `plan` is the one plan that was. `unsaved` is text that
+    stands in for files. The root, the settings and the files are found at first use, so an operation is stopped only
+    by a fault in what it needs.
     """
 
     folder: Path
     backlog: Path | None = None
     unsaved: Mapping[Path, bytes] = field(default_factory=dict)
+    plan: str | None = None
 
     def with_backlog(self, path: Path | None) -> "Project":
         return replace(self, backlog=path)
@@ -47,22 +51,48 @@ class Project:
 
     @cached_property
     def configured_files(self) -> list[Path]:
-        paths = (path for pattern in self.settings.backlog for path in matching(pattern, self.root))
+        paths = [path for pattern in self.settings.backlog for path in matching(pattern, self.root)]
+        for tool in map(tool_named, self.settings.tools):
+            paths += files_of(tool, self.root, self.settings.encoding)
+        if paths and not self.settings.tools and (around := tool_around(paths[0], self.settings.encoding)):
+            paths += [path for path in around.files if path.suffix != ".md"]  # Its statuses, or its settings.
         return list({path.resolve(): path for path in paths}.values())
 
     @cached_property
     def files(self) -> dict[str, Path]:
-        """The backlog's files by name. One that is among several in the settings stands for all of them."""
+        """The backlog's files by name. One that is among several in the settings, or of a tool, stands for all."""
         paths = self.configured_files
         if not self.backlog:
             self._refuse_idle_patterns()
-            paths = paths or [self._by_usual_name()]
+            paths = paths or self.discovered.files
         elif len(paths) < 2 or not is_among(self.path_of(self.backlog), paths):
-            paths = [self.backlog]
+            around = tool_around(self.path_of(self.backlog), self.settings.encoding)
+            paths = around.files if around else [self.backlog]
         return {self.name_of(self._unsaved_as(path) or path): self.path_of(path) for path in paths}
 
+    @cached_property
+    def discovered(self) -> Found:
+        """One file with a usual name and with stories; else the plans of other tools."""
+        usual = usual_files(self.folder)
+        if len(usual) == 1 and (around := tool_around(usual[0])):
+            return around
+        plain = Found(self.folder, {"": usual})
+        found = next((each for top in tops(self.folder) if (each := tools_at(top)).tools), None)
+        if len(usual) == 1 and (not found or self._has_stories(usual[0])):
+            return plain
+        if found or (not usual and (found := tools_at(self.folder, as_last_resort=True)).tools):
+            return found
+        if not usual:
+            raise BacklogError("no backlog was found here", hint="name its file, or start one with: backlogc init")
+        names = list(map(self.name_of, usual))
+        raise BacklogError(f"which is the backlog: {' or '.join(names)}?", hint=f"backlogc init {names[0]}")
+
     def compile(self) -> Compilation:
-        return compile_files({name: self.read(path, name) for name, path in self.files.items()}, self.settings)
+        files, settings = {name: self.read(path, name) for name, path in self.files.items()}, self.settings
+        if not (self.backlog or self.configured_files):
+            settings = settings.model_copy(update={"tools": tuple(filter(None, self.discovered.tools))})
+        backlog = compile_files(files, settings, self.folder.as_posix())
+        return backlog.narrowed_to(self.plan) if self.plan else backlog
 
     def path_of(self, name: str | Path) -> Path:
         """The absolute path of a file, which need not exist."""
@@ -113,15 +143,12 @@ class Project:
             if not matching(pattern, self.root):
                 name = self.name_of(self.settings_file)
                 raise BacklogError(f"no file matches `{pattern}`", file=name, hint="correct `backlog:`")
+        if self.settings.tools and not self.configured_files:
+            problem = f"there is no plan of {' or '.join(self.settings.tools)} here"
+            raise BacklogError(problem, file=self.name_of(self.settings_file), hint="write one, or correct `tools:`")
 
-    def _by_usual_name(self) -> Path:
-        found = usual_files(self.folder)
-        if not found:
-            raise BacklogError("no backlog was found here", hint="name its file, or start one with: backlogc init")
-        if len(found) > 1:
-            names = list(map(self.name_of, found))
-            raise BacklogError(f"which is the backlog: {' or '.join(names)}?", hint=f"backlogc init {names[0]}")
-        return found[0]
+    def _has_stories(self, path: Path) -> bool:
+        return bool(replace(self, backlog=path, plan=None).compile().stories.all)
 
 
 def read_settings(data: bytes, name: str) -> Settings:

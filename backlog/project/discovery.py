@@ -33,12 +33,17 @@ def nearest(name: str, start: Path) -> Path | None:
 
 def usual_files(start: Path) -> list[Path]:
     """The files with the likeliest of the usual names, in the nearest folder that has any."""
-    for top in _upwards(start) if nearest(".git", start) else [start]:
+    for top in tops(start):
         files = [path for folder in _USUAL_FOLDERS for path in sorted((top / folder).glob("*.[mM][dD]"))]
         for name in _USUAL_NAMES:
             if found := [path for path in files if re.fullmatch(name, path.stem.lower()) and path.is_file()]:
                 return found
     return []
+
+
+def tops(start: Path) -> Iterable[Path]:
+    """Where a project may start: here, or further up in its repository."""
+    return _upwards(start) if nearest(".git", start) else [start]
 
 
 def matching(pattern: str, root: Path) -> list[Path]:
@@ -48,7 +53,7 @@ def matching(pattern: str, root: Path) -> list[Path]:
     anchor = Path(pattern).anchor
     # pathlib takes `**` only as a whole folder name.
     found = (root / anchor).glob(re.sub(r"\*\*+(?!/)|(?<=[^/])\*\*+", "*", pattern.removeprefix(anchor)))
-    return sorted(filter(Path.is_file, found), key=_natural)
+    return sorted(filter(Path.is_file, found), key=natural)
 
 
 def is_among(path: Path, others: Iterable[Path]) -> bool:
@@ -62,6 +67,6 @@ def _upwards(start: Path) -> Iterator[Path]:
             return
 
 
-def _natural(path: Path) -> list[str]:
+def natural(path: Path) -> list[str]:
     """Sorts `epic-2.md` before `epic-10.md`."""
     return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", str(path))]

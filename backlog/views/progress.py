@@ -15,7 +15,14 @@ _MOST_BLOCKED = 30
 
 
 def show_status(standing: Standing) -> str:
-    return table([_row(progress) for progress in (*standing.epics, standing.total)])
+    groups = standing.plans if len(standing.plans) > 1 else standing.epics
+    rows = table([_row(progress) for progress in (*groups, standing.total)])
+    return f"{whose(standing.tools, [plan.title for plan in standing.plans])}\n{rows}" if standing.tools else rows
+
+
+def whose(tools: Sequence[str], plans: Sequence[str]) -> str:
+    which = count(len(plans), "plan") if len(plans) > 1 else f"The plan {plans[0]}" if plans else "A plan"
+    return f"{which}, in the layout of {' and '.join(tools)}"
 
 
 def _row(progress: Progress) -> list[str]:
@@ -52,7 +59,7 @@ def show_outlook(outlook: Outlook) -> str:
 def _ready(work: NextWork, backlog: Compilation) -> list[str]:
     epic = backlog.epics.with_id(work.epic) if work.epic else None
     by_name = {backlog.stories.sole_name(story): story for story in (epic.stories if epic else backlog.stories.all)}
-    name = dict.fromkeys((epic.id, epic.title)) if epic else {}
+    name = dict.fromkeys((epic.id, epic.title) if epic else filter(None, [work.plan]))
     size = count(len(work.stories), "story", "stories") + (f", {count(work.points, 'pt')}" if work.points else "")
     stories = [story_model(by_name[each]) for each in work.stories]
     head = f"Next: {' '.join(name)} ({size})" if name else f"Next: {size}"
@@ -60,14 +67,15 @@ def _ready(work: NextWork, backlog: Compilation) -> list[str]:
 
 
 def show_stories(stories: Sequence[Story], indent: str = "", with_epic: bool = True) -> str:
+    has_plans = len({story.plan for story in stories}) > 1
     rows = [
         [
-            paint(story.id or "", "bold"),
+            paint(f"{story.plan}/{story.id or ''}" if has_plans and story.plan else story.id or "", "bold"),
             paint(story.status or "", STATUS_COLOURS.get(story.status or "", "")),
             "" if story.points is None else count(story.points, "pt"),
             shorten(story.priority or "", 12),
-            shorten(story.epic or "", 16) if with_epic else "",
-            shorten(story.title, 90),
+            shorten((story.epic or "").removeprefix(f"{story.plan}/"), 16) if with_epic else "",
+            "  " * bool(story.parent) + shorten(story.title, 90),
         ]
         for story in stories
     ]
@@ -79,7 +87,9 @@ def show_story(story: Story) -> str:
         "status": story.status,
         "points": story.points,
         "priority": story.priority,
+        "plan": story.plan,
         "epic": story.epic,
+        "part of": story.parent,
         "waits for": ", ".join(story.depends_on) or None,
     }
     facts |= {**story.fields, "at": f"{story.file}:{story.line}"}

@@ -46,7 +46,7 @@ def siblings_among(candidates: Sequence[Candidate], lexicon: Lexicon) -> Iterato
 
 def _series(members: list[Candidate]) -> str:
     sample = members[:: len(members) // _SAMPLE + 1]
-    series = Counter(each.family for each in sample if each.id)
+    series = Counter(each.family for each in sample if each.family)
     return series.most_common(1)[0][0] if 2 * series.total() >= len(sample) else ""
 
 

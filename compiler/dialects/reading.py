@@ -9,6 +9,8 @@ from compiler.dialects.families import WITH_FIELDS, Siblings, nearest_telling, s
 from compiler.dialects.sniffer import Family, Sniffed, Strength, sniff
 from compiler.forms.candidate import FORMS, Candidate
 from compiler.forms.read_file import Document
+from compiler.forms.subtasks import with_subtasks
+from compiler.tools.tool import INDEX
 from compiler.words.lexicon import Lexicon
 from grammar.errors import BacklogError
 from grammar.model import Status
@@ -36,10 +38,24 @@ class FileReading(NamedTuple):
 
 
 def read_by_dialect(document: Document, settings: Settings, lexicon: Lexicon) -> FileReading:
+    tool, files, _ = document.layout
+    of_tool = FileReading(Dialect.of([files.holds]), f"the layout of {tool.name}", Sniffed([], []), [])
+    if not files.is_prose or files.holds == INDEX:
+        return of_tool._replace(stories=[] if files.is_prose else list(document.candidates))
     siblings = list(siblings_among(document.candidates, lexicon))
+    dialect, given_by = next(_given(document, settings, siblings), (None, ""))
+    if not dialect and (tasks := _tasks_of_tool(document)):
+        return of_tool._replace(stories=_parse(tasks, document, lexicon))
     sniffed = sniff(siblings, _weakest_that_counts(document, settings, lexicon), lexicon)
-    dialect, given_by = next(_given(document, settings, siblings), (sniffed.dialect, ""))
-    return FileReading(dialect, given_by, sniffed, _parse(dialect, siblings, document))
+    dialect = dialect or sniffed.dialect
+    wanted = {member for each in siblings if dialect.takes(each.shape) for member in each.members}
+    return FileReading(dialect, given_by, sniffed, _parse(wanted, document, lexicon))
+
+
+def _tasks_of_tool(document: Document) -> set[Candidate]:
+    layout, source = document.layout, document.source
+    of_form = (each for each in document.candidates if each.form.plural == layout.files.holds)
+    return {each for each in of_form if layout.is_task(source.text(each.span))}
 
 
 def _given(document: Document, settings: Settings, siblings: list[Siblings]) -> Iterator[tuple[Dialect, str]]:
@@ -52,7 +68,7 @@ def _given(document: Document, settings: Settings, siblings: list[Siblings]) -> 
 
 
 def _checked(dialect: Dialect, file: str, line: int | None) -> Dialect:
-    plurals = sorted(form.plural for form in FORMS.values())
+    plurals = sorted(form.plural for form in FORMS.values() if not form.reads_file)
     for form, *_ in dialect.shapes:
         if form not in plurals:
             raise BacklogError(
@@ -75,9 +91,8 @@ def _weakest_that_counts(document: Document, settings: Settings, lexicon: Lexico
     return Strength.PLAIN if is_backlog else Strength.DESCRIBED
 
 
-def _parse(dialect: Dialect, siblings: list[Siblings], document: Document) -> list[Candidate]:
+def _parse(wanted: set[Candidate], document: Document, lexicon: Lexicon) -> list[Candidate]:
     """What stands inside a story is a part of it, unless it is of the same series."""
-    wanted = {member for each in siblings if dialect.takes(each.shape) for member in each.members}
     said = {section.line: section.override for section in document.root.walk() if section.override}
     stories: list[Candidate] = []
     for each in document.candidates:
@@ -91,7 +106,7 @@ def _parse(dialect: Dialect, siblings: list[Siblings], document: Document) -> li
             and said.get(stories[-1].span.line) != "story"
         ):
             stories[-1] = each
-    return stories
+    return [each for story in stories for each in with_subtasks(story, document, lexicon)]
 
 
 def _overruled(candidate: Candidate, said: dict[int, str], is_wanted: bool) -> bool:

@@ -177,6 +177,13 @@ def _is_the_rest_of_its_lists(family: Family, taken: list[Family]) -> bool:
     return not has_open and ASIDE not in family.shape and any(each.batch in lists for each in family.members)
 
 
+def _holds_the_open_work(family: Family, taken: list[Family]) -> bool:
+    """Beside a record of what was finished, the boxes are what is left."""
+    is_record = all(each.status is Status.DONE for other in taken for each in other.members)
+    has_open = any(each.status is Status.TODO for each in family.members)
+    return is_record and has_open and "boxes" in family.features and ASIDE not in family.shape
+
+
 _JOINS: Sequence[Callable[[Family, list[Family]], bool]] = (
     _is_sure,
     _continues_a_series,
@@ -184,6 +191,7 @@ _JOINS: Sequence[Callable[[Family, list[Family]], bool]] = (
     _is_placed_by_status,
     _outnumbers,
     _is_the_rest_of_its_lists,
+    _holds_the_open_work,
 )
 
 

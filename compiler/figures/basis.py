@@ -17,6 +17,8 @@ def weighed_by_its_words(figure: CheckedFigure, parts: list[Part]) -> CheckedFig
     noun = words.unit.text if words.unit and words.measure == "stories" and not words.is_of_stories else None
     if (noun and not _counts_stories(noun, quantity, stories)) or (not figure.holds_as and _lack_values(figure, parts)):
         return figure.at_most(Trust.GUESS)
+    if words.priority and not figure.holds_as and all(story.priority is None for story in stories):
+        return figure.at_most(Trust.GUESS)
     if words.measure or (quantity.words.status or (words.status and not (quantity.whole or quantity.is_whole))):
         return figure
     if quantity.whole or quantity.is_whole:

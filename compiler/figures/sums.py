@@ -56,6 +56,16 @@ _LEFT_OUT: dict[str, Callable[[ResolvedStory], bool]] = {
 }
 
 
+def _by_level(stories: list[ResolvedStory]) -> dict[str, Sum]:
+    """No point counts twice, however the stories are counted."""
+    points = Sum.of([story for story in stories if story.has_own_points]).points
+    return {
+        "without sub-tasks": Sum.of([story for story in stories if not story.parent]),
+        "by sub-tasks": Sum(points, sum(not story.children for story in stories)),
+        "with sub-tasks": Sum(points, len(stories)),
+    }
+
+
 class Sums:
     def __init__(self) -> None:
         self._known: dict[tuple[Scope, str], dict[str, Sum]] = {}
@@ -68,7 +78,9 @@ class Sums:
 
     def _add_up(self, stories: Sequence[ResolvedStory], part: Part) -> dict[str, Sum]:
         counted = list(filter(part.includes, stories))
-        sums = {"": Sum.of(counted)}
+        by_level = _by_level(counted) if any(story.parent or story.children for story in stories) else {}
+        counted = [story for story in counted if not story.is_nested] if by_level else counted
+        sums = {"": Sum.of(counted), **by_level}
         if not part.may_leave_out:
             return sums
         if not any(map(_is_not_planned, counted)):

@@ -24,6 +24,7 @@ class Candidate:
 
     `slots` has the place of each field, by role, and `others` that of each further labelled value. `texts` has the
     values of the fields that are one line of text. `columns` and `row` are for the table's reader and writer alone.
+    `steps` are the boxes that are its status. `subtasks` are the lines under it that are stories themselves.
     """
 
     form: "Form"
@@ -46,6 +47,8 @@ class Candidate:
     headline: Headline | None
     columns: Columns | None
     row: Row | None
+    steps: Sequence[Slot]
+    subtasks: Sequence[Passage]
 
     @property
     def name(self) -> str:
@@ -57,8 +60,8 @@ class Candidate:
 
     @property
     def family(self) -> str:
-        """The series that its id is of; empty without an id."""
-        return id_family(self.id) if self.id else ""
+        """The series that its id is of; empty without an id, or with one that is only there to be waited for."""
+        return id_family(self.id) if self.id and self.slots["id"].kind != "sign" else ""
 
     @property
     def has_issue_number(self) -> bool:
@@ -101,7 +104,8 @@ class Candidate:
     @property
     def is_in_index(self) -> bool:
         """Whether it stands where the values of stories are listed, and so may say what a story leaves unsaid."""
-        return self.columns is not None and "aside" not in self.columns.roles and not self.section.nearest("aside")
+        is_listed = self.columns is not None and "aside" not in self.columns.roles and not self.section.nearest("aside")
+        return is_listed or self.form.reads_file
 
     @property
     def is_misshapen(self) -> bool:
@@ -114,23 +118,34 @@ class Candidate:
         return self.row is not None and self.row.is_broken
 
     @property
+    def is_optional(self) -> bool:
+        """Whether a star follows its box."""
+        box = self.slots.get("box")
+        return box is not None and self.section.source.spaced[box.span.line - 1].startswith("*", box.span.end)
+
+    @property
     def takes_notes(self) -> bool:
         """A row's notes go below its table, under its id."""
         return self.row is None or self.id is not None
 
     @property
     def status_slot(self) -> Slot | None:
-        return self.slots.get("status") or self.slots.get("box") or self.slots.get("tick")
+        return (
+            self.slots.get("status") or self.slots.get("box") or self.slots.get("tick") or next(iter(self.steps), None)
+        )
 
     @property
     def status_label(self) -> str:
         """The status in the file's own words."""
         return label_of(self.slots["status"].text) if "status" in self.slots else ""
 
+    def holds(self, other: "Candidate") -> bool:
+        return self.span.file == other.span.file and self.span.line < other.span.line <= self.end
+
     def has_place_for(self, role: str) -> bool:
         """Whether a value can be written without a new column, field or box."""
         if role == "status":
-            return "status" in self.slots or "box" in self.slots
+            return "status" in self.slots or "box" in self.slots or bool(self.steps)
         return role in self.slots or self.form.makes_room_for(role)
 
     def lacks_column_for(self, role: str) -> bool:
@@ -142,11 +157,15 @@ class Candidate:
 
 
 class Form(Protocol):
-    """A reader. `plural` is what messages and dialects call its stories. If it `owns_section`, each story opens one."""
+    """A reader. `plural` is what messages and dialects call its stories. If it `owns_section`, each story opens one.
+
+    If it `reads_file`, it is given a file's root, and only that of a file which a tool's layout says is of this form.
+    """
 
     name: ClassVar[FormName]
     plural: ClassVar[str]
     owns_section: ClassVar[bool] = False
+    reads_file: ClassVar[bool] = False
 
     def read(self, section: Section, columns: Mapping[Table, Columns], lexicon: Lexicon) -> Iterable[Candidate]:
         """What may be a story right in this section."""

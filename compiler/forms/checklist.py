@@ -58,7 +58,7 @@ class ChecklistReader(Form):
                 if item.line in groups:
                     yield from self._read_level(inside, level + 1, groups[item.line], lexicon)
                 elif (inside or not _is_field(item, lexicon)) and (
-                    each := _read_item(item, inside, level, section, lexicon)
+                    each := read_item(item, inside, level, section, lexicon)
                 ):
                     found.append(each)
             _drop_lone_ids(found, section, lexicon)
@@ -84,7 +84,7 @@ def _is_field(item: Block, lexicon: Lexicon) -> bool:
     return is_label and lexicon.role(label) in _FIELD_ROLES
 
 
-def _read_item(item: Block, inside: list[Block], level: int, section: Section, lexicon: Lexicon) -> Gathered | None:
+def read_item(item: Block, inside: list[Block], level: int, section: Section, lexicon: Lexicon) -> Gathered | None:
     headline = read_headline(item.text, item.span, lexicon)
     if not (headline.title or headline.id):
         return None
@@ -102,7 +102,7 @@ def _read_item(item: Block, inside: list[Block], level: int, section: Section, l
 
 def _drop_lone_ids(items: list[Gathered], section: Section, lexicon: Lexicon) -> None:
     """Among items without ids, "UTF-8 support" has none either."""
-    loose = [(item, id_family(item.id)) for item in items if item.id and item.headline and not item.headline.firm]
+    loose = [(item, id_family(own.id)) for item in items if (own := item.headline) and own.id and not own.firm]
     if not loose or 2 * sum(item.id is None for item in items) < len(items):
         return
     families = Counter(family for _, family in loose)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from compiler.forms.candidate import Candidate, Form, reader
-from compiler.forms.story_body import is_total, read_body
+from compiler.forms.story_body import BOX, is_total, read_body
 from compiler.forms.values import Gathered
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import unescape
@@ -12,11 +12,13 @@ from compiler.markdown.tables import Table
 from compiler.syntax.columns import Columns
 from compiler.syntax.labelled_lines import read_labelled
 from compiler.syntax.outline import Section
+from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.fields import Kind, roles_of
 from grammar.ids import ANY_ID
 from grammar.words.literals import without_literals
 
+_STEP = re.compile(r"\W+Step\b")
 _BOLD_LABEL = re.compile(r"\*\*[^*:]{1,80}\*\*")
 
 
@@ -34,6 +36,7 @@ class HeadingReader(Form):
                 found = Gathered.from_headline(child.headline, child.opener.span, end)
                 read_body(found, blocks, 0, section.source, lexicon)
                 _adopt_named_fields(found)
+                found.steps += _steps(blocks) if lexicon.tool.has_steps else ()
                 yield found.candidate(self, section, section, "", lexicon)
 
     def shape(self, candidate: Candidate) -> tuple[str, ...]:
@@ -52,6 +55,13 @@ def _adopt_named_fields(heading: Gathered) -> None:
         heading.id = found[0]
     if not heading.title and "title" in heading.slots:
         heading.title = unescape(heading.slots["title"].text)
+
+
+def _steps(blocks: list[Block]) -> list[Slot]:
+    """Where some boxes are called steps, the others check something else."""
+    boxes = [block for block in blocks if block.kind == "item" and BOX.match(block.text) and block.text[2:3] == "]"]
+    called_so = [block for block in boxes if _STEP.match(block.text, 3)]
+    return [Slot("text", block.span.part(0, 3), block.text[:3]) for block in called_so or boxes]
 
 
 def _may_be_story(section: Section, lexicon: Lexicon) -> bool:

@@ -13,6 +13,7 @@ from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
 from grammar.fields import SHORT_ROLES
 from grammar.ids import ANY_ID
+from grammar.words.vocabulary import fold
 
 BOX = re.compile(r"\[[^\]\d]?\]\s+")
 _VALUES = ("id", "estimate", *SHORT_ROLES)
@@ -86,6 +87,8 @@ class _Body:
 
     def _take(self, field: Labelled, block: Block) -> None:
         role, slot = field.role, field.slot
+        if role == "id" and self.story.id and not self._restates_id(field):
+            role = None
         if not slot.text:
             self._announce(role, block)
             if role in _VALUES:
@@ -107,6 +110,11 @@ class _Body:
         else:
             self.story.others.setdefault(field.name, slot._replace(kind="need") if self._lists_needs(block) else slot)
             self.part = "other" if self.part == "criteria" else self.part
+
+    def _restates_id(self, field: Labelled) -> bool:
+        """Under "Task 1", a reference is to something else."""
+        is_called = self.story.headline is not None and self.story.headline.word is not None
+        return not is_called or "id" in fold(field.name) or self.lexicon.overridden(field.name) is not None
 
     def _value(self, role: str, slot: Slot) -> None:
         if role == "estimate":

@@ -9,9 +9,10 @@ from compiler.markdown.tables import Row
 from compiler.syntax.columns import Columns
 from compiler.syntax.headline import Headline
 from compiler.syntax.outline import Section
+from compiler.syntax.signs import read_signs
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
-from grammar.fields import SHORT_ROLES, TEXT_FIELDS
+from grammar.fields import FIELD_OF, SHORT_ROLES, TEXT_FIELDS
 from grammar.model import Number, Span, Status
 
 
@@ -32,6 +33,8 @@ class Gathered:
     headline: Headline | None = None
     columns: Columns | None = None
     row: Row | None = None
+    steps: list[Slot] = field(default_factory=list)
+    subtasks: list[Passage] = field(default_factory=list)
 
     @classmethod
     def from_headline(cls, headline: Headline, span: Span, end: int) -> "Gathered":
@@ -40,18 +43,30 @@ class Gathered:
             found.description.append(passage_of(remark))
         if "depends_on" in found.slots:
             found.waits.append(found.slots["depends_on"])
+        if tail := found.slots.get("tail"):
+            found._take_signs(tail)
         return found
+
+    def _take_signs(self, tail: Slot) -> None:
+        for role, slot in read_signs(tail):
+            if role == "depends_on":
+                self.waits.append(slot)
+            elif role in FIELD_OF:
+                self.slots.setdefault(role, slot)
+                self.id = self.id or (slot.text if role == "id" else None)
+            else:
+                self.others[role] = slot
 
     def candidate(self, form: Form, section: Section, batch: object, objection: str, lexicon: Lexicon) -> Candidate:
         status, points, texts = (
-            stated_status(self.slots, lexicon),
+            stated_status(self.slots, lexicon) or _status_of_steps(self.steps, lexicon),
             _points(self.slots, lexicon),
             _texts(self.slots, lexicon),
         )
         return Candidate(
             form, self.span, self.end, section, batch, objection, self.id, self.title, status, points, texts,
             self.description, self.criteria, self.notes, self.slots, self.others, self.waits,
-            self.headline, self.columns, self.row,
+            self.headline, self.columns, self.row, self.steps, self.subtasks,
         )  # fmt: skip
 
 
@@ -90,6 +105,11 @@ def _texts(slots: Mapping[str, Slot], lexicon: Lexicon) -> dict[str, str]:
         if (slot := slots.get(each.role)) and not lexicon.is_nothing(slot.text):
             texts[each.name] = slot.text if slot.text.isalnum() else plain(slot.text)
     return texts
+
+
+def _status_of_steps(steps: Sequence[Slot], lexicon: Lexicon) -> Status | None:
+    marks = {lexicon.mark(step.text) for step in steps}
+    return marks.pop() if len(marks) == 1 else Status.WIP if marks else None
 
 
 def stated_status(slots: Mapping[str, Slot], lexicon: Lexicon) -> Status | None:

@@ -10,6 +10,7 @@ from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
 from compiler.markdown.fast_path import PlainLine, plain_lines_rule
+from compiler.markdown.front_matter import front_matter_length
 from compiler.markdown.source import Source
 from compiler.markdown.tables import Table, table_rule
 from grammar import limits
@@ -19,7 +20,8 @@ from grammar.model import Span
 BlockKind = Literal["heading", "item", "text", "table", "rule", "fence", "indented", "unclosed"]
 _OPAQUE_HTML = re.compile(r"<(?:!--|(?:pre|script|style)\b)", re.IGNORECASE)
 _LAYOUT_HTML = re.compile(r"</?(?:details|summary|div|p|br|hr|center|a|img|section)\b.*>\s*$", re.IGNORECASE)
-_YAML_KEY = re.compile(r"[\w\"'-]+ ?[:=]|#|$")
+_FOOTER = "%% kanban:settings"
+_FENCE = re.compile(r"\s*(`{3,}|~{3,}) *([^`\s]*)[^`]*")
 
 
 class Block(NamedTuple):
@@ -38,10 +40,11 @@ class Block(NamedTuple):
         return self.span.line
 
 
-def read_blocks(source: Source, fast: bool = True) -> list[Block]:
+def read_blocks(source: Source, fast: bool = True, nests_fences: bool = False) -> list[Block]:
     """Without `fast`, every line goes through markdown-it's own rules, to the same result."""
     skipped = front_matter_length(source.spaced)
-    tokens = _parser(fast).parse("\n" * skipped + "\n".join(source.spaced[skipped:]) + "\n")
+    lines = source.spaced[skipped : end_of_text(source)]
+    tokens = _parser(fast).parse("\n" * skipped + "\n".join(_unnested(lines) if nests_fences else lines) + "\n")
     blocks: list[Block] = []
     opener: Token | None = None
     depth = 0
@@ -65,12 +68,23 @@ def read_blocks(source: Source, fast: bool = True) -> list[Block]:
     return blocks
 
 
-def front_matter_length(lines: list[str]) -> int:
-    if len(lines) > 2 and (fence := lines[0].rstrip()) in ("---", "+++") and lines[1].strip():
-        closing = next((n for n, line in enumerate(lines[1:], 2) if line.rstrip() in (fence, "...")), 0)
-        keyed = any(re.match(r"[\w\"'-]+ ?[:=]", line) for line in lines[1:closing])
-        return closing if keyed and _YAML_KEY.match(lines[1]) else 0
-    return 0
+def end_of_text(source: Source) -> int:
+    """The last line before the settings that must end a Kanban board."""
+    return source.spaced.index(_FOOTER) if _FOOTER in source.spaced else len(source.lines)
+
+
+def _unnested(lines: list[str]) -> list[str]:
+    """Without the fences inside a fence of the same length, which Markdown would take for its end."""
+    opened: list[str] = []
+    kept = []
+    for line in lines:
+        fence, is_inner = _FENCE.fullmatch(line), bool(opened)
+        if fence and (not opened or (fence[2] and fence[1].startswith(opened[-1]))):
+            opened.append(fence[1])
+        elif fence and not fence[2] and fence[1].startswith(opened[-1]):
+            opened.pop()
+        kept.append("" if fence and is_inner and opened else line)
+    return lines if opened else kept
 
 
 def _plain_block(plain: PlainLine, source: Source) -> Block:

@@ -7,7 +7,9 @@ from compiler.markdown.inline import PUNCTUATION, pieces, unescape
 from grammar.text.code_blocks import code_lines
 
 _HARMFUL = re.compile(rf"\\(?={PUNCTUATION}|$)|<(?=[A-Za-z/!?])|&(?=#\d)")
-_OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>|=+-]|\*[\s*]*$|\* |_[\s_]*$|~~~|\[.?\](?:\s|$)))")
+_OPENS_BLOCK = re.compile(
+    r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=#(?![A-Za-z])|[>|=+-]|\*[\s*]*$|\* |_[\s_]*$|~~~|\[.?\](?:\s|$)))"
+)
 # What a reader goes by: the first character, as of "Total" or of an export's `\#`; any mark; and a dash before a tag.
 _TELLING = re.compile(r"^\\.|^[^&]|[^\w\s!-~]|\\-$")
 _OUTER_SPACE = re.compile(r"^[ \t]|[ \t]$")

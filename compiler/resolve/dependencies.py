@@ -81,7 +81,17 @@ class _Reader:
     def needs(self, owner: Owner, slot: Slot) -> list[Need]:
         if self._lexicon.is_nothing(slot.text) or self._lexicon.is_nothing(_FIRST_CLAUSE.split(slot.text)[0]):
             return []
-        return self._by_title(owner, slot) or list(self._by_id(owner, slot))
+        if slot.kind in ("yaml", "sign"):
+            target = self._stories.keyed(slot.text, owner.id) or self._epics.with_id(slot.text)
+            return [Need(target, _name_of(target) if target else slot.text, slot.span)]
+        return self._by_odd_id(slot) or self._by_title(owner, slot) or list(self._by_id(owner, slot))
+
+    def _by_odd_id(self, slot: Slot) -> list[Need]:
+        """A tool's own id, such as `02-01`, would be a range in any other text."""
+        parts = re.finditer(r"[^,\s]+", slot.text) if self._lexicon.tool.task else ()
+        found = [(self._stories.named(part[0]), part) for part in parts]
+        needs = [Need(to, to.name, slot.span.part(*part.span())) for to, part in found if to and to.id == part[0]]
+        return needs if len(needs) == len(found) else []
 
     def _by_title(self, owner: Owner, slot: Slot) -> list[Need]:
         """Where stories or epics have no ids, a dependency gives the title. A title may hold commas."""

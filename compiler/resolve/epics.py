@@ -89,6 +89,8 @@ def find_epics(
     for story in stories.all:
         if home := homes[story.section] or (None if by_value else fallbacks.get(story.section)):
             epic_ids[story] = found.add_section(home).id
+    for story in (each for each in stories.all if each.id and each.form.reads_file and lexicon.tool.has_one_series):
+        epic_ids[story] = found.add(Headline(id=story.name.partition(".")[0]), story.span, "epic").id
     for section in declared:
         if section not in found.opened_by and (epic := found.with_id(section.headline.id or section.headline.title)):
             found.sections[epic].insert(0, section)

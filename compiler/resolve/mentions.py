@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from compiler.forms.candidate import Candidate
+from compiler.resolve.one_series import by_id_alone
 from compiler.resolve.titles import can_stand_for, shared_share
 from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
@@ -16,6 +17,8 @@ _MOST_NAMESAKES = 20
 
 def find_mentions(chosen: list[Candidate], candidates: list[Candidate], lexicon: Lexicon) -> Mentions:
     """The stories in order, each at the place that defines it, with its other places."""
+    if lexicon.tool.has_one_series:
+        return by_id_alone(chosen)
     by_id: dict[str, list[Candidate]] = defaultdict(list)
     for each in chosen:
         if each.id:
@@ -26,9 +29,9 @@ def find_mentions(chosen: list[Candidate], candidates: list[Candidate], lexicon:
     for namesakes in repeated:
         _tell_apart(namesakes, apart, stories, lexicon)
     _merge_by_title(stories)
-    is_chosen = set(chosen)
+    is_chosen = {each.span for each in chosen}
     for each in candidates:
-        if each.id and each not in is_chosen:
+        if each.id and each.span not in is_chosen:
             named = [story for story in by_id.get(id_key(each.id), [])[:_MOST_NAMESAKES] if story in stories]
             named = [story for story in named if story.span.file == each.span.file] or named
             if len(named) == 1 and _can_name(each, named[0], lexicon):
@@ -42,6 +45,8 @@ def is_held_to_title(mention: Candidate) -> bool:
 
 
 def _can_name(candidate: Candidate, story: Candidate, lexicon: Lexicon) -> bool:
+    if story.form.reads_file:
+        return candidate.is_tracked
     is_remark = not is_held_to_title(candidate) and story.is_stated_in_full
     return not candidate.is_in_list_of_epics and (is_remark or _alike(candidate, story, lexicon))
 

@@ -1,22 +1,30 @@
 """The steps from candidates to stories, in order. The last ties stories, epics and dependencies to each other."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from functools import cache
+from itertools import chain
 from operator import attrgetter
+from pathlib import PurePath
 from typing import NamedTuple
 
 from compiler.forms.candidate import Candidate
 from compiler.forms.read_file import Document
 from compiler.forms.values import completed_by
 from compiler.resolve.dependencies import Need, Owner, find_needs
+from compiler.resolve.dependency_lines import DependencyLine, dependency_lines
 from compiler.resolve.detached_notes import Annexes, find_annexes
 from compiler.resolve.epic_index import Epics
 from compiler.resolve.epics import find_epics
 from compiler.resolve.mentions import Mentions, find_mentions
+from compiler.resolve.parents import find_parents
 from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
-from compiler.resolve.story_index import Stories
+from compiler.resolve.story_index import Shelf, Stories
 from compiler.resolve.summary import Summary, find_summary, with_details_from
 from compiler.words.lexicon import Lexicon
+from grammar.ids import id_key
+from grammar.model import Status
 
 _values_of = attrgetter(*(field.name for field in fields(Candidate)))
 
@@ -34,27 +42,71 @@ def resolve(documents: list[Document], chosen: list[Candidate], lexicon: Lexicon
         each for document in documents for each in document.candidates if not inside or each.span.place not in inside
     ]
     found = find_mentions(chosen, candidates, lexicon)
-    mentions = {_settled(story, others, lexicon): others for story, others in found.items()}
-    stories = Stories(list(mentions))
+    shelves = _shelves(documents, Stories(list(found)))
+    lines = _dependency_lines(documents, Stories(list(found)), lexicon)
+    settled = {}
+    for story, others in found.items():
+        completed = _completed(story, others, lines[story], lexicon)
+        placed = completed if story.span.place in inside else _under_its_headings(completed, lexicon)
+        settled[story] = _in_its_folder(placed, shelves[story.span.file])
+    mentions = {settled[story]: others for story, others in found.items()}
+    stories = Stories(list(mentions), shelves)
     epics, epic_ids = find_epics(documents, stories, lexicon)
     if summary := find_summary(documents, epics, {story.batch for story in stories.all}, lexicon):
         epics = epics.replaced_by(with_details_from(summary, epic, lexicon) for epic in epics.all)
     needs = find_needs(stories, epics, epic_ids, lexicon)
-    return _tied(mentions, find_annexes(documents, stories, lexicon), epics, epic_ids, summary, needs)
+    annexes = find_annexes(documents, stories, lexicon)
+    for line in chain.from_iterable(lines.values()):
+        annexes.setdefault(settled[line.story], Annexes([], [], [])).places.append(line.subject)
+    return _tied(stories, mentions, annexes, epics, epic_ids, summary, needs)
 
 
-def _settled(story: Candidate, mentions: list[Candidate], lexicon: Lexicon) -> Candidate:
-    """What a story leaves unsaid, an index may say, and after that the headings above it."""
+def _shelves(documents: list[Document], stories: Stories[Candidate]) -> dict[str, Shelf]:
+    """Files of no tool's are plans too, if the ids start again in each."""
+    starts = {file: id_key(own[0].name) for file, own in stories.of_file.items() if own[0].id and len(own) > 1}
+    restarted = [PurePath(file) for file in starts] if len(set(starts.values())) == 1 < len(starts) else []
+    for names in ([path.stem for path in restarted], [path.parent.name for path in restarted], list(starts)):
+        if len(set(names)) == len(restarted) and all(names):
+            break
+    plans = dict(zip(starts, names, strict=True)) if restarted else {}
+    return {
+        each.source.name: Shelf(each.layout.plan or plans.get(each.source.name), each.layout.files.status)
+        for each in documents
+    }
+
+
+def _dependency_lines(
+    documents: list[Document], stories: Stories[Candidate], lexicon: Lexicon
+) -> dict[Candidate, list[DependencyLine]]:
+    lines = defaultdict(list)
+    for document in (each for each in documents if each.layout.tool.is_ordered):
+        for line in dependency_lines(document, stories.seen_from(document.source.name), lexicon):
+            lines[line.story].append(line)
+    return lines
+
+
+def _completed(story: Candidate, mentions: list[Candidate], lines: list[DependencyLine], lexicon: Lexicon) -> Candidate:
+    """What a story leaves unsaid, an index may say."""
     for mention in mentions:
         if mention.is_in_index:
             story = completed_by(mention, story, lexicon)
+    return replace(story, waits=[*story.waits, *(line.needs for line in lines)]) if lines else story
+
+
+def _under_its_headings(story: Candidate, lexicon: Lexicon) -> Candidate:
     if story.priority is None and (ranked := story.section.nearest("priority")) and ranked.priority:
         story = replace(story, texts={**story.texts, "priority": ranked.priority})
     status = story.section.status_for(story.status, lexicon)
     return story if status is story.status else replace(story, status=status)
 
 
+def _in_its_folder(story: Candidate, shelf: Shelf) -> Candidate:
+    is_kept = shelf.status in (None, story.status) or (story.status, shelf.status) == (Status.DONE, Status.PARKED)
+    return story if is_kept else replace(story, status=shelf.status)
+
+
 def _tied(
+    found: Stories[Candidate],
     mentions: Mentions,
     annexes: Mapping[Candidate, Annexes],
     epics: Epics,
@@ -65,18 +117,35 @@ def _tied(
     names = {owner: tuple(dict.fromkeys(need.name for need in own)) for owner, own in needs.items()}
     members: dict[str, list[ResolvedStory]] = {epic.id: [] for epic in epics.all}
     by_id = {epic.id: replace(epic, stories=members[epic.id], depends_on=names.get(epic, ())) for epic in epics.all}
-    stories = {}
-    for story, others in mentions.items():
+    parents = find_parents(found)
+    children: dict[Candidate, list[ResolvedStory]] = defaultdict(list)
+
+    @cache
+    def resolved(story: Candidate) -> ResolvedStory:
         places, criteria, notes = annexes.get(story, ((), (), ()))
         whole = replace(story, criteria=[*story.criteria, *criteria], notes=[*story.notes, *notes]) if places else story
         epic = by_id[epic_ids[story]] if story in epic_ids else None
         if story.status is None and epic and epic.status_of_stories:
             whole = replace(whole, status=epic.status_of_stories)
-        stories[story] = ResolvedStory(
-            *_values_of(whole), mentions=others, annexes=places, epic=epic, depends_on=names.get(story, ())
+        shelf = found.shelves[story.span.file]
+        return ResolvedStory(
+            *_values_of(whole),
+            mentions=mentions[story],
+            annexes=places,
+            epic=epic,
+            depends_on=names.get(story, ()),
+            plan=shelf.plan,
+            parent=resolved(parents[story]) if story in parents else None,
+            children=children[story],
+            is_archived=shelf.is_archived,
         )
-        if epic:
-            members[epic.id].append(stories[story])
+
+    stories = {story: resolved(story) for story in found.all}
+    for story, whole in stories.items():
+        if whole.epic:
+            members[whole.epic.id].append(whole)
+        if story in parents:
+            children[parents[story]].append(whole)
 
     def tied(owner: Owner) -> ResolvedStory | ResolvedEpic:
         return stories[owner] if isinstance(owner, Candidate) else by_id[owner.id]
@@ -88,4 +157,4 @@ def _tied(
     ]
     if summary:
         summary = replace(summary, rows={row: epic and by_id[epic.id] for row, epic in summary.rows.items()})
-    return Resolution(Stories(list(stories.values())), epics.replaced_by(by_id.values()), summary, links)
+    return Resolution(Stories(list(stories.values()), found.shelves), epics.replaced_by(by_id.values()), summary, links)

@@ -1,6 +1,6 @@
 """Stories and epics as the compiler knows them: their values, the place of each, and their ties to each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -14,12 +14,44 @@ from grammar.model import SET_ASIDE, Span, Status
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class ResolvedStory(Candidate):
-    """`mentions` name it again elsewhere. `annexes` are the criteria and notes that stand apart from it."""
+    """`mentions` name it again elsewhere. `annexes` are the criteria and notes that stand apart from it.
+
+    It `is_archived` if it lies in a folder of finished or abandoned work.
+    """
 
     mentions: Sequence[Candidate]
     annexes: Sequence[Passage]
     epic: "ResolvedEpic | None"
     depends_on: tuple[str, ...]
+    plan: str | None
+    parent: "ResolvedStory | None"
+    children: "Sequence[ResolvedStory]"
+    is_archived: bool
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether its lines are among those of its parent."""
+        return self.parent is not None and self.parent.holds(self)
+
+    @property
+    def root(self) -> "ResolvedStory":
+        return self.parent.root if self.parent else self
+
+    def ancestors(self) -> "Iterator[ResolvedStory]":
+        story = self.parent
+        while story:
+            yield story
+            story = story.parent
+
+    def descendants(self) -> "Iterator[ResolvedStory]":
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+    @property
+    def has_own_points(self) -> bool:
+        """The points of a story's sub-tasks stand in for its own."""
+        return self.points is not None and all(each.points is None for each in self.descendants())
 
     def is_parked_by_place(self, lexicon: Lexicon) -> bool:
         """Such a story is taken up again by moving it."""

@@ -13,6 +13,7 @@ from compiler.forms.read_file import Document
 from compiler.markdown.blocks import Block
 from compiler.resolve.resolved import ResolvedStory
 from compiler.resolve.story_index import Stories
+from compiler.tools.tool import NO_TOOL
 from compiler.words.lexicon import Lexicon
 from grammar.ids import ID, id_family, id_key
 from grammar.model import Span
@@ -38,7 +39,8 @@ def find_unread(
 ) -> Iterator[Unread]:
     """`read` are the lines that the stories take."""
     source = document.source
-    if family := next((each for each in reading.sniffed.passed_over if _is_unread_work(each, reading, read)), None):
+    rivals = reading.sniffed.passed_over if document.layout.tool is NO_TOOL else ()
+    if family := next((each for each in rivals if _is_unread_work(each, reading, read)), None):
         both = Dialect((*reading.dialect.shapes, family.shape))
         reason = (
             f"{len(family.members)} {family.shape[0]} are unlike the stories; if they are work, set `{both.setting}`"

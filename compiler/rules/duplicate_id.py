@@ -6,7 +6,7 @@ from compiler.resolve.epics import rival_headings
 from compiler.resolve.resolved import ResolvedStory
 from compiler.rules.rule import Violation, rule
 from grammar.ids import id_key
-from grammar.model import Span
+from grammar.model import Span, Status
 
 
 @rule("error")
@@ -24,12 +24,13 @@ def _among_stories(backlog: Compilation) -> Iterator[Violation]:
     restarts = len({story.batch for story in backlog.stories.by_key.get("1", [])}) > 1
     starts = {file: id_key(stories[0].name) for file, stories in backlog.stories.of_file.items()}
     for namesakes in (same for same in backlog.stories.by_key.values() if len(same) > 1):
+        namesakes = [story for story in namesakes if story.status is not Status.DROPPED or not story.is_archived]
         firsts: dict[object, ResolvedStory] = {}
         for story in (story for story in namesakes if story.id):
             first, file = namesakes[0], story.span.file
             if restarts and story.name.isdigit():
                 first = firsts.setdefault(story.batch, story)
-            elif starts[file] == starts[first.span.file]:
+            elif starts[file] == starts[first.span.file] and not story.form.reads_file:
                 first = firsts.setdefault(file, story)
             if first.id and first is not story:
                 message = _both(story.name, story.title, first.title, story.span, first.span)

@@ -15,7 +15,7 @@ def no_stories(backlog: Compilation) -> Iterator[Violation]:
     backlog. `backlogc explain` says what each line was taken for, and `stories`, `columns` or `headings`
     in `backlogc.yaml` corrects it.
     """
-    if not backlog.stories.all:
+    if not (backlog.stories.all or backlog.tools or backlog.unreadable_ids):
         file, reading = next(iter(backlog.readings.items()))
         hint = "backlogc explain {file}"
         if family := reading.runner_up:

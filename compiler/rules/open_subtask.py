@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
+from compiler.next_work import is_open
 from compiler.resolve.resolved import ResolvedStory
 from compiler.rules.rule import Violation, rule
 from grammar.model import Span, Status
@@ -20,9 +21,15 @@ def open_subtask(backlog: Compilation) -> Iterator[Violation]:
     them is ticked. One that is optional, `[ ]*`, may stay open.
     """
     for story in backlog.stories.all:
-        if story.status is Status.DONE and story.end > story.span.line and (boxes := list(_open_boxes(story, backlog))):
+        if story.status is Status.DONE and not story.is_archived and (boxes := open_subtasks(story, backlog)):
             message = f"{story.name} is done, but has {count(len(boxes), 'open sub-task')}"
             yield Violation(boxes[0], message, "tick what is done, or reopen the story")
+
+
+def open_subtasks(story: ResolvedStory, backlog: Compilation) -> list[Span]:
+    beside = (each for each in story.children if not each.is_nested and is_open(each) and not each.is_optional)
+    inside = _open_boxes(story, backlog) if story.end > story.span.line and not story.form.reads_file else ()
+    return [*inside, *((each.status_slot or each).span for each in beside)]
 
 
 def _open_boxes(story: ResolvedStory, backlog: Compilation) -> Iterator[Span]:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from compiler.compilation import Compilation
 from compiler.rules.rule import Violation, rule
 from grammar.errors import did_you_mean
+from grammar.ids import id_key
 
 _MOST_SUGGESTIONS = 20
 
@@ -13,7 +14,8 @@ def unknown_dependency(backlog: Compilation) -> Iterator[Violation]:
 
     It is never ready until the reference is corrected or removed.
     """
-    broken = [link for link in backlog.links if link.target is None]
+    unreadable = set(map(id_key, backlog.unreadable_ids))
+    broken = [link for link in backlog.links if link.target is None and id_key(link.name) not in unreadable]
     ids = [story.id for story in backlog.stories.all[:2000] if story.id] if broken else []
     for number, link in enumerate(broken):
         hint = did_you_mean(link.name, ids if number < _MOST_SUGGESTIONS else [], "correct or remove the reference")

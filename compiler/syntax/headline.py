@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from compiler.markdown.inline import SYMBOL, unescape
-from compiler.syntax.line_ends import start_of_tail
+from compiler.syntax.line_ends import lead_of, start_of_tail
 from compiler.syntax.slots import Slot
 from compiler.syntax.tags import BARE_POINTS, BRACKETED, Tags, read_tags, trailing_tags
 from compiler.words.lexicon import Lexicon, remembered
@@ -68,12 +68,12 @@ class _Reader:
         self.tags: Tags = []
 
     def read(self, with_id: bool) -> Headline:
-        if box := _BOX.match(self.text):
+        if (box := _BOX.match(self.text)) and not (self.lexicon.tool.is_ordered and lead_of(self.text)):
             self._keep("box", *box.span())
             self._skip_to(box.end() + 1 if self.text.startswith("*", box.end()) else box.end())  # An optional task.
         self._cut_tail()
         self._leading_tags()
-        if with_id and self._name() and self.name.is_ordinal:
+        if with_id and (self._name() or self._tools_own_id()) and self.name.is_ordinal:
             self._name(after_ordinal=True)
         if self.name.id and self.span.file in self.lexicon.bare_points["after_id"]:
             self._points_after_id()
@@ -119,12 +119,24 @@ class _Reader:
             )
             self._skip_to(found.end())
 
+    def _tools_own_id(self) -> bool:
+        task = re.match(self.lexicon.tool.task, self.text) if self.lexicon.tool.task else None
+        if not (task and task.lastindex):
+            return False
+        self.open, self.position = _OPENER.findall(self.text, self.position, task.start(1)), task.end()
+        self._close()
+        separator = _SEPARATOR.match(self.text, self.position)
+        self._skip_to(separator.end() if separator else self.position)
+        self.name = Headline(id=task[1], firm=True)
+        self._keep("id", *task.span(1))
+        return True
+
     def _name(self, after_ordinal: bool = False) -> bool:
         """Read the word and the id, if there are any."""
         openers = _OPENERS.match(self.text, self.position)
         start = openers.end() if openers else self.position
         word, id_at, end = self._word_and_id(start)
-        if end == start:
+        if end == start or (after_ordinal and word == "phase" and "box" in self.slots):
             return False
         before = self.position, self.open
         self.open = self.open + _OPENER.findall(self.text, self.position, start)

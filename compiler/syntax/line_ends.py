@@ -29,7 +29,11 @@ def without_task_signs(title: str) -> str:
     return title[:start] if start < start_of_tail(title) else title
 
 
+def lead_of(title: str) -> str:
+    lead = _LEAD.match(title)
+    return lead[0] if lead else ""
+
+
 def with_lead_of(old_title: str, title: str) -> str:
     """The title after the markers that the old one starts with, unless it brings its own."""
-    lead = _LEAD.match(old_title)
-    return lead[0] + title if lead and not _LEAD.match(title) else title
+    return title if lead_of(title) else lead_of(old_title) + title

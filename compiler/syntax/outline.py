@@ -80,6 +80,12 @@ class Section:
         said = self.status or (lexicon.status(tag.text) if tag else None)
         return said is Status.DONE or said in SET_ASIDE or names_finished_work(self.headline.title, lexicon)
 
+    def _ticks_its_boxes(self, lexicon: Lexicon) -> bool:
+        """Then an empty box under "Done" is not done. On a board, a card is often moved there and never ticked."""
+        first = next((block.text for block in self.blocks if block.kind == "item"), "")
+        is_lane = self.role == "status" and (first.startswith("[ ]") or lexicon.tool.has_lanes)
+        return not is_lane
+
     def status_for(self, own: Status | None, lexicon: Lexicon) -> Status | None:
         """The status of a story that says `own` and stands in this section."""
         if own not in (None, Status.TODO):
@@ -89,8 +95,7 @@ class Section:
                 is_weak = own and lexicon.opens_with(above.headline.title, "later") and above.role != "status"
                 return own if is_weak else above.status
             if above.status:
-                # An empty box under "Done" is not done.
-                return own if own and above.status is Status.DONE else above.status
+                return own if own and above.status is Status.DONE and above._ticks_its_boxes(lexicon) else above.status
         return Status.PARKED if own is None and self.is_for_later(lexicon) else own
 
 

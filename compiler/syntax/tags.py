@@ -8,7 +8,7 @@ from compiler.syntax.slots import Slot
 from compiler.words.lexicon import NUMBER, Lexicon, remembered
 from grammar.fields import SHORT_ROLES
 from grammar.ids import ANY_ID
-from grammar.model import Span
+from grammar.model import SET_ASIDE, Span, Status
 
 Tags = list[tuple[str, Slot]]
 
@@ -17,7 +17,7 @@ BRACKETED = re.compile(
     rf"(?=[\s(\[（*_`–—-][\s(\[（*_`–—-]|[(\[（])\s*(?:[-–—] )?(?<!\\)[*_`]{{0,2}}{_BRACKETED}(?!\()[*_`]{{0,2}}"
 )
 _LAST_BRACKET = re.compile(BRACKETED.pattern + "$")
-_LAST_SYMBOL = re.compile(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)$")
+_LAST_SYMBOL = re.compile(rf"\s*(?:[-–—] )?((?:{SYMBOL} ?)+[^\d()\[\]]{{0,24}}?)(?: \(v?\d[\d./-]{{2,20}}\))?$")
 _DASH = re.compile(r"[-–—|·]\s")
 _AFTER_DASH = re.compile(r"\s+[-–—|·]\s+((?:(?!\s[-–—|·]\s).)+)$")
 _LAST_CODE = re.compile(r"\s+`([^`]{1,30})`$")
@@ -28,6 +28,7 @@ _WITH_UNIT = re.compile(rf"[~≈]?(?:{NUMBER}|\?)(?:[-–/]{NUMBER})?\+? ?([^\d]
 BARE_POINTS = re.compile(r"(?:0|[1-9]\d{0,2})(?:[.,]\d)?|\?")
 _SHARE = re.compile(r"\d+(?: ?/ ?\d+| ?%)(\D*)")
 _LABELLED_ROLES = (*SHORT_ROLES, "estimate")
+_HELD_UP = (Status.BLOCKED, *SET_ASIDE)
 _REACH = 200
 _MOST_TAGS = 12
 
@@ -101,7 +102,7 @@ def _parts(text: str, lexicon: Lexicon) -> Iterator[tuple[str, int, int]]:
         if text.startswith("- ", start):
             start += 2
         role, offset = _classify(text[start:position].rstrip(), lexicon)
-        if role == "depends_on":  # Its commas separate ids.
+        if role == "depends_on" or (role == "status" and not offset and ":" in part[0]):  # Its commas are its own.
             position = start + len(re.split("[;|·]", text[start:])[0])
         yield role, start + offset, start + len(text[start:position].rstrip())
 
@@ -110,6 +111,8 @@ def _classify(part: str, lexicon: Lexicon) -> tuple[str, int]:
     """The role of one value (empty if unknown), and where it starts after its label."""
     if label := _LABELLED.match(part):
         role = lexicon.role(label[1])
+        if lexicon.named_status(label[1]) in _HELD_UP and not lexicon.is_term(label[1], "equivocal"):
+            return "status", 0  # With its reason.
         return (role, label.end()) if role in _LABELLED_ROLES else ("", 0)
     if (first_id := ANY_ID.search(part)) and lexicon.role(part[: first_id.start()]) == "depends_on":
         return "depends_on", first_id.start()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import SYMBOL, plain
+from compiler.tools.tool import Tool
 from compiler.words.lexicon import MARK, Lexicon, without_asides
 from grammar.ids import ANY_ID, PREFIXED
 from grammar.model import Status
@@ -16,8 +17,8 @@ _TASK = re.compile(rf"\[.?\] |\W*{PREFIXED}")
 _NEAR_AN_END = 20
 
 
-def read_lexicon(files: Iterable[Sequence[Block]], settings: Settings) -> Lexicon:
-    lexicon = Lexicon(settings)
+def read_lexicon(files: Iterable[Sequence[Block]], settings: Settings, tool: Tool) -> Lexicon:
+    lexicon = Lexicon(settings, tool)
     for blocks in files:
         _learn_legend(blocks, lexicon)
         _learn_bare_points(blocks, lexicon)

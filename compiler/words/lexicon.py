@@ -7,6 +7,7 @@ from functools import cache, lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
 
 from compiler.markdown.inline import STRUCK, SYMBOL, blank_out, mask, plain, unescape
+from compiler.tools.tool import NO_TOOL, Tool
 from grammar.ids import id_key
 from grammar.model import Number, Status, tidy_number
 from grammar.settings import Settings
@@ -38,7 +39,8 @@ class Estimate(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, tool: Tool = NO_TOOL) -> None:
+        self.tool = tool
         self.words = Vocabulary(settings.words)
         self.legend: dict[str, Status] = {}
         self.legend_words: dict[Status, str] = {}
@@ -54,6 +56,8 @@ class Lexicon:
         self.role: Callable[[str], str | None] = cache(self._role)
         self.is_term: Callable[[str, str], bool] = cache(self._is_term)
         self.is_epic_id: Callable[[str], bool] = cache(self._is_epic_id)
+        for key, status in {**tool.marks, **tool.statuses}.items():
+            self.learn(key, status)
 
     def learn(self, key: str, status: Status) -> None:
         """Take a meaning from the file's legend. Only the settings outrank it."""

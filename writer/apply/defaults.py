@@ -8,12 +8,14 @@ from functools import cached_property
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import in_commonest_form
+from compiler.syntax.line_ends import with_lead_of
 from grammar.errors import RefusedError
 from grammar.ids import HYPHENS, IdIssuer, is_id
 from grammar.model import SET_ASIDE, Status
 from grammar.words.plurals import in_case_of
 
 FIRST_ID = "S-000"
+_TASK_TAG = "#task "
 _EPIC_NUMBER = re.compile(r"[1-9]\d*[a-z]?$")
 _WORD_AND_NUMBER = re.compile(r"[^\W\d]+ \d+")
 
@@ -32,7 +34,7 @@ class Naming:
             is_empty = not self._backlog.stories.all
             retired_ids = (name for name in reversed(self._backlog.retired) if not name.startswith('"'))
             return self.stories.after(next(retired_ids, FIRST_ID)) if is_empty else None
-        if sample.has_issue_number:
+        if sample.has_issue_number or sample.slots["id"].kind == "sign":
             return None
         theirs, ours = _EPIC_NUMBER.search(sample.epic.id if sample.epic else ""), _EPIC_NUMBER.search(epic_id or "")
         if not (theirs and ours):
@@ -42,6 +44,8 @@ class Naming:
 
     def part_id(self, whole: str) -> str | None:
         """`4.2a`. Only a tracker can give the number after an issue's."""
+        if self._backlog.lexicon.tool.has_number_ids:
+            return self.stories.after(whole)
         is_lettered = not whole[-1].isdigit()
         return None if is_lettered and self._is_issue_number(whole) else self.stories.part_of(whole)
 
@@ -76,6 +80,11 @@ class Naming:
         implied = implied or epic.status_of_stories
         return implied if implied and implied in SET_ASIDE else Status.TODO
 
+    def title(self, title: str) -> str:
+        """Where every task has the tag by which Obsidian knows it for one, so does a new one."""
+        is_tagged = self._typical and all(story.title.startswith(_TASK_TAG) for story in self._typical)
+        return with_lead_of(_TASK_TAG, title) if is_tagged else title
+
     def priority(self, priority: str) -> str:
         """The file's spelling of a priority: `M` for "must"."""
         level = self._backlog.lexicon.words.exact(priority, "priority")
@@ -108,6 +117,13 @@ class Naming:
                 return epic
         return next(reversed(epics), None)
 
+    def group_for(self, priority: str) -> ResolvedEpic | None:
+        level = self._backlog.lexicon.priority
+        if not level(priority):
+            return None
+        groups = (epic for epic in self._backlog.epics.all if epic.home and epic.home.role == "priority")
+        return next((epic for epic in groups if level(epic.priority or "") == level(priority)), None)
+
     def holds_finished_work(self, epic: ResolvedEpic) -> bool:
         """Whether it is only a heading such as "Completed in May", or a group under one."""
         return bool(epic.home and epic.home.role == "plain" and epic.home.is_closed(self._backlog.lexicon))
@@ -115,12 +131,13 @@ class Naming:
     @cached_property
     def _last_with_id(self) -> dict[ResolvedEpic | None, ResolvedStory]:
         """Of each epic, and under `None` of the whole backlog."""
-        stories = [story for story in (*self._backlog.stories.all, *self._typical) if story.id]
+        stories = [story for story in (*self._backlog.stories.all, *self._typical) if story.id and not story.parent]
         return {epic: story for story in stories for epic in (story.epic, None)}
 
     @cached_property
     def _typical(self) -> list[ResolvedStory]:
-        return in_commonest_form(self._backlog.stories.all)
+        stories = self._backlog.stories
+        return in_commonest_form(stories.live([story for story in stories.all if not story.parent]))
 
     @cached_property
     def _priorities(self) -> dict[str, str | None]:

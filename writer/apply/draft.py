@@ -11,7 +11,7 @@ from compiler.resolve.dependencies import epic_reference
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import title_key
 from compiler.resolve.title_parts import with_part
-from compiler.to_model import story_model
+from compiler.to_model import own_model
 from grammar.ids import id_key
 from grammar.model import Story
 from writer.apply.defaults import Naming
@@ -117,7 +117,7 @@ class Draft:
 
     def drafted(self, origin: ResolvedStory) -> StoryDraft:
         if origin not in self.of_origin:
-            draft = self.of_origin[origin] = StoryDraft(story_model(origin), origin)
+            draft = self.of_origin[origin] = StoryDraft(own_model(origin), origin)
             draft.spot = draft.home = Spot(draft)
         return self.of_origin[origin]
 
@@ -229,5 +229,5 @@ class Draft:
             self._waiting[name][owner] = None
 
     def _live(self, origins: list[ResolvedStory], key: str) -> list[StoryDraft]:
-        drafts = dict.fromkeys([*map(self.drafted, origins), *self._renamed.get(key, [])])
+        drafts = dict.fromkeys([*map(self.drafted, self.backlog.stories.live(origins)), *self._renamed.get(key, [])])
         return [draft for draft in drafts if draft.spot]

@@ -10,6 +10,7 @@ from grammar.errors import RefusedError
 from grammar.fields import FIELDS, LONG, TEXT_FIELDS
 from grammar.ids import id_key
 from grammar.model import SET_ASIDE, Frozen, Status, Story
+from writer.apply import subtasks
 from writer.apply.defaults import FIRST_ID
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 
@@ -129,18 +130,28 @@ def _last_epic(draft: Draft) -> EpicDraft | None:
 
 @apply.register
 def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
+    op = op.model_copy(update={"title": draft.naming.title(op.title)})
     epic = draft.sole_epic(op.epic) if op.epic else None
     for same in (each.story for each in draft.with_title(op.title)):
         is_there = id_key(same.id or "") == id_key(op.id) if op.id else (not epic or same.epic == epic.id)
         if is_there:
             return Outcome(changed=False, says=_id_and_title(same), id=same.name)
-    epic = epic or _default_epic(draft)
+    if op.id and (before := subtasks.last_before(op.id, draft)) and (not epic or epic.id == before.story.epic):
+        return _add_subtask(op, _claim(op.id, draft), before, draft)
+    epic = epic or _default_epic(draft, op.priority)
     near = epic.nearest_existing if epic else None
     identifier = _claim(op.id, draft) if op.id else draft.naming.story_id(epic.id if epic else None, near)
     story = _new_story(op, epic.id if epic else None, identifier, draft, _file_of(near))
     if epic and not op.status:
         story = story.model_copy(update={"status": draft.naming.first_status(epic.origin)})
     draft.place(StoryDraft(story))
+    return Outcome(changed=True, says=_id_and_title(story), id=story.name)
+
+
+def _add_subtask(op: patch.AddStory, identifier: str, before: StoryDraft, draft: Draft) -> Outcome:
+    (parent,) = draft.with_id(identifier.rpartition(".")[0])
+    story = _new_story(op, before.story.epic, identifier, draft, parent.story.file)
+    draft.place(StoryDraft(story.model_copy(update={"parent": parent.id})), after=before)
     return Outcome(changed=True, says=_id_and_title(story), id=story.name)
 
 
@@ -153,8 +164,10 @@ def _id_and_title(story: Story) -> str:
     return f"{story.id}: {story.title}" if story.id else story.title
 
 
-def _default_epic(draft: Draft) -> EpicDraft | None:
-    """That of the last story, unless epics are the values of a column: there, no value is guessed."""
+def _default_epic(draft: Draft, priority: str | None) -> EpicDraft | None:
+    """The heading of its priority, else the last story's epic. Where epics are a column, no value is guessed."""
+    if priority and (ranked := draft.naming.group_for(priority)):
+        return draft.epic(ranked.id)
     if not (last := draft.naming.last_open_story):
         epic = _last_epic(draft)
         return None if epic and epic.origin and draft.naming.holds_finished_work(epic.origin) else epic
@@ -187,6 +200,7 @@ def split(op: patch.Split, draft: Draft) -> Outcome:
         last = following
     names = [part.name for part in parts]
     _hand_over(was, names, draft)
+    _renumber_subtasks(whole, was.id, draft)
     return Outcome(changed=True, says=f"{was.name} is split into {', '.join(names)}", id=was.name)
 
 
@@ -199,6 +213,7 @@ def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
         "status": part.status or (Status.TODO if whole.status is Status.UNKNOWN else whole.status),
         "depends_on": tuple(dict.fromkeys(whole.depends_on + own.depends_on)),
         "fields": whole.fields | own.fields,
+        "parent": whole.parent,
     }
     return own.model_copy(update=inherited)
 
@@ -207,16 +222,19 @@ def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
 def move(op: patch.Move, draft: Draft) -> Outcome:
     target = draft.story(op.story, op.line)
     after = draft.story(op.after) if op.after else None
-    if after is target or not (after or op.epic):
+    if after in (target, *subtasks.family_of(target, draft)) or not (after or op.epic):
         raise RefusedError(f"where should {target.story.name} go?", hint="give `epic`, or another story as `after`")
     epic = draft.sole_epic(op.epic).id if op.epic else after and after.story.epic
     if after and after.story.epic != epic:
         raise RefusedError(f"{after.story.name} is not in epic {epic}", hint="give either `epic` or `after`")
+    if after and target.origin and target.origin.form.reads_file:
+        raise RefusedError("stories that are files have no order", hint="give `epic`, or add a dependency")
     if after:
         _refuse_other_column(target, after)
     changed = draft.change(target, epic=epic) or bool(after and not _directly_follows(target, after, draft))
     if changed:
         draft.place(target, after)
+        subtasks.follow_move(target, draft)
     place = f"after {after.story.name}" if after else f"in epic {epic}"
     return Outcome(changed=changed, says=f"{target.story.name} is {place}", id=target.story.name)
 
@@ -231,7 +249,18 @@ def renumber(op: patch.Renumber, draft: Draft) -> Outcome:
     new = _claim(op.id, draft) if op.id else draft.naming.other_id(old.id or FIRST_ID)
     draft.change(target, id=new)
     _hand_over(old, [new], draft)
+    _renumber_subtasks(target, old.id, draft)
     return Outcome(changed=True, says=f"{old.name} is now {new}", id=new)
+
+
+def _renumber_subtasks(parent: StoryDraft, old: str | None, draft: Draft) -> None:
+    for child, identifier in subtasks.new_ids(parent, old, draft).items():
+        was = child.story
+        draft.change(child, id=_claim(identifier, draft))
+        _hand_over(was, [identifier], draft)
+    for each in (parent, *subtasks.family_of(parent, draft)):
+        for child in subtasks.children_of(each, draft):
+            draft.change(child, parent=each.story.name)
 
 
 @apply.register
@@ -239,9 +268,11 @@ def remove(op: patch.Remove, draft: Draft) -> Outcome:
     if draft.is_retired(op.story):
         return Outcome(changed=False, says=f"{op.story} is removed", id=op.story)
     target = draft.story(op.story, op.line)
-    target.spot = None
-    draft.touch(target)
-    _hand_over(target.story, [], draft)
+    subtasks.refuse_orphans(target, draft)
+    for each in (target, *subtasks.family_of(target, draft)):
+        each.spot = None
+        draft.touch(each)
+        _hand_over(each.story, [], draft)
     return Outcome(changed=True, says=f"{target.story.name} is removed", id=target.story.name)
 
 

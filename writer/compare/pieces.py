@@ -47,11 +47,11 @@ def pieces_of(
     number = 1
     while number <= len(source.lines):
         text, end = source.lines[number - 1], source.ends[number - 1]
-        if story := stories.get(number):
+        last = _last_own_line(story) if (story := stories.get(number)) else number
+        if story:
             cuts = _cuts(story, backlog.documents[file])
             lines = [
-                Text(source.lines[n - 1], source.ends[n - 1], tuple(sorted(cuts[n])))
-                for n in range(number, story.end + 1)
+                Text(source.lines[n - 1], source.ends[n - 1], tuple(sorted(cuts[n]))) for n in range(number, last + 1)
             ]
             pieces.append(Piece(identities[story], lines, blanks, story))
         elif text.strip():
@@ -65,8 +65,16 @@ def pieces_of(
             blanks = []
         else:
             blanks.append(Text(text, end))
-        number = (story.end if story else number) + 1
+        number = last + 1
     return [*pieces, Piece(None, [], blanks)]
+
+
+def _last_own_line(story: ResolvedStory) -> int:
+    """The sub-tasks inside it are pieces of their own."""
+    last = min((child.span.line - 1 for child in story.children if child.is_nested), default=story.end)
+    while story.section.source.is_blank(last):
+        last -= 1
+    return last
 
 
 def _without(figures: list[Span], text: str) -> str:

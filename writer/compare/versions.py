@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
-from compiler.to_model import story_model
+from compiler.to_model import own_model
 from grammar.ids import is_id
 from grammar.model import Story
 from grammar.patch import Policy
@@ -40,17 +40,17 @@ class _Comparison:
 
     def differences(self) -> Iterator[Difference]:
         yield from self._new_epics()
-        pairs = [(story_model(was), story_model(now)) for was, now in self._matched.items()]
+        pairs = [(own_model(was), own_model(now)) for was, now in self._matched.items()]
         yield from (each for was, now in pairs for each in changed_values(was, now))
         whole_of = {part: whole for whole, parts in self._parts.items() for part in parts}
         yield from (_split(whole, parts) for whole, parts in self._parts.items())
-        yield from (addition(story_model(story)) for story in self._added if story not in whole_of)
+        yield from (addition(own_model(story)) for story in self._added if story not in whole_of)
         yield from (_removal(story) for story in self._removed if story not in self._parts)
         for was, now in pairs:
             yield from self._changed_dependencies(was.depends_on, now, None)
         for story in self._added:
             inherited = whole_of[story].depends_on if story in whole_of else ()
-            yield from self._changed_dependencies(inherited, story_model(story), Policy.WRITEBACK)
+            yield from self._changed_dependencies(inherited, own_model(story), Policy.WRITEBACK)
         yield from self._moves()
         yield from self._changed_epics()
         yield from self._reordered_epics()
@@ -143,7 +143,7 @@ class _Comparison:
 
 
 def _split(whole: ResolvedStory, parts: list[ResolvedStory]) -> Difference:
-    op = {"op": "split", "story": whole.name, "into": [as_new_story(story_model(part)) for part in parts]}
+    op = {"op": "split", "story": whole.name, "into": [as_new_story(own_model(part)) for part in parts]}
     return difference("split", whole.name, whole.title, "into " + ", ".join(part.name for part in parts), op)
 
 

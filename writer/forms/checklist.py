@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from compiler.forms.candidate import Candidate
 from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.signs import signed
 from grammar.model import Status, Story
 from writer.forms.form_writer import Arrival, own_lines, writer
 from writer.forms.headlined import HeadlinedWriter
 from writer.forms.new_story import new_story
-from writer.forms.tags_and_fields import own_fields, prefix_of_fields
+from writer.forms.tags_and_fields import end_of_title, own_fields, prefix_of_fields
 from writer.style.context import RenderContext
 from writer.style.insertion_points import InsertionPoint
 from writer.text.edit_buffer import GAP, Line, Rank
@@ -24,6 +25,21 @@ class ChecklistWriter(HeadlinedWriter):
 
     def title(self, title: str, place: Candidate, context: RenderContext) -> str:
         return context.inline(title) if place.id else context.line(title)
+
+    def set_id(self, place: Candidate, identifier: str, context: RenderContext) -> None:
+        if "id" not in place.slots and context.style.uses_signs and (sign := signed("id", identifier)):
+            context.buffer.replace(end_of_title(place), sign)
+        else:
+            super().set_id(place, identifier, context)
+
+    def sets_references(self, origin: ResolvedStory, now: Story, context: RenderContext) -> bool:
+        outers = dict.fromkeys(slot.outer for slot in origin.waits if slot.kind == "sign" and slot.outer)
+        if not outers:
+            return False
+        for outer in outers:
+            context.buffer.replace(outer, "")
+        context.buffer.replace(next(iter(outers)), signed("depends_on", ",".join(now.depends_on)) or "")
+        return True
 
     def indent(self, origin: ResolvedStory) -> str:
         return blanked(first_line(origin)[: origin.span.start])
@@ -53,7 +69,8 @@ class ChecklistWriter(HeadlinedWriter):
     ) -> list[Line]:
         """Only a box or a label makes an item a criterion, and boxes would make a bare item their group."""
         bullet = self._bullet(origin)
-        if origin.id or "box" in origin.slots:
+        is_box_a_task = context.backlog.documents[origin.span.file].layout.is_task("[ ] Any")
+        if (origin.id or "box" in origin.slots) and not is_box_a_task:
             return [Line(f"{bullet}[ ] {context.line(text)}") for text in texts]
         label = [] if has_label else [Line(f"{bullet}**{context.style.word('field.criteria')}:**")]
         return [*label, *(Line(f"{blanked(bullet)}{bullet.lstrip()}{context.line(text)}") for text in texts)]

@@ -34,6 +34,16 @@ class FormWriter(Protocol):
         """The title as Markdown for where that of `place` stands."""
         return context.inline(title)
 
+    def set_id(self, place: Candidate, identifier: str, context: RenderContext) -> None:
+        if slot := place.slots.get("id"):
+            context.buffer.replace(slot.span, identifier)
+        else:
+            context.buffer.replace(place.slots["title"].span.part(0, 0), f"{identifier}: ")
+
+    def sets_references(self, origin: ResolvedStory, now: Story, context: RenderContext) -> bool:
+        """Write what the story waits for, if that is no Markdown here. False leaves it to be edited as text."""
+        return False
+
     def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
         """Write a short value for which the story has no slot."""
 
@@ -53,6 +63,10 @@ class FormWriter(Protocol):
         self, origin: ResolvedStory, role: str, now: Story, items: Sequence[str], context: RenderContext
     ) -> None:
         """Add criteria or notes."""
+
+    def unlist(self, mention: Candidate, context: RenderContext) -> None:
+        """Take out what names a removed story again."""
+        context.buffer.take(mention.span.file, mention.span.line, mention.end)
 
     def lift(self, origin: ResolvedStory, context: RenderContext) -> list[Line]:
         """Take the story out of its file."""

@@ -14,7 +14,7 @@ from grammar.text.code_blocks import code_lines
 from writer.forms.clone_headline import start_of_remark
 from writer.forms.form_writer import FormWriter
 from writer.forms.item_lists import continue_list
-from writer.forms.tags_and_fields import add_tag, hard_break, labelled, new_field, own_fields
+from writer.forms.tags_and_fields import add_tag, as_sign, hard_break, labelled, new_field, own_fields
 from writer.style.context import RenderContext
 from writer.text.edit_buffer import GAP, Line, Rank
 from writer.text.line_prefixes import blanked, line_prefix
@@ -59,6 +59,8 @@ class HeadlinedWriter(FormWriter):
 
     def prefers_tag(self, role: str, now: Story, origin: ResolvedStory, context: RenderContext) -> bool:
         """A text that holds what parts or closes a tag needs a line of its own."""
+        if as_sign(role, now, context):
+            return True
         if FIELD_OF[role].kind is Kind.TEXT and re.search(r"[,;|·—–()\[\]\\]| - ", context.value(role, now) or ""):
             return False
         sample = context.style.sample(origin.form, role)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from compiler.markdown.edits import splice
 from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.signs import signed
 from compiler.syntax.slots import Slot
 from grammar.fields import FIELD_OF, SHORT_ROLES
 from grammar.model import Status, Story
@@ -14,6 +15,7 @@ from writer.forms.clone_headline import clone_headline
 from writer.forms.field_tables import cloned_table, has_one_to_a_row, new_row
 from writer.forms.headlined import HeadlinedWriter
 from writer.forms.tags_and_fields import (
+    as_sign,
     hard_break,
     labelled,
     new_field,
@@ -57,7 +59,11 @@ def new_story(story: Story, template: ResolvedStory, form: HeadlinedWriter, cont
         else:
             fields.append(prefix + new_field(role, story, template, context))
     for name, text in story.fields.items():
-        fields.append(prefix + labelled(context.inline(name), context.inline(text), template, context))
+        if context.style.uses_signs and (sign := signed(name, text)):
+            headline += sign
+        else:
+            fields.append(prefix + labelled(context.inline(name), context.inline(text), template, context))
+    headline += _signed_id(story, template, context)
     criteria = form.criteria(story.criteria, template, False, context) if story.criteria else []
     return NewStory(
         Line(headline),
@@ -74,7 +80,7 @@ def _headline(story: Story, template: ResolvedStory, title: str, context: Render
     line, written = clone_headline(
         first_line(template),
         template.headline,
-        story.id,
+        None if _signed_id(story, template, context) else story.id,
         points + title,
         lambda role, slot: _tag(role, slot, story, template, context),
     )
@@ -88,6 +94,11 @@ def _headline(story: Story, template: ResolvedStory, title: str, context: Render
         if context.style.has_box_for(status):
             written.add("status")
     return line, written
+
+
+def _signed_id(story: Story, template: ResolvedStory, context: RenderContext) -> str:
+    is_in_title = template.headline and template.headline.id
+    return "" if is_in_title else as_sign("id", story, context) or ""
 
 
 def _tag(role: str, like: Slot, story: Story, template: ResolvedStory, context: RenderContext) -> str | None:
@@ -108,6 +119,8 @@ def _box_status(story: Story, template: ResolvedStory, context: RenderContext) -
 
 def _needs_writing(role: str, story: Story, template: ResolvedStory, context: RenderContext) -> bool:
     """What the heading above says need not be said again."""
+    if role == "status" and context.keys:
+        return False
     if role == "status":
         return story.status not in (None, context.implied_status(story, template.section) or Status.TODO)
     if role == "priority":

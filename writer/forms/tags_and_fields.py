@@ -4,9 +4,10 @@ import re
 
 from compiler.forms.candidate import Candidate, Form
 from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.signs import signed
 from compiler.syntax.slots import Slot
 from grammar.fields import FIELD_OF, SHORT_ROLES, Kind
-from grammar.model import Story
+from grammar.model import Span, Story
 from grammar.words.plurals import agreeing
 from writer.style.context import RenderContext
 from writer.text.line_prefixes import line_prefix
@@ -61,7 +62,19 @@ def tag_text(role: str, story: Story, form: Form, context: RenderContext) -> str
     return value if speaks_for_itself(role, story, context) else with_label(role, value, context)
 
 
+def as_sign(role: str, story: Story, context: RenderContext) -> str | None:
+    value = ",".join(story.depends_on) if role == "depends_on" else context.value(role, story)
+    return signed(role, value) if value and context.style.uses_signs else None
+
+
+def end_of_title(story: Candidate) -> Span:
+    """Where a tag goes: before what must stay last on the line."""
+    return story.slots["tail"].span.part(0, 0) if "tail" in story.slots else story.span.end_point
+
+
 def new_tag(role: str, story: Story, form: Form, context: RenderContext) -> str:
+    if sign := as_sign(role, story, context):
+        return sign
     return tag_like_the_others(role, story, form, context) or f" ({tag_text(role, story, form, context)})"
 
 
@@ -122,8 +135,7 @@ def add_tag(origin: ResolvedStory, role: str, story: Story, context: RenderConte
     ):
         context.buffer.replace(points.span.end_point, ", " + tag_text(role, story, origin.form, context))
     else:
-        end = origin.slots["tail"].span.part(0, 0) if "tail" in origin.slots else origin.span.end_point
-        context.buffer.replace(end, new_tag(role, story, origin.form, context))
+        context.buffer.replace(end_of_title(origin), new_tag(role, story, origin.form, context))
 
 
 def _is_in_round_brackets(slot: Slot, context: RenderContext) -> bool:

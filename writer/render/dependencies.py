@@ -92,7 +92,9 @@ def _replacement(old: Span, slot: Slot, names: list[str], context: RenderContext
 
 
 def _put(slot: Slot, text: str, context: RenderContext) -> None:
-    if not text and slot.outer and _fills_its_bracket(slot, context):
+    if not text and slot.kind == "line":
+        context.buffer.delete(*slot.span.place)
+    elif not text and slot.outer and _fills_its_bracket(slot, context):
         context.buffer.replace(slot.outer, "")
     else:
         context.put(slot, text or context.style.blank("depends_on", "" if slot.kind == "cell" else "-"))

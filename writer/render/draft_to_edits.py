@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from compiler.markdown.blocks import end_of_text
 from compiler.markdown.escape import Caution
+from compiler.markdown.source import Source
 from compiler.resolve.resolved import ResolvedStory
 from compiler.summary_row import Listing, summary_row
-from compiler.to_model import story_model
+from compiler.to_model import own_model
 from grammar.model import SET_ASIDE, Status, Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.apply.outworn_names import outworn_names
@@ -15,6 +17,7 @@ from writer.forms.form_writer import Arrival, FormWriter, writer_at, writer_of
 from writer.render import epics
 from writer.render.dependencies import edit_references
 from writer.render.edit_story import edit_story
+from writer.render.keys import add_keys
 from writer.render.mentions import list_parts
 from writer.render.ranges import upset_ranges
 from writer.style.context import CopiedLine, RenderContext
@@ -45,26 +48,31 @@ class Renderer:
         for story, origin in existing:
             if story.spot is None:
                 self._remove(origin)
-            elif story in self._lifted:
+        for story, origin in sorted(existing, key=lambda each: not each[1].is_nested):  # Before a parent takes them.
+            if story in self._lifted:
                 self._lifted[story] = writer_of(origin).lift(origin, self.context)
         for point, stories in self._arrivals.items():
             if isinstance(point, InsertionPoint):
                 self._place(point, stories, Rank.SIBLING)
         self._render_epics()
+        add_keys(draft, self.context)
         self._retire()
 
     def state_dialect(self, file: str) -> None:
         """So that the file is still read as it was, where it would now be guessed otherwise."""
         backlog = self._draft.backlog
-        comment = Line(f"<!-- backlogc: stories {backlog.readings[file].lasting} -->")
-        self.context.buffer.insert(file, len(backlog.documents[file].source.lines), [GAP, comment], Rank.FOOTER)
+        self._add_comment(backlog.documents[file].source, f"stories {backlog.readings[file].lasting}")
+
+    def _add_comment(self, source: Source, text: str) -> None:
+        comment = Line(f"<!-- backlogc: {text} -->")
+        self.context.buffer.insert(source.name, end_of_text(source), [GAP, comment, GAP], Rank.FOOTER)
 
     def _add_field(self, role: str) -> None:
         lacking: dict[FormWriter, dict[ResolvedStory, Story]] = defaultdict(dict)
         for origin in self._draft.backlog.stories.all:
             if role not in origin.slots and (role == "id" or not origin.has_place_for(role)):
                 draft = self._draft.of_origin.get(origin)
-                lacking[writer_of(origin)][origin] = draft.story if draft else story_model(origin)
+                lacking[writer_of(origin)][origin] = draft.story if draft else own_model(origin)
         for form, stories in lacking.items():
             if form.add_field(stories, role, self.context):
                 self._written_with_field.update(stories)
@@ -72,10 +80,11 @@ class Renderer:
     def _edit(self, story: StoryDraft, origin: ResolvedStory) -> None:
         if story.spot is None:
             return
-        was, now = story_model(origin), story.story
+        was, now = own_model(origin), story.story
         if (role := self._draft.new_field) and origin in self._written_with_field:
             now = now.model_copy(update={role: getattr(was, role)})
-        column = self._insertions.other_column(origin.section, now.status) if now.status != was.status else None
+        may_change_column = now.status != was.status and not origin.is_nested
+        column = self._insertions.other_column(origin.section, now.status) if may_change_column else None
         edit_story(origin, was, now, column is not None, self.context)
         if story.has_moved and now.status == was.status and self._needs_own_status(origin, now):
             writer_of(origin).state_status(origin, now, self.context)
@@ -93,12 +102,14 @@ class Renderer:
 
     def _stays(self, story: StoryDraft, origin: ResolvedStory) -> bool:
         """Where epics are the values of a column, a story changes epic without leaving its row."""
+        if origin.form.reads_file:
+            return True
         return "epic" in origin.slots and not origin.section.nearest("epic") and story.spot in self._appended
 
     def _remove(self, origin: ResolvedStory) -> None:
         writer_of(origin).lift(origin, self.context)
         for mention in origin.mentions:
-            self.context.buffer.take(mention.span.file, mention.span.line, mention.end)
+            writer_of(mention).unlist(mention, self.context)
         for annex in origin.annexes:
             self.context.buffer.take(annex.span.file, annex.span.line, annex.end)
 
@@ -176,12 +187,9 @@ class Renderer:
     def _retire(self) -> None:
         if not (names := " ".join(dict.fromkeys([*self._draft.retired, *outworn_names(self._draft)]))):
             return
-        documents = list(self._draft.backlog.documents.values())
+        documents = [each for each in self._draft.backlog.documents.values() if each.layout.files.is_prose]
         comments = [each.span for document in documents for each in document.directives if each.verb == "retired"]
         if comments:
             self.context.buffer.replace(comments[-1].end_point, f" {names}")
-        else:
-            source = documents[0].source
-            self.context.buffer.insert(
-                source.name, len(source.lines), [GAP, Line(f"<!-- backlogc: retired {names} -->")], Rank.FOOTER
-            )
+        elif documents:
+            self._add_comment(documents[0].source, f"retired {names}")

@@ -28,6 +28,8 @@ def edit_story(origin: ResolvedStory, was: Story, now: Story, changes_column: bo
     changed = [field for field in FIELDS if getattr(now, field.name) != getattr(was, field.name)]
     for field in (field for field in changed if field.kind not in LONG):
         _edit_short(origin, field, now, changes_column, context)
+    if now.parent != was.parent and "parent" in origin.slots:
+        context.put(origin.slots["parent"], context.inline(now.parent or ""))
     for name, text in now.fields.items():
         if text != was.fields.get(name) and name in origin.others:
             context.put(origin.others[name], context.inline(text))
@@ -54,8 +56,11 @@ def _edit_short(
         case Kind.POINTS | Kind.TEXT:
             _edit_value(origin, field, now, context)
         case Kind.REFERENCES if set(now.depends_on) != set(origin.depends_on):
-            if not edit_references(origin, now.depends_on, context):
-                writer_of(origin).add_value(origin, field.role, now, context)
+            form = writer_of(origin)
+            if not (form.sets_references(origin, now, context) or edit_references(origin, now.depends_on, context)):
+                form.add_value(origin, field.role, now, context)
+        case Kind.EPIC if origin.form.reads_file and field.role not in origin.slots:
+            writer_of(origin).add_value(origin, field.role, now, context)
         case Kind.EPIC:
             for slot in filter(None, (place.slots.get(field.role) for place in _places(origin))):
                 context.put(slot, context.value(field.role, now) or "")
@@ -77,12 +82,8 @@ def _places(origin: ResolvedStory) -> tuple[Candidate, ...]:
 
 
 def _edit_id(origin: ResolvedStory, now: Story, context: RenderContext) -> None:
-    if "id" not in origin.slots:
-        context.buffer.replace(origin.slots["title"].span.part(0, 0), f"{now.id}: ")
-        return
-    for place in _places(origin):
-        if slot := place.slots.get("id"):
-            context.buffer.replace(slot.span, now.id or "")
+    for place in (origin, *(mention for mention in origin.mentions if "id" in mention.slots)):
+        writer_of(place).set_id(place, now.id or "", context)
     for annex in origin.annexes:
         context.buffer.replace(annex.span, now.id or "")
 
@@ -127,19 +128,36 @@ def _edit_status(origin: ResolvedStory, now: Story, changes_column: bool, contex
     status = now.status or Status.TODO
     if not changes_column:
         _refuse_overruled(origin, status, context)
-        is_box_enough = context.style.has_box_for(status) or context.implied_status(now, origin.section) is status
-        if not origin.status_slot or ("status" not in origin.slots and "box" in origin.slots and not is_box_enough):
+        if not _has_room_for(status, origin, now, context):
             writer_of(origin).add_value(origin, "status", now, context)
     _put_status(origin, status, changes_column, context)
+    for step in origin.steps if status in (Status.DONE, Status.TODO) else ():
+        if context.backlog.lexicon.mark(step.text) is not status:
+            context.put(step, context.style.box(status))
     for mention in origin.mentions:
         # An empty box says no more than "not done".
         is_open_box = "box" in mention.slots and mention.status is Status.TODO and origin.status is not Status.DONE
-        if mention.status is origin.status or is_open_box:
+        is_kept_in_step = context.backlog.lexicon.tool.has_one_series and mention.status is not Status.UNKNOWN
+        if mention.status is origin.status or is_open_box or (is_kept_in_step and mention.status is not status):
             _put_status(mention, status, False, context)
 
 
+def _has_room_for(status: Status, origin: ResolvedStory, now: Story, context: RenderContext) -> bool:
+    """A box cannot say every status. Where keys hold the statuses, a story that has none is given one."""
+    if "status" in origin.slots or context.keys:
+        return True
+    if "box" in origin.slots:
+        is_implied = not origin.is_nested and context.implied_status(now, origin.section) is status
+        return context.style.has_box_for(status) or is_implied
+    return status in (Status.DONE, Status.TODO) if origin.steps else "tick" in origin.slots
+
+
 def _refuse_overruled(origin: ResolvedStory, status: Status, context: RenderContext) -> None:
-    if origin.section.status_for(status, context.backlog.lexicon) is not status:
+    shelved = context.backlog.stories.shelves[origin.span.file].status
+    if shelved and (status, shelved) != (Status.DONE, Status.PARKED):
+        problem = f"{origin.name} lies in a folder that makes it {shelved}"
+        raise RefusedError(problem, file=origin.span.file, hint="move it back among the live ones first")
+    if not origin.is_nested and origin.section.status_for(status, context.backlog.lexicon) is not status:
         above = next(section for section in origin.section.lineage() if section.status)
         hint = f"move it first: backlogc move {origin.name} --epic EPIC"
         raise RefusedError(f'{origin.name} stands under "{above.text}", which makes it {above.status}', hint=hint)

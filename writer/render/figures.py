@@ -7,6 +7,7 @@ from compiler.compilation import Compilation
 from compiler.figures.checked_figure import CheckedFigure, Reading
 from compiler.figures.spelling import restated
 from compiler.figures.subject import Trust
+from compiler.markdown.edits import Replace
 from writer.style.context import RenderContext
 from writer.text.edit_buffer import EditBuffer, Places
 
@@ -26,7 +27,7 @@ def finish(context: RenderContext) -> Finished:
     if files == before.files:
         return Finished(before, places)
     edited = before.recompiled(files)
-    if not before.figures and not context.fresh:
+    if not (before.figures or before.echoes or context.fresh):
         return Finished(edited, places)
     buffer, notices = EditBuffer(edited), []
     for old, new in _successors(before, edited, places):
@@ -38,11 +39,21 @@ def finish(context: RenderContext) -> Finished:
                 put_figure(new, reading, buffer)
             if trust < Trust.PROVEN:
                 notices.append(_notice(old, new, reading))
+    for edit in _echo_edits(before, edited, places):
+        buffer.replace(*edit)
     for token, (title, model) in context.fresh.items():
         _fill_in(
             edited.figures_by_line.get(places[token], []), title, before.figures_on(model) if model else [], buffer
         )
     return Finished(edited if buffer.is_untouched else before.recompiled(buffer.render()[0]), places, tuple(notices))
+
+
+def _echo_edits(before: Compilation, after: Compilation, places: Places) -> Iterator[Replace]:
+    """A line that restates a phase follows it, unless it said more than the phase's stories showed."""
+    earlier = {places.get(echo.line): echo for echo in before.echoes if not echo.is_ahead}
+    for echo in after.echoes:
+        if (old := earlier.get(echo.line)) and (old.done, old.total) != (echo.done, echo.total):
+            yield from echo.edits
 
 
 def _successors(

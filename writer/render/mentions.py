@@ -12,7 +12,7 @@ from writer.text.edit_buffer import Line, Rank
 def list_parts(whole: ResolvedStory, parts: list[Story], context: RenderContext) -> None:
     """`parts` are those after the first, which takes the place of the whole."""
     for mention in whole.mentions:
-        if not mention.form.owns_section and "id" in mention.slots:
+        if not (mention.form.owns_section or mention.form.reads_file) and "id" in mention.slots:
             lines = [Line(_like(mention, part, context)) for part in parts]
             context.buffer.insert(mention.span.file, mention.end, lines, Rank.SIBLING)
 

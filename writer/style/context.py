@@ -4,15 +4,21 @@ import re
 import shlex
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
+from compiler.forms.candidate import Candidate
 from compiler.markdown import escape
 from compiler.markdown.edits import Edit, Replace
 from compiler.markdown.escape import Caution
+from compiler.markdown.front_matter import Entry, read_entries, read_front_matter
+from compiler.markdown.inline import unescape
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
+from compiler.syntax.signs import sign_of_priority
 from compiler.syntax.slots import Slot
+from compiler.tools.tool import KEYS
 from grammar.errors import RefusedError
 from grammar.fields import FIELD_OF, Kind
 from grammar.model import Number, Span, Status, Story
@@ -20,6 +26,7 @@ from grammar.words.plurals import agreeing
 from writer.apply.draft import EpicDraft, StoryDraft
 from writer.style.house_style import HouseStyle
 from writer.text.edit_buffer import EditBuffer, Line, Rank
+from writer.text.yaml_edits import put_value, scalar, value_at
 
 _AROUND_NUMBER = re.compile(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
 
@@ -74,11 +81,27 @@ class RenderContext:
     def put(self, slot: Slot, markdown: str) -> None:
         """Replace a value, keeping the emphasis around it."""
         span = slot.span
+        if slot.kind == "yaml":
+            old = value_at(span, self.entries_of(span.file))
+            put_value(old, scalar(unescape(markdown), old), self.buffer)
+            return
+        if slot.kind == "sign":
+            markdown = sign_of_priority(markdown) or markdown
         if slot.kind == "field" and not slot.text and self.line_at(span)[span.start - 1] != " ":
             markdown = " " + markdown
         if not markdown and slot.kind == "cell" and slot.outer:
             span = slot.outer
         self.buffer.replace(span, escape.cell(markdown) if self.buffer.table_at(span) else markdown)
+
+    def entries_of(self, file: str) -> tuple[Entry, ...]:
+        document = self.backlog.documents[file]
+        return (read_entries if document.layout.files.holds == KEYS else read_front_matter)(document.source)
+
+    @cached_property
+    def keys(self) -> list[Candidate]:
+        """Those of a file that keeps the statuses apart from the stories."""
+        documents = self.backlog.documents.values()
+        return [key for document in documents if document.layout.files.holds == KEYS for key in document.candidates]
 
     def value(self, role: str, story: Story, like: Slot | None = None) -> str | None:
         """A story's short value as Markdown, in the manner of the slot `like`. `None` if it has none."""

@@ -64,6 +64,17 @@ class HouseStyle:
         return _rule_between(*siblings) if len(siblings) == 2 else self._first_rule
 
     @cached_property
+    def uses_signs(self) -> bool:
+        """Whether values are given as Obsidian's Tasks does."""
+        slots = (
+            slot
+            for story in self._stories
+            if "tail" in story.slots
+            for slot in (*story.slots.values(), *story.others.values())
+        )
+        return any(slot.kind == "sign" for slot in slots)
+
+    @cached_property
     def _first_rule(self) -> str | None:
         pairs = (pair for pair in pairwise(self._stories) if pair[0].batch is pair[1].batch)
         return next((_rule_between(*pair) for pair in pairs if pair[0].form.owns_section), None)
@@ -77,7 +88,7 @@ class HouseStyle:
         samples: dict[tuple[Form, str], ResolvedStory] = {}
         for story in self._stories:
             for role, slot in story.slots.items():
-                if slot.kind != "cell" and slot.text:
+                if slot.kind not in ("cell", "sign", "yaml") and slot.text:
                     samples[story.form, role] = story
             if story.criteria and story.criteria[0].is_item:
                 samples[story.form, "listed criteria"] = story
@@ -89,7 +100,9 @@ class HouseStyle:
             (name, slot.text)
             for story in self._stories
             for name, slot in {**story.slots, **story.others}.items()
-            if len(slot.text) < _LONGEST_BLANK and name not in ("id", "title", "box", "strike", "tick")
+            if len(slot.text) < _LONGEST_BLANK
+            and slot.kind != "yaml"
+            and name not in ("id", "title", "box", "strike", "tick")
         )
         blanks: dict[str, Counter[str]] = defaultdict(Counter)
         for (name, text), count in texts.items():

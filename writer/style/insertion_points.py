@@ -5,10 +5,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
+from compiler.markdown.blocks import end_of_text
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import in_commonest_form
 from compiler.syntax.columns import Columns
 from compiler.syntax.outline import Section
+from grammar.errors import RefusedError
 from grammar.model import SET_ASIDE, Status
 
 
@@ -39,7 +41,8 @@ class InsertionPoints:
             template = next(
                 (s for s in siblings if s.batch is story.batch and "strike" not in s.slots and s.title), story
             )
-        return InsertionPoint(story.span.file, story.end, template, story.section)
+        end = max(each.end for each in (story, *story.descendants()) if each.span.file == story.span.file)
+        return InsertionPoint(story.span.file, end, template, story.section)
 
     def other_column(self, section: Section, status: Status | None) -> Section | None:
         """On a board, the column for this status, if that is not the one that `section` is in."""
@@ -53,7 +56,7 @@ class InsertionPoints:
     def into(self, section: Section, template: ResolvedStory | None) -> InsertionPoint:
         """After the section's last story, or in its empty table, or else in a new table or list."""
         if stories := self._backlog.stories.under(section):
-            return self.after(stories[-1])
+            return self.after(stories[-1].root)
         file, opener = section.source.name, section.opener
         tables = self._backlog.documents[file].columns
         for block in section.blocks:
@@ -66,7 +69,8 @@ class InsertionPoints:
 
     def neighbour(self, epic: ResolvedEpic | None) -> ResolvedStory | None:
         """The story whose style a story of this epic copies: its own last, or else the nearest above."""
-        return self._last_at_or_above.get(epic) or next(reversed(self._backlog.stories.all), None)
+        last = self._last_at_or_above.get(epic) or next(reversed(self._backlog.stories.all), None)
+        return last and last.root
 
     @cached_property
     def _last_at_or_above(self) -> dict[ResolvedEpic | None, ResolvedStory | None]:
@@ -83,7 +87,7 @@ class InsertionPoints:
             return self.into(epic.home, self.neighbour(epic))
         if not (stories := stories or self._backlog.stories.all):
             return self._in_empty_backlog()
-        last = {story.section: story for story in in_commonest_form(stories)}
+        last = {story.section: story for story in in_commonest_form([story.root for story in stories])}
         anchor = max(reversed(last.values()), key=lambda story: self._fit(story.section, status, priority))
         if column := self.other_column(anchor.section, status):
             return self.into(column, anchor)
@@ -117,9 +121,12 @@ class InsertionPoints:
         )
 
     def _in_empty_backlog(self) -> InsertionPoint:
-        document = next(iter(self._backlog.documents.values()))
+        document = next((each for each in self._backlog.documents.values() if each.layout.files.is_prose), None)
+        if not document or document.layout.files.glob:
+            hint = f"add the first one with {self._backlog.lexicon.tool.name}, or by hand"
+            raise RefusedError("this plan has no story to model a new one on", hint=hint)
         points = (self.into(section, None) for section in document.root.walk() if section.role != "aside")
-        fallback = InsertionPoint(document.source.name, len(document.source.lines), None, is_new=True)
+        fallback = InsertionPoint(document.source.name, end_of_text(document.source), None, is_new=True)
         return next((point for point in points if not point.is_new), fallback)
 
 

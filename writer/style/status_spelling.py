@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.markdown.inline import SYMBOL, plain
+from compiler.tools.tool import Tool
 from compiler.words.lexicon import MARK
+from grammar.errors import RefusedError
 from grammar.model import Status
 from grammar.words import stems
 from grammar.words.marks import BOXES, MARK_SETS
@@ -42,13 +44,19 @@ class Statuses:
         self._ticks = {place.status: place.slots["tick"].text for place in places if "tick" in place.slots}
         boxes = Counter(place.slots["box"].text for place in places if "box" in place.slots)
         boxes.update(found[0] for text in self._seen if (found := _BOX.match(text)))
-        taught = [mark for mark in self._lexicon.legend if _BOX.fullmatch(mark)]
+        tool = self._lexicon.tool
+        taught = [mark for mark in self._lexicon.legend if _BOX.fullmatch(mark) and mark not in tool.marks]
         marks = [*(box for box, _ in boxes.most_common() if len(box) == 3), *taught]
         self._boxes = {self._lexicon.mark(box.replace("X", "x")): box for box in reversed(marks)}
+        if tool.marks and (backlog.tools or not boxes.keys().isdisjoint(tool.marks)):
+            self._boxes.update((status, box) for box, status in tool.marks.items())
+            self._boxes[Status.TODO] = BOXES[Status.TODO]
         self.text = cache(self._text)
 
     def _text(self, status: Status, like: str | None) -> str:
         """In the manner of `like`: a mark, a word, or both."""
+        if (tool := self._lexicon.tool).statuses and (word := self._word_of(tool, status, like)):
+            return word
         if not like or not self._lexicon.status(like):
             like = next(iter(self._seen), "")
         manner = Manner.of(like)
@@ -60,6 +68,14 @@ class Statuses:
             return self._word(status, like)
         return f"{self._mark(status, like)} {self._word(status, like)}" if manner.has_word else self._mark(status, like)
 
+    def _word_of(self, tool: Tool, status: Status, like: str | None) -> str | None:
+        """A tool shows no other status than its own. A file that does not use its words keeps to the file's."""
+        word = next((word for word, meaning in tool.statuses.items() if meaning is status), None)
+        if not word and not self._used[status]:
+            hint = f"use one of its own: {', '.join(dict.fromkeys(tool.statuses.values()))}"
+            raise RefusedError(f"{tool.name} has no status for {status} here", hint=hint)
+        return word if not like or like in tool.statuses or not self._used[status] else None
+
     def box(self, status: Status) -> str:
         """Empty for a status that no box can say."""
         shown = status if self.has_box_for(status) else Status.TODO
@@ -67,6 +83,8 @@ class Statuses:
 
     def has_box_for(self, status: Status) -> bool:
         """A mark such as `[~]` is no checkbox on GitHub, so only a file that has such marks gets another."""
+        if (tool := self._lexicon.tool).marks or tool.has_plain_boxes:
+            return status in _OF_PLAIN_BOXES or self._boxes.get(status) in tool.marks
         return status in _OF_PLAIN_BOXES or not self._boxes.keys() <= _OF_PLAIN_BOXES
 
     def is_worded(self, status: Status) -> bool:

@@ -52,6 +52,7 @@ class EditBuffer:
         self._rows = {(name, line): row for name, each in backlog.documents.items() for line, row in each.rows.items()}
         self._created: dict[str, list[Line]] = {}
         self._removed: set[str] = set()
+        self._renamed: dict[str, str] = {}
         self.padding = cache(Padding)
 
     @property
@@ -87,8 +88,14 @@ class EditBuffer:
         """It has the encoding and the line ends of the backlog's first file."""
         self._created[file] = lines
 
+    def has_file(self, file: str) -> bool:
+        return file in self._sources or file in self._created or file in self._renamed.values()
+
     def remove_file(self, file: str) -> None:
         self._removed.add(file)
+
+    def rename_file(self, file: str, name: str) -> None:
+        self._renamed[file] = name
 
     def take(self, file: str, first: int, last: int) -> list[Line]:
         """Remove these lines, and return them as edited, with what was inserted inside them."""
@@ -117,6 +124,9 @@ class EditBuffer:
         first = next(iter(self._sources.values()))
         for name, lines in self._created.items():
             files[name] = first.encoding.encode(_text(name, lines, first, places))
+        if self._renamed:
+            files = {self._renamed.get(name, name): data for name, data in files.items()}
+            places = {origin: (self._renamed.get(name, name), line) for origin, (name, line) in places.items()}
         return files, places
 
     def _lines_of(self, file: str, changed: set[int]) -> list[Line | range]:

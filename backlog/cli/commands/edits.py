@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from backlog.cli.completion import StoryName, epic_ids, story_ids
-from backlog.cli.options import BacklogFile, DryRun, Json
+from backlog.cli.options import BacklogFile, DryRun, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations import editing
 from backlog.shell import here
@@ -42,6 +42,7 @@ def add(
     depends_on: Needs = None,
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Add a story, in the style of its neighbours.
@@ -50,7 +51,7 @@ def add(
     """
     values = {"title": title, "epic": epic, "points": points, "priority": priority, "status": status, "id": identifier}
     details = {"description": description, "criteria": criteria, "depends_on": depends_on}
-    _edit([{"op": "add_story", **values, **details}], file, dry_run, as_json)
+    _edit([{"op": "add_story", **values, **details}], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 2)
@@ -67,6 +68,7 @@ def set_(
     dropped: Annotated[list[str] | None, typer.Option("--drop-dependency", help="Stop waiting for this.")] = None,
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Change a story's values, and the figures that depend on them.
@@ -86,7 +88,7 @@ def set_(
     ops += [{"op": f"set_{name}", "story": story, name: value} for name, value in values.items() if value is not None]
     if not ops:
         raise BacklogError("nothing to set", hint=f"say what, as in: backlogc set {story} --status wip")
-    _edit(ops, file, dry_run, as_json)
+    _edit(ops, file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 3)
@@ -96,13 +98,14 @@ def done(
     ],
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Mark stories done.
 
     Example: `backlogc done TD-001 TD-002`
     """
-    _edit([{"op": "set_status", "story": story, "status": "done"} for story in stories], file, dry_run, as_json)
+    _edit([{"op": "set_status", "story": story, "status": "done"} for story in stories], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 4)
@@ -112,13 +115,14 @@ def move(
     after: Annotated[str | None, typer.Option(help="To just after this story.", autocompletion=story_ids)] = None,
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Move a story to another epic or place.
 
     Example: `backlogc move TD-013 --epic E3`
     """
-    _edit([{"op": "move", "story": story, "epic": epic, "after": after}], file, dry_run, as_json)
+    _edit([{"op": "move", "story": story, "epic": epic, "after": after}], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 5)
@@ -127,6 +131,7 @@ def split(
     parts: Annotated[list[str], typer.Argument(metavar="TITLE[=POINTS]...", help="Two or more parts.")],
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Replace a story with its parts.
@@ -139,18 +144,23 @@ def split(
         )
     sized = [(part, re.fullmatch(r"(.+)=\s*([\d.,]+)", part)) for part in parts]
     into = [{"title": found[1], "points": found[2]} if found else {"title": part} for part, found in sized]
-    _edit([{"op": "split", "story": story, "into": into}], file, dry_run, as_json)
+    _edit([{"op": "split", "story": story, "into": into}], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 6)
 def remove(
-    story: StoryName, line: Line = None, file: BacklogFile = None, dry_run: DryRun = False, as_json: Json = False
+    story: StoryName,
+    line: Line = None,
+    file: BacklogFile = None,
+    dry_run: DryRun = False,
+    plan: InPlan = None,
+    as_json: Json = False,
 ) -> None:
     """Delete a story. Its id stays in a comment, so that it is never handed out again.
 
     Example: `backlogc remove TD-032`
     """
-    _edit([{"op": "remove", "story": story, "line": line}], file, dry_run, as_json)
+    _edit([{"op": "remove", "story": story, "line": line}], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 7)
@@ -160,13 +170,14 @@ def renumber(
     line: Line = None,
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Give a story another id. Dependencies on it follow.
 
     Example: `backlogc renumber 3.4 --line 58`
     """
-    _edit([{"op": "renumber", "story": story, "id": new_id, "line": line}], file, dry_run, as_json)
+    _edit([{"op": "renumber", "story": story, "id": new_id, "line": line}], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 8)
@@ -180,6 +191,7 @@ def add_epic(
     ] = None,
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Add an epic, and its row in the summary.
@@ -190,7 +202,7 @@ def add_epic(
         {"op": "add_epic", "title": title, "id": identifier, "after": after, "priority": priority}
     ]
     ops += [{"op": "add_story", "epic": identifier or title, "title": each} for each in stories or ()]
-    _edit(ops, file, dry_run, as_json)
+    _edit(ops, file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 9)
@@ -198,13 +210,14 @@ def add_field(
     field: Annotated[str, typer.Argument(help=f"One of: {', '.join(ADDABLE_FIELDS)}.")],
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Give every story a place for a value: a column in a table, a field under a heading.
 
     Example: `backlogc add-field status`
     """
-    _edit([{"op": "add_field", "field": field}], file, dry_run, as_json)
+    _edit([{"op": "add_field", "field": field}], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 10)
@@ -214,14 +227,17 @@ def assign_ids(
     ] = None,
     file: BacklogFile = None,
     dry_run: DryRun = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Give an id to every story that has none.
 
     Example: `backlogc assign-ids --prefix APP`
     """
-    _edit([{"op": "assign_ids", "prefix": prefix}], file, dry_run, as_json)
+    _edit([{"op": "assign_ids", "prefix": prefix}], file, plan, dry_run, as_json)
 
 
-def _edit(ops: list[dict[str, object]], file: Path | None, dry_run: bool, as_json: bool) -> None:
-    report_change(editing.edit(here(file), ops, save=not dry_run), not dry_run, as_json, "Leave out --dry-run to save.")
+def _edit(ops: list[dict[str, object]], file: Path | None, plan: str | None, dry_run: bool, as_json: bool) -> None:
+    report_change(
+        editing.edit(here(file, plan), ops, save=not dry_run), not dry_run, as_json, "Leave out --dry-run to save."
+    )

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.options import BacklogFile, Json
+from backlog.cli.options import BacklogFile, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.reading import explain_lines
 from backlog.shell import here
@@ -17,6 +17,7 @@ def explain(
         str | None, typer.Argument(metavar="[FILE[:LINE]]", help="The backlog, or one of its lines.")
     ] = None,
     file: BacklogFile = None,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Show what each line was read as, and why. `columns` and `headings` in backlogc.yaml correct a wrong guess.
@@ -24,7 +25,7 @@ def explain(
     Example: `backlogc explain docs/backlog.md:42`
     """
     at = re.fullmatch(r"(.*?):(\d+)(?::\d+)?", place or "")
-    found = explain_lines(here((at[1] if at else place) or file), int(at[2]) if at else None)
+    found = explain_lines(here((at[1] if at else place) or file, plan), int(at[2]) if at else None)
     if as_json:
         say_json({"explanations": found})
     elif found:

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.options import File, Json
+from backlog.cli.options import File, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.editing import Change
 from backlog.operations.formatting import format_backlog
@@ -16,6 +16,7 @@ def fmt(
     file: File = None,
     check: Annotated[bool, typer.Option("--check", help="Save nothing, and exit 1 if the file would change.")] = False,
     diff: Annotated[bool, typer.Option("--diff", help="As --check, and show the change.")] = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Format the backlog with mdformat. Refused if any story or text would be lost.
@@ -23,7 +24,7 @@ def fmt(
     Example: `backlogc fmt docs/backlog.md --diff`
     """
     saving = not (check or diff)
-    rewrite = format_backlog(here(file), saving)
+    rewrite = format_backlog(here(file, plan), saving)
     files = ", ".join(rewrite.changed_files)
     if as_json:
         say_json(Change.of(rewrite, saving))

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.options import BacklogFile, Json
+from backlog.cli.options import BacklogFile, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.exchange.columns import CHOOSABLE
 from backlog.operations.editing import Change
@@ -25,6 +25,7 @@ def import_(
     columns: Annotated[
         list[str] | None, typer.Option("--column", metavar="HEADER=ROLE", help="What a column holds. May be repeated.")
     ] = None,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Preview the stories that Jira, Linear, GitHub or a spreadsheet would add, or add them with --write.
@@ -33,7 +34,7 @@ def import_(
 
     Example: `backlogc import jira.csv -b docs/backlog.md --write`
     """
-    project, chosen = here(file), dict(map(_column, columns or ()))
+    project, chosen = here(file, plan), dict(map(_column, columns or ()))
     data, name = read_input(project, source, limits.FILE_BYTES)
     imported = import_sheet(project, data, name, chosen, epic, write)
     if as_json:

@@ -10,6 +10,7 @@ from backlog.operations.setting_up import SetUp, set_up
 from backlog.shell import here
 from backlog.views.change import report_change
 from backlog.views.diagnostics import show_counts
+from backlog.views.progress import whose
 from backlog.views.terminal import can_ask, say, say_json
 from compiler.explain import about_the_dialect
 from compiler.forms.candidate import FORMS
@@ -46,7 +47,8 @@ def init(
             say(f"{offer.lack} To add it: {offer.command}")
     if as_json:
         files, stories = list(found.backlog.documents), len(found.backlog.stories.all)
-        say_json({"backlog": files, "created": found.created, "stories": stories, "offers": declined})
+        said = {"backlog": files, "created": found.created, "stories": stories, "offers": declined}
+        say_json(said | {"tools": found.backlog.tools})
 
 
 def _understood(found: SetUp) -> str:
@@ -54,10 +56,13 @@ def _understood(found: SetUp) -> str:
     forms = " and ".join(FORMS[form].plural for form in dict.fromkeys(story.form for story in model.stories))
     size = f"{count(len(model.stories), 'story', 'stories')} as {forms}" if forms else "no stories"
     epics, points = count(len(model.epics), "epic"), count(total_points(model.stories), "point")
-    lines = [f"{', '.join(model.files)}: {size}, {epics}, {points}."]
+    files = ", ".join(model.files) if len(model.files) <= _MOST_FILES else count(len(model.files), "file")
+    lines = [f"{files}: {size}, {epics}, {points}."]
+    if tools := found.backlog.tools:
+        lines.insert(0, f"{whose(tools, list(dict.fromkeys(story.plan for story in model.stories if story.plan)))}.")
     if statuses := Counter(story.status or "without a status" for story in model.stories):
         lines.append("Statuses: " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()) + ".")
-    for file, reading in list(found.backlog.readings.items())[:_MOST_FILES]:
+    for file, reading in list(found.backlog.readings.items())[: 1 if tools else _MOST_FILES]:
         lines += [f"{what.capitalize()} of {file}: {why}." for what, why in about_the_dialect(reading)]
     lines.append("Lint: " + show_counts(found.diagnostics, len(model.stories)))
     return "\n".join([*lines, "If that is not right, `backlogc explain` shows how each line was read."])

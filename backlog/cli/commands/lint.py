@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from backlog.cli.options import Json
+from backlog.cli.options import InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations import linting
 from backlog.operations.linting import BASELINE, BaselineUse, Fixing, Linted
@@ -41,6 +41,7 @@ def lint(
         bool, typer.Option("--update-baseline", help=f"Accept today's faults, in {BASELINE}.")
     ] = False,
     no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Report accepted faults too.")] = False,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Say where a backlog disagrees with itself. Exits 1 on an error that is not in the baseline.
@@ -62,7 +63,7 @@ def lint(
         f"--format {output} and the fixed text cannot share standard output",
         "use --json, which holds both",
     )
-    project, edited = here(), stdin_filename or Path(PIPED_NAME)
+    project, edited = here(plan=plan), stdin_filename or Path(PIPED_NAME)
     if piped:
         project, files = replace(project, unsaved={edited: read_input(project, PIPED, limits.FILE_BYTES)[0]}), [edited]
     fixing = Fixing.PREVIEW if diff else Fixing.IN_MEMORY if prints_text else Fixing.SAVE if fix else None

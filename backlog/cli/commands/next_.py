@@ -1,4 +1,4 @@
-from backlog.cli.options import File, Json
+from backlog.cli.options import File, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.progress import outlook
 from backlog.shell import here
@@ -7,12 +7,12 @@ from backlog.views.terminal import say, say_json
 
 
 @command(Panel.CHECK, 3)
-def next_(file: File = None, as_json: Json = False) -> None:
+def next_(file: File = None, plan: InPlan = None, as_json: Json = False) -> None:
     """Show the first epic with work that is ready, or what blocks each story.
 
     Example: `backlogc next docs/backlog.md --json`
     """
-    found = outlook(here(file))
+    found = outlook(here(file, plan))
     if as_json:
         say_json(found.next_work)
     else:

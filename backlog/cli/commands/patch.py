@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.options import BacklogFile, Json
+from backlog.cli.options import BacklogFile, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.editing import apply_patch
 from backlog.shell import here, read_input
@@ -25,6 +25,7 @@ def patch(
     pinned: Annotated[
         Path | None, typer.Option("--save", metavar="PINNED", help="Save the patch, pinned to this preview.")
     ] = None,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Preview a patch as a diff, or apply it with --write.
@@ -33,17 +34,18 @@ def patch(
 
     Example: `backlogc patch gate3.yaml -b docs/backlog.md --write`
     """
-    project = here(file)
+    project = here(file, plan)
     loaded = loading.load(Patch, *read_input(project, patch, limits.YAML_BYTES))
     report_change(
-        apply_patch(project, loaded, policy, write, pinned), write, as_json, _how_to_save(pinned, file, policy)
+        apply_patch(project, loaded, policy, write, pinned), write, as_json, _how_to_save(pinned, file, plan, policy)
     )
 
 
-def _how_to_save(pinned: Path | None, file: Path | None, policy: Policy) -> str:
+def _how_to_save(pinned: Path | None, file: Path | None, plan: str | None, policy: Policy) -> str:
     if not pinned:
         return "Add --write to save."
     command = ["backlogc", "patch", str(pinned)]
     command += ["-b", str(file)] if file else []
+    command += ["--in", plan] if plan else []
     command += ["--policy", policy] if policy is not Policy.WRITEBACK else []
     return f"To save exactly this: {shlex.join(command)} --write"

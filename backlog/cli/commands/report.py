@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.options import File, Json
+from backlog.cli.options import File, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.reporting import write_report
 from backlog.shell import here
@@ -20,13 +20,14 @@ def report(
     name: Annotated[
         str | None, typer.Option("--sprint", metavar="NAME", help="The sprint to show; the latest if left out.")
     ] = None,
+    plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Write one HTML page that needs no network: progress, dependencies, a board, burn-up, lint and a sprint.
 
     Example: `backlogc report docs/backlog.md -o report.html`
     """
-    project = here(file)
+    project = here(file, plan)
     sprint = write_report(project, output, name, render_page, remark).sprint
     if as_json:
         say_json({"report": project.name_of(output), "sprint": sprint and sprint.name})

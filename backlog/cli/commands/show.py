@@ -1,5 +1,5 @@
 from backlog.cli.completion import StoryName
-from backlog.cli.options import BacklogFile, Json
+from backlog.cli.options import BacklogFile, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.reading import find_story
 from backlog.shell import here
@@ -8,9 +8,9 @@ from backlog.views.terminal import answer
 
 
 @command(Panel.CHECK, 5)
-def show(story: StoryName, file: BacklogFile = None, as_json: Json = False) -> None:
+def show(story: StoryName, file: BacklogFile = None, plan: InPlan = None, as_json: Json = False) -> None:
     """Show one story with its description, criteria and notes.
 
     Example: `backlogc show TD-002`
     """
-    answer(find_story(here(file), story), show_story, as_json)
+    answer(find_story(here(file, plan), story), show_story, as_json)
