@@ -8,6 +8,11 @@ CODEX := 0.177.3
 GPTME := 0.35.1
 GEMINI := 0.72.0
 OPENCODE := 1.19.5
+# The tools whose plans must stay valid for them.
+PLAN_PROGRAMS := $(abspath .plan-programs)
+BACKLOG_MD := 1.52.0
+OPENSPEC := 1.13.2
+WITH_NODE := $(if $(shell command -v npm),$(PLAN_PROGRAMS)/.backlog-$(BACKLOG_MD)-openspec-$(OPENSPEC))
 
 .PHONY: demo test test-agents lint bench
 
@@ -17,7 +22,7 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: $(VENV)/.product
 	@PATH="$(BIN):$$PATH" sh examples/demo.sh
 
-test: lint
+test: lint $(WITH_NODE)
 	$(BIN)/pytest -n auto
 
 # The real agent programs against a mock model, and gh against a mock GitHub. Needs Node and gh, and no account.
@@ -25,8 +30,9 @@ test-agents: $(VENV)/.tools
 	@$(MAKE) --silent --jobs 2 "$(AGENTS)/.npm-$(CLAUDE)-$(CODEX)-$(GEMINI)-$(OPENCODE)" "$(AGENTS)/.gptme-$(GPTME)"
 	AGENT_PROGRAMS="$(AGENTS)/bin" tests/runner/agents/isolated.sh $(BIN)/pytest -m agents -n auto
 
-bench: $(VENV)/.product
+bench: $(VENV)/.product $(WITH_NODE)
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/task_files.py "$(PLAN_PROGRAMS)/bin/backlog"
 	$(BIN)/python benchmarks/extremes.py
 	$(BIN)/python benchmarks/journal.py
 	$(BIN)/python benchmarks/seal.py
@@ -46,6 +52,11 @@ $(VENV)/.product: pyproject.toml
 $(VENV)/.tools: $(VENV)/.product
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@
+
+$(PLAN_PROGRAMS)/.backlog-%:
+	npm install --global --prefix "$(PLAN_PROGRAMS)" --silent --no-audit --no-fund \
+		backlog.md@$(BACKLOG_MD) @fission-ai/openspec@$(OPENSPEC)
+	@rm -f "$(PLAN_PROGRAMS)"/.backlog-* && touch "$@"
 
 $(AGENTS)/.npm-%:
 	npm install --global --prefix "$(AGENTS)" --silent --no-audit --no-fund \

@@ -28,6 +28,14 @@ def story_named(backlog: Compilation, name: str) -> ResolvedStory:
 
 
 def epic_named(backlog: Compilation, name: str) -> ResolvedEpic:
+    """`PLAN/ID` is understood within that plan too, and a bare id where only one plan has it."""
+    if len(parts := backlog.parts) == 1:
+        name = name.removeprefix(f"{next(iter(parts))}/")
+    elif len(plans := [plan for plan, part in backlog.live_parts.items() if part.epics.with_id(name)]) == 1:
+        name = f"{plans[0]}/{name}"
+    elif plans:
+        choices = " or ".join(shlex.quote(f"{plan}/{name}") for plan in plans[:_MOST_NAMED])
+        raise RefusedError(f"epic {name} is ambiguous", hint=f"name the one that you mean: {choices}")
     refuse_ambiguous_epic(name, backlog)
     titled = (epic for epic in backlog.epics.all if id_key(epic.title) == id_key(name))
     if found := backlog.epics.with_id(name) or next(titled, None):

@@ -97,7 +97,7 @@ class Schedule:
         """A story waits for its sub-tasks, and they for all else that it waits for."""
         needs = self._needs.get(story, []) + self._needs.get(story.epic, [])
         needs += [need for above in story.ancestors() for need in self._needs.get(above, ()) if not _is_in(need, above)]
-        parts = (child for child in story.children if is_open(child) and not child.is_optional)
+        parts = (child for child in story.children if is_open(child) and self._holds_up_its_parent(child))
         return list(dict.fromkeys([*(need for need in needs if not self._is_met(need)), *parts]))
 
     def blocked(self, stories: Sequence[ResolvedStory], ready: list[ResolvedStory]) -> tuple[Waiting, ...]:
@@ -105,6 +105,9 @@ class Schedule:
         return tuple(
             Waiting(story=name(s), reason=self._obstacle(s)) for s in stories if is_live(s) and s not in chosen
         )
+
+    def _holds_up_its_parent(self, child: ResolvedStory) -> bool:
+        return not child.is_optional and child.parent not in self._needs.get(child, ())
 
     def _is_met(self, need: ResolvedStory | ResolvedEpic | str) -> bool:
         if isinstance(need, ResolvedStory):

@@ -43,7 +43,7 @@ def test_each_form_has_a_reader_and_a_writer():
 
 
 def test_each_value_of_a_story_is_in_the_table_of_fields():
-    places = {"file", "line", "end_line", "spans", "form"}
+    places = {"file", "line", "end_line", "spans", "form", "plan", "parent"}
     assert set(Story.model_fields) - places - {"fields"} == {field.name for field in FIELDS}
 
 

@@ -48,12 +48,12 @@ def _within(plan: Plan, names: str | tuple[str, ...]) -> str | tuple[str, ...]:
 def _plan_of(op: AnyOperation, names: list[tuple[str, str]], backlog: Compilation, earlier: list[Plan]) -> Plan:
     parts = backlog.parts
     if not names:
-        return _sole(list(backlog.live_parts), f"{op.op} does not say which plan it is for")
+        return sole_plan(list(backlog.live_parts), f"{op.op} does not say which plan it is for")
     key, name = names[0]
     if key == "epic":
         known = [plan for plan, part in backlog.live_parts.items() if part.epics.named(name)]
         if known:
-            return _sole(known, f"epic {name} is ambiguous")
+            return sole_plan(known, f"epic {name} is ambiguous")
     elif backlog.stories.meant_by(name):
         return story_named(backlog, name).plan
     elif retiring := [plan for plan, part in parts.items() if id_key(name) in map(id_key, part.retired)]:
@@ -63,7 +63,7 @@ def _plan_of(op: AnyOperation, names: list[tuple[str, str]], backlog: Compilatio
     return epic_named(backlog, name).stories[0].plan if key == "epic" else story_named(backlog, name).plan
 
 
-def _sole(plans: list[Plan], problem: str) -> Plan:
+def sole_plan(plans: list[Plan], problem: str) -> Plan:
     if len(plans) != 1:
         choices = " or ".join(f"--in {shlex.quote(plan or '')}" for plan in plans[:5])
         raise RefusedError(problem, hint=f"add {choices or '--in PLAN'}")

@@ -28,7 +28,7 @@ def _ids_of(items: Iterable[Story | Epic]) -> list[str]:
 
 def _backlog(context: typer.Context) -> Backlog | None:
     try:
-        return here(context.params.get("file")).compile().model
+        return here(context.params.get("file"), context.params.get("plan")).compile().model
     except BacklogError:
         return None
 

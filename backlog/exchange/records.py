@@ -15,16 +15,19 @@ def as_records(backlog: Backlog) -> dict[str, object]:
     """Unlike the compiled model, it says nothing of where a value stands in the file."""
     epics = [epic.model_dump(exclude={"file", "line", "spans", "kind"}) for epic in backlog.epics]
     records = zip(_records(backlog), backlog.stories, strict=True)
-    stories = [record | {"fields": story.fields} for record, story in records]
+    stories = [
+        record | {"fields": story.fields, "plan": story.plan, "parent": story.parent} for record, story in records
+    ]
     return {"version": 1, "stories": stories, "epics": epics, "build_order": backlog.build_order}
 
 
 def as_csv(backlog: Backlog) -> str:
-    """The file's own columns and fields follow the fixed ones."""
+    """The file's own fields follow the fixed ones. `plan` and `parent` come last, if any story has one."""
     own = list(dict.fromkeys(name for story in backlog.stories for name in story.fields))
-    rows: list[list[object]] = [[*COLUMNS, *own]]
+    ties = [name for name in ("plan", "parent") if name not in own and any(getattr(s, name) for s in backlog.stories)]
+    rows: list[list[object]] = [[*COLUMNS, *own, *ties]]
     rows += [
-        [*record.values(), *map(story.fields.get, own)]
+        [*record.values(), *map(story.fields.get, own), *(getattr(story, name) for name in ties)]
         for record, story in zip(_records(backlog), backlog.stories, strict=True)
     ]
     text = io.StringIO()

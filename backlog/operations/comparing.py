@@ -1,13 +1,17 @@
 """What changed between two versions of a backlog."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from backlog.project import Project
 from compiler.compilation import Compilation, compile_files
+from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import BacklogError
 from grammar.model import Frozen, Number, Status, tidy_number
 from grammar.patch import Policy
+from runner.evidence.trees import Tree
+from runner.sprint.session.backlog_files import backlog_in, contents, globs_of_story_files
 from runner.system.git import Git
 from writer.compare.change import Difference
 from writer.compare.versions import compare
@@ -25,13 +29,15 @@ class Totals(Frozen):
         stories = backlog.stories.all
         return cls(
             stories=len(stories),
-            points=tidy_number(sum(story.points or 0 for story in stories)),
-            done_points=tidy_number(sum(story.points or 0 for story in stories if story.status is Status.DONE)),
+            points=_points(stories),
+            done_points=_points(story for story in stories if story.status is Status.DONE),
             build_order=tuple(epic.id for epic in backlog.build_order),
-            epics={
-                epic.id: tidy_number(sum(story.points or 0 for story in epic.stories)) for epic in backlog.epics.all
-            },
+            epics={epic.id: _points(epic.stories) for epic in backlog.epics.all},
         )
+
+
+def _points(stories: Iterable[ResolvedStory]) -> Number:
+    return tidy_number(sum(story.points or 0 for story in stories if story.has_own_points))
 
 
 @dataclass(frozen=True)
@@ -66,8 +72,11 @@ def _version(project: Project, name: str) -> Compilation:
     if path and not project.backlog:
         project = project.with_backlog(git.top / path)
     paths = [path] if path else list(filter(None, map(git.name_of, project.files.values())))
-    files = {each: data for each in paths if (data := git.file_at(commit, each)) is not None}
+    files = contents(tree := Tree(git, commit), paths)
     if (path and not files) or not paths:
         hint = "give its path from the top of the repository"
         raise BacklogError(f"{revision} has no file {path or project.backlog}", hint=hint)
-    return compile_files(files or {paths[0]: b""}, project.settings)
+    settings = project.settings_in_effect
+    then = compile_files(files or {paths[0]: b""}, settings)
+    globs = () if path else globs_of_story_files(then)
+    return backlog_in(tree, paths, globs, settings) if globs else then

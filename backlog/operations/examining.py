@@ -14,7 +14,7 @@ from grammar.errors import BacklogError, RefusedError
 from grammar.settings import FILE_NAME, Settings
 from grammar.text.wording import count
 from runner.prompts import check_templates
-from runner.sprint.stages.start import base_and_target, committed_name, misleading_errors
+from runner.sprint.stages.start import base_and_target, committed_names, misleading_errors
 from runner.system.git import Git
 from runner.system.store import store_path
 
@@ -89,8 +89,7 @@ def _check_repository(project: Project, git: Git, files: list[Path]) -> Iterator
     try:
         base, target = base_and_target(git)
         with project.naming_as_given(project.backlog):
-            for path in files:
-                committed_name(git, path, project.folder)
+            committed_names(git, files, project.folder)
     except BacklogError as error:
         yield Check("repository", "note", f"no sprint can start yet: {error}", error.hint)
         return

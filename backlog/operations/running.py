@@ -10,13 +10,14 @@ from pathlib import Path
 from backlog.operations.examining import refuse_if_faulty
 from backlog.operations.reporting import Render, write_gate_page
 from backlog.project import Project
+from compiler.compilation import Compilation
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
 from grammar.yaml.field_types import UNFIT
 from runner.sprint.conductor import conduct
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Stage
-from runner.sprint.session.choose_stories import MOST_STORIES, Choice
+from runner.sprint.session.choose_stories import MOST_STORIES, Choice, plan_for
 from runner.sprint.session.find_sprint import sprint_names
 from runner.sprint.session.notifier import Notifier
 from runner.sprint.session.sprint import Sprint
@@ -26,6 +27,7 @@ from runner.sprint.stages.required_programs import missing_tools
 from runner.sprint.stages.start import Request, start_event
 from runner.system.git import Git
 from runner.system.store import make_folder
+from writer.routing import sole_plan
 
 _LEAST_WAIT = 5
 
@@ -92,7 +94,8 @@ def run_sprint(project: Project, name: str, order: Order, grant: Budget, wait: b
 
 
 def _start_event(project: Project, git: Git, name: str, order: Order, grant: Budget) -> events.Started:
-    files = list(project.files.values())
+    own = _one_plan(project.compile(), order).documents
+    files = [path for name, path in project.files.items() if name in own]
     refuse_if_faulty(project)
     document, plan = (path and project.path_of(path) for path in (order.document, order.plan))
     request = Request(
@@ -107,9 +110,20 @@ def _start_event(project: Project, git: Git, name: str, order: Order, grant: Bud
         grant,
         order.quick,
         order.title,
+        [path for name, path in project.files.items() if name not in own],
     )
     with project.naming_as_given(project.backlog, order.document, order.plan):
         return start_event(git, request)
+
+
+def _one_plan(backlog: Compilation, order: Order) -> Compilation:
+    if len({story.plan for story in backlog.stories.all}) < 2:
+        return backlog
+    if order.title and not order.choice.epics:
+        plan = sole_plan(list(backlog.live_parts), "--title does not say which plan the story is for")
+    else:
+        plan = plan_for(order.choice, backlog)
+    return backlog.narrowed_to(plan) if plan else backlog
 
 
 def _start(git: Git, started: events.Started, known: list[str]) -> Sprint:

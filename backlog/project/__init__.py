@@ -87,11 +87,16 @@ class Project:
         names = list(map(self.name_of, usual))
         raise BacklogError(f"which is the backlog: {' or '.join(names)}?", hint=f"backlogc init {names[0]}")
 
+    @property
+    def settings_in_effect(self) -> Settings:
+        """With the tools whose plans were found, where the settings name no backlog."""
+        if self.backlog or self.configured_files:
+            return self.settings
+        return self.settings.model_copy(update={"tools": tuple(filter(None, self.discovered.tools))})
+
     def compile(self) -> Compilation:
-        files, settings = {name: self.read(path, name) for name, path in self.files.items()}, self.settings
-        if not (self.backlog or self.configured_files):
-            settings = settings.model_copy(update={"tools": tuple(filter(None, self.discovered.tools))})
-        backlog = compile_files(files, settings, self.folder.as_posix())
+        files = {name: self.read(path, name) for name, path in self.files.items()}
+        backlog = compile_files(files, self.settings_in_effect, self.folder.as_posix())
         return backlog.narrowed_to(self.plan) if self.plan else backlog
 
     def path_of(self, name: str | Path) -> Path:

@@ -13,7 +13,7 @@ from grammar.errors import BacklogError
 from grammar.text.encoding import decode
 from writer import disk
 
-_DEEPEST = 4
+_DEEPEST = 6
 _NOT_OWN = {"node_modules", "vendor", "venv", "dist", "build", "target", "templates", "fixtures", "examples"}
 
 
@@ -52,6 +52,11 @@ def tool_around(path: Path, codec: str | None = None) -> Found | None:
             if Path(name) in (paths := files_of(tool, Path(top), codec)):
                 return Found(Path(top), {tool.name: paths})
     return None
+
+
+def is_of_a_tool(path: Path) -> bool:
+    layout = by_path(path.as_posix(), _text(path, None), [tool for tool in TOOLS if not tool.is_last_resort])
+    return layout is not None and layout.files.is_telling
 
 
 def _glob(folder: Path, parts: Sequence[str], depth: int = _DEEPEST) -> Iterator[Path]:

@@ -60,7 +60,7 @@ def read_entries(source: Source, first: int = 1, last: int | None = None) -> tup
         root = yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     except yaml.YAMLError as error:
         # An open quote or bracket is found out further down than it stands.
-        is_unclosed = "block" not in (getattr(error, "context", None) or "block")
+        is_unclosed = re.search("flow|quoted|simple key", getattr(error, "context", None) or "")
         mark = getattr(error, "context_mark" if is_unclosed else "problem_mark", None)
         line = min(mark.line + 1, last or len(source.lines)) if mark else first
         raise BacklogError(f"not valid YAML: {getattr(error, 'problem', error)}", file=source.name, line=line) from None

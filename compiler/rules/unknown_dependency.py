@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
+from compiler.resolve.resolved import ResolvedStory
 from compiler.rules.rule import Violation, rule
 from grammar.errors import did_you_mean
 from grammar.ids import id_key
@@ -16,6 +17,7 @@ def unknown_dependency(backlog: Compilation) -> Iterator[Violation]:
     """
     unreadable = set(map(id_key, backlog.unreadable_ids))
     broken = [link for link in backlog.links if link.target is None and id_key(link.name) not in unreadable]
+    broken = [link for link in broken if not (isinstance(link.owner, ResolvedStory) and link.owner.is_archived)]
     ids = [story.id for story in backlog.stories.all[:2000] if story.id] if broken else []
     for number, link in enumerate(broken):
         hint = did_you_mean(link.name, ids if number < _MOST_SUGGESTIONS else [], "correct or remove the reference")

@@ -19,6 +19,5 @@ register(
         keys={"depends_on": "dependencies", "epic": "milestone", "parent": "parent_task_id"},
         has_number_ids=True,
         marks_sections=True,
-        guides=("{name}",),
     )
 )

@@ -14,7 +14,6 @@ register(
             Files(f"**/{_FOLDERS}/{{INDEX,index,README}}.md", INDEX, is_telling=False),
         ),
         telltale=rf"\A(?={_KEY}id ?:.*\d)(?={_KEY}status ?:)(?!(?s:.*){_STORY_INSIDE})",
-        guides=("{name}",),
         is_last_resort=True,
     )
 )

@@ -3,12 +3,14 @@
 import re
 from functools import cache
 
-_WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*", ".": r"\.", "{": "(?:", ",": "|", "}": ")"}
+_WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*", "{": "(?:", ",": "|", "}": ")"}
 
 
 @cache
 def pattern_of(glob: str, start: str = "") -> re.Pattern[str]:
-    return re.compile(start + re.sub(r"\*\*/|[*.{,}]", lambda found: _WILDCARDS[found[0]], glob))
+    return re.compile(
+        start + re.sub(r"\*\*/|[*{,}]|[.()+?^$|\\]", lambda found: _WILDCARDS.get(found[0], rf"\{found[0]}"), glob)
+    )
 
 
 def top_of(glob: str, path: str) -> str | None:

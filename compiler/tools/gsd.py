@@ -17,6 +17,6 @@ register(
             rf"\| *\**(?:Phase )?{_PHASE}\b[^|]*\|(?:[^|]*\|)?? *{_SHARE} *\| *(?P<status>[^|]*?) *\|",
             r"\**Plans\W+(?:(?P<done>\d+)/)?(?P<total>\d+) plans?\b",
         ),
-        guides=("PROJECT.md", "REQUIREMENTS.md", "phases/*/{id}-PLAN.md"),
+        guides=("PROJECT.md", "REQUIREMENTS.md", "phases/*/<id>-PLAN.md"),
     )
 )

@@ -13,6 +13,6 @@ register(
         task=r"\W*Task [A-Z]?\d",
         is_ordered=True,
         has_steps=True,
-        guides=("{name}", "../specs/{date}*.md", "{date}*-design.md"),
+        guides=("<name>", "../specs/<date>*.md", "<date>*-design.md"),
     )
 )

@@ -50,7 +50,7 @@ class Tool(NamedTuple):
     has_number_ids   Whether an id cannot end in a letter.
     marks_sections   Whether comments mark where the sections of a story's file begin and end.
     echoes           Lines that restate a group's progress, in the groups `box`, `done`, `total` and `status`.
-    guides           What a builder should read, from the folder of the task's file.
+    guides           What a builder should read, from the task's folder. `<id>`, `<name>` and `<date>` are filled in.
     is_last_resort   Whether its paths could be anyone's, and count only where no other backlog is found.
     """
 

@@ -21,14 +21,15 @@ _KEYS: tuple[Callable[[ResolvedStory], Hashable], ...] = (
 def match_stories(old: Compilation, new: Compilation) -> dict[ResolvedStory, ResolvedStory]:
     """By id and title; then by title, as after a renumbering; then by id, as after a change of title."""
     matched: dict[ResolvedStory, ResolvedStory] = {}
+    has_plans = len(old.parts) > 1 or len(new.parts) > 1
     for key in _KEYS:
         claimed, unclaimed = set(matched.values()), defaultdict(list)
         for story in reversed(new.stories.all):
             if story not in claimed and key(story):
-                unclaimed[key(story)].append(story)
+                unclaimed[has_plans and story.plan, key(story)].append(story)
         for story in old.stories.all:
-            if story not in matched and unclaimed.get(key(story)):
-                matched[story] = unclaimed[key(story)].pop()
+            if story not in matched and (alike := unclaimed.get((has_plans and story.plan, key(story)))):
+                matched[story] = alike.pop()
     return matched
 
 

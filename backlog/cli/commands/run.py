@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from backlog.cli.asking import ask
-from backlog.cli.options import BacklogFile, Json
+from backlog.cli.options import BacklogFile, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.progress import Outlook
 from backlog.operations.reporting import Report
@@ -59,6 +59,7 @@ def run(
     budget_tokens: Annotated[int | None, typer.Option(metavar="N", min=1, help="The same, in tokens.")] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Sleep through a used-up quota or an outage.")] = False,
     file: BacklogFile = None,
+    in_plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
     """Start or resume a sprint. Exits 3 at a gate or a blocker, and 0 once it is merged.
@@ -67,7 +68,7 @@ def run(
 
     Example: `backlogc run s1 --points 13`
     """
-    project = here(file)
+    project = here(file, in_plan)
 
     def at_stop(sprint: Sprint) -> bool:
         if as_json:

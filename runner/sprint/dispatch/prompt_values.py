@@ -43,6 +43,7 @@ def brief_for(sprint: Sprint, queued: events.Queued, call: Call, kept: KeptWork 
         "stories": _stories(state.stories),
         "dropped": _dropped(sprint),
         "guides": guides(sprint, task.declared if task else ()),
+        "plan_documents": list(state.start.plan_documents),
         "remembered": remembered and capped(remembered, memory_file(sprint)),
         "words": list(persons_words(state, queued.work)),
         "rejections": list(rejection.reasons) if rejection else [],

@@ -1,5 +1,6 @@
 """All that can happen in a sprint. These are the journal's format, so a field is never removed or retyped."""
 
+import posixpath
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -37,7 +38,8 @@ class Refinement(Frozen):
 class Started(Frozen):
     """Paths are from the top of the repository. A person may bring the document or the plan.
 
-    `addition` is the patch by which a quick sprint adds its story to the backlog.
+    `addition` is the patch by which a quick sprint adds its story to the backlog. The `backlog_files` are those of
+    one plan; files of stories may also come and go under `backlog_globs`.
     """
 
     event: Literal["started"] = "started"
@@ -54,6 +56,18 @@ class Started(Frozen):
     plan: TaskPlan | None = None
     quick: bool = False
     addition: Refinement | None = None
+    backlog_globs: tuple[str, ...] = ()
+    other_plans: tuple[str, ...] = ()
+    plan_documents: tuple[str, ...] = ()
+
+    @property
+    def backlog_paths(self) -> list[str]:
+        """The sprint's backlog, as few patterns."""
+        folders = set(map(posixpath.dirname, self.backlog_globs))
+        apart = (
+            name for name in self.backlog_files if not (name.endswith(".md") and posixpath.dirname(name) in folders)
+        )
+        return [*apart, *self.backlog_globs]
 
 
 class Prepared(Frozen):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from compiler.compilation import Compilation
 from compiler.lookup import epic_named, story_named
-from compiler.next_work import Schedule, is_open
+from compiler.next_work import Schedule, is_live, is_open
 from compiler.resolve.resolved import ResolvedStory
 from compiler.to_model import story_model
 from grammar.errors import RefusedError
@@ -28,11 +28,26 @@ class Choice:
         return bool(self.stories) or self.points is not None
 
 
+def plan_for(choice: Choice, backlog: Compilation) -> str | None:
+    """A sprint keeps to one plan: that of what was asked for, or else that of the next work."""
+    if choice.stories and choice.stories != ("next",):
+        plans = {story_named(backlog, name).plan for name in choice.stories}
+    elif choice.epics:
+        plans = {story.plan for name in choice.epics for story in epic_named(backlog, name).stories}
+    else:
+        return Schedule(backlog).next_work().plan
+    if len(plans) > 1:
+        raise RefusedError("a sprint keeps to one plan", hint="name stories of one plan")
+    return next(iter(plans), None)
+
+
 def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[ResolvedStory]:
     """`taken` maps each story that is spoken for to the sprint that holds it."""
-    schedule = Schedule(backlog, frozenset(taken))
-    if choice.stories and choice.stories != ("next",):
-        wanted = [story_named(backlog, name) for name in choice.stories]
+    is_named = bool(choice.stories) and choice.stories != ("next",)
+    schedule = Schedule(backlog, frozenset(taken), in_order=not (is_named or choice.epics))
+    if is_named:
+        named = (story_named(backlog, name) for name in choice.stories)
+        wanted = [each for story in named for each in (*filter(is_live, story.descendants()), story)]
         ready = schedule.ready(list(dict.fromkeys(wanted)))
         if missing := [story for story in wanted if story not in ready]:
             raise _nothing_ready(schedule, missing, taken)
@@ -44,6 +59,8 @@ def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[
             raise _nothing_ready(schedule, candidates if choice.epics else backlog.stories.all, taken)
     if choice.stories == ("next",):
         ready = ready[:1]
+    # A story has the sub-tasks that stand under it among its criteria.
+    ready = [story for story in ready if not (story.is_nested and story.parent in ready)]
     if choice.points is not None:
         ready = _within(ready, choice.points)
     return ready if choice.sets_size else ready[:MOST_STORIES]

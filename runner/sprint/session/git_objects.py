@@ -11,11 +11,17 @@ _NOBODY = ("-c", "user.name=backlogc", "-c", "user.email=backlogc@localhost")
 _ORDINARY_MODE = "100644"
 
 
-def tree_with_files(git: Git, base: str, files: Mapping[str, bytes]) -> str:
-    """The tree of `base`, with these files written. One that was there keeps its mode."""
-    modes = {path: file.mode for path, file in Tree(git, base).files.items()}
-    blobs = {path: git("hash-object", "-w", "--stdin", stdin=data) for path, data in files.items()}
-    return edited_tree(git, base, {path: File(modes.get(path, _ORDINARY_MODE), blob) for path, blob in blobs.items()})
+def tree_with_files(git: Git, base: str, files: Mapping[str, bytes | None]) -> str:
+    """The tree of `base`, with these files written, or deleted for `None`. One that was there keeps its mode."""
+    old = {path: file for path, file in Tree(git, base).files.items() if path in files}
+    contents = git.blobs(file.blob for file in old.values())
+
+    def written(path: str, data: bytes) -> File:
+        if path in old and contents[old[path].blob] == data:
+            return old[path]
+        return File(old[path].mode if path in old else _ORDINARY_MODE, git("hash-object", "-w", "--stdin", stdin=data))
+
+    return edited_tree(git, base, {path: None if data is None else written(path, data) for path, data in files.items()})
 
 
 def tree_with_paths(git: Git, base: str, source: str, paths: Sequence[str]) -> str:

@@ -6,13 +6,15 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from compiler.compilation import Compilation, compile_files
+from compiler.compilation import Compilation
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
 from grammar.settings import Settings
 from grammar.yaml import loading
+from runner.evidence.trees import Tree
 from runner.sprint.machine.events import Event
 from runner.sprint.machine.state import State
+from runner.sprint.session.backlog_files import backlog_in
 from runner.sprint.session.commit_style import CommitStyle
 from runner.sprint.session.inbox import Inbox
 from runner.sprint.session.journal import Journal
@@ -98,7 +100,14 @@ class Sprint:
         """What no task may change."""
         start = self.state.start
         prompts = filter(None, [self.settings.prompts])
-        return [*start.backlog_files, start.settings_file, self.records, *self.memory_files, *prompts]
+        return [
+            *start.backlog_paths,
+            *start.other_plans,
+            start.settings_file,
+            self.records,
+            *self.memory_files,
+            *prompts,
+        ]
 
     @property
     def litter(self) -> tuple[str, ...]:
@@ -123,13 +132,12 @@ class Sprint:
         return tip
 
     def backlog_at(self, revision: str) -> Compilation:
-        start, files = self.state.start, {}
-        for path in start.backlog_files:
-            if (data := self.git.file_at(revision, path)) is None:
+        start, tree = self.state.start, Tree(self.git, revision)
+        for path in start.backlog_paths:
+            if path not in tree.files and path not in start.backlog_globs:
                 hint = "restore it, commit, and run again"
                 raise RefusedError(f"the backlog {path} is gone from {start.target}", hint=hint)
-            files[path] = data
-        return compile_files(files, self.settings)
+        return backlog_in(tree, start.backlog_files, start.backlog_globs, self.settings)
 
 
 def settings_at(git: Git, revision: str, name: str) -> Settings:

@@ -45,7 +45,7 @@ def users_edits(sprint: Sprint) -> Iterator[str]:
     checkout = git.checkout_of(f"refs/heads/{target}")
     if checkout and sprint.settings.promote == "merge":
         edited = [each.path for each in checkout.status("--untracked-files=all")]
-        if paths := _among(edited, [*ours, *state.start.backlog_files]):
+        if paths := _among(edited, [*ours, *state.start.backlog_paths]):
             yield f"you have uncommitted edits in {paths}, which the sprint changes too: commit or stash them"
     tip = git.commit_named(f"refs/heads/{target}")
     since = tip and git.ask("merge-base", tip, state.head)

@@ -86,9 +86,10 @@ def _build(sprint: Sprint, target: str, merged: str) -> None:
     else:
         writeback = write_back(sprint, backlog)
     records = committable(sprint, closing_documents(sprint))
-    tree = tree_with_files(git, merged, writeback.rewrite.after.files | records | with_remembered(sprint, merged))
+    files = {**writeback.rewrite.after.files, **writeback.rewrite.changed_files}
+    tree = tree_with_files(git, merged, {**files, **records, **with_remembered(sprint, merged)})
     for path in changed_paths(git, merged, tree):
-        if not matches(path, [*state.start.backlog_files, sprint.records, *sprint.memory_files]):
+        if not matches(path, [*state.start.backlog_paths, sprint.records, *sprint.memory_files]):
             raise RefusedError(f"the bookkeeping commit would also change {path}", hint="move that file, and run again")
     accepted = [story.name for story in state.stories if story.name in writeback.ticked and doubts_about(state, story)]
     verified = [name for name in writeback.ticked if name not in accepted]

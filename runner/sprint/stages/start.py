@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,9 +20,11 @@ from grammar.model import Story
 from grammar.patch import AddStory, Patch
 from grammar.text.encoding import decode
 from grammar.yaml import loading
+from runner.evidence.trees import Tree
 from runner.prompts import check_templates
 from runner.sprint.machine.events import Refinement, Started
 from runner.sprint.machine.state import Stage, State
+from runner.sprint.session.backlog_files import contents, globs_of_story_files, plan_documents
 from runner.sprint.session.choose_stories import Choice, select, snapshot_of
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.plan_checks import plan_problems
@@ -41,6 +44,7 @@ _MISLEADING = {
     "unknown-dependency",
     "dependency-cycle",
     "broken-row",
+    "broken-front-matter",
     "conflict-marker",
 }
 
@@ -60,19 +64,20 @@ class Request:
     grant: Budget | None = None
     quick: bool = False
     title: str | None = None
+    other_plans: Sequence[Path] = ()
 
 
 def start_event(git: Git, request: Request) -> Started:
     _check_name(git, request.name)
     base, target = base_and_target(git, request.fork_of)
-    files = (request.settings_file, *request.backlog_files)
-    settings_file, *backlog_files = (committed_name(git, path, request.here) for path in files)
+    settings_file, *backlog_files = committed_names(git, (request.settings_file, *request.backlog_files), request.here)
     settings = settings_at(git, base, settings_file)
     if lack := next(missing_tools(settings, git.top, request.grant), None):
         raise lack
     check_templates(git, base, settings)
     refuse_if_unable(git, settings, target)
-    backlog = compile_files({path: git.file_at(base, path) or b"" for path in backlog_files}, settings)
+    tree = Tree(git, base)
+    backlog = compile_files({**dict.fromkeys(backlog_files, b""), **contents(tree, backlog_files)}, settings)
     choice, addition = _one_story(request) if request.quick else request.choice, None
     if request.title:
         backlog, addition = _with_new_story(backlog, request.title, request.choice)
@@ -85,7 +90,7 @@ def start_event(git: Git, request: Request) -> Started:
     chosen = select(backlog, choice, _taken(git, backlog, base, whole_epics=not choice.stories))
     if request.quick and len(chosen) > 1:
         raise BacklogError("a quick sprint takes one story", hint="name one with --story, or leave out --quick")
-    _check_places(chosen)
+    _check_places(chosen, backlog)
     stories, epic = tuple(map(snapshot_of, chosen)), chosen[0].epic
     if plan and (problem := next(plan_problems(plan, stories, {}, [settings_file, *backlog_files]), None)):
         hint = "correct the plan; `backlogc schema plan` has its format"
@@ -104,6 +109,9 @@ def start_event(git: Git, request: Request) -> Started:
         plan=plan,
         quick=request.quick,
         addition=addition,
+        backlog_globs=globs_of_story_files(backlog),
+        other_plans=tuple(filter(None, map(git.name_of, request.other_plans))),
+        plan_documents=plan_documents(chosen, backlog, tree),
     )
 
 
@@ -142,17 +150,22 @@ def base_and_target(git: Git, fork_of: str | None = None) -> tuple[str, str]:
     return head, target
 
 
-def committed_name(git: Git, path: Path, here: Path) -> str:
-    """The path from the top of the repository, if what is on disk is what is committed."""
-    if not path.exists():
-        raise RefusedError("a sprint needs this file", file=path.name, hint="backlogc init")
-    if not (name := git.name_of(path)):
-        raise RefusedError("this file is outside the repository", file=str(path), hint="move it in, and commit it")
-    if git.file_at("HEAD", name) is None or git.status("--", name):
-        path_from_here = shlex.quote(os.path.relpath(path, here))
+def committed_names(git: Git, paths: Sequence[Path], here: Path) -> list[str]:
+    """The paths from the top of the repository, if what is on disk is what is committed."""
+    names = {}
+    for path in paths:
+        if not path.exists():
+            raise RefusedError("a sprint needs this file", file=path.name, hint="backlogc init")
+        if not (name := git.name_of(path)):
+            hint = "move it in, and commit it"
+            raise RefusedError("this file is outside the repository", file=str(path), hint=hint)
+        names[name] = path
+    committed = Tree(git, "HEAD").files.keys() - {line.path for line in git.status("--untracked-files=no")}
+    for name in (name for name in names if name not in committed):
+        path_from_here = shlex.quote(os.path.relpath(names[name], here))
         commit = f"git add {path_from_here} && git commit -m {shlex.quote(f'Update {name}')} {path_from_here}"
         raise RefusedError("this file has uncommitted changes", file=name, hint=commit)
-    return name
+    return list(names)
 
 
 def misleading_errors(diagnostics: list[Diagnostic]) -> list[RefusedError]:
@@ -168,9 +181,9 @@ def misleading_errors(diagnostics: list[Diagnostic]) -> list[RefusedError]:
     ]
 
 
-def _check_places(stories: list[ResolvedStory]) -> None:
+def _check_places(stories: list[ResolvedStory], backlog: Compilation) -> None:
     for story in stories:
-        if not story.id or not story.can_be_ticked:
+        if not story.id or not (story.can_be_ticked or backlog.tools):
             lack, command = ("place for a tick", "add-field status") if story.id else ("id", "assign-ids")
             hint = f"backlogc {command}, and commit"
             raise RefusedError(f"{story.name} has no {lack}", file=story.span.file, line=story.span.line, hint=hint)
@@ -180,11 +193,16 @@ def _taken(git: Git, backlog: Compilation, base: str, whole_epics: bool) -> dict
     """The stories that sit on a sprint branch which `base` does not hold, or all of their epics."""
     taken: dict[str, str] = {}
     for sprint in (Sprint(git, name) for name in sprint_names(git)):
-        if _is_unmerged(sprint, base):
+        if _is_unmerged(sprint, base) and not _is_of_another_plan(sprint.state.start, backlog):
             for story in filter(is_open, _held_by(sprint.state, backlog)):
                 held = story.epic.stories if story.epic and whole_epics else [story]
                 taken |= {each.name: sprint.name for each in held}
     return taken
+
+
+def _is_of_another_plan(start: Started, backlog: Compilation) -> bool:
+    """Its ids mean other stories."""
+    return any(story.plan for story in start.stories) and backlog.documents.keys().isdisjoint(start.backlog_files)
 
 
 def _held_by(state: State, backlog: Compilation) -> list[ResolvedStory]:

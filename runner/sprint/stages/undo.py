@@ -43,23 +43,24 @@ def _reverted(sprint: Sprint, built: events.Built, target: str) -> str:
     apart = [
         path
         for path in changed_paths(git, before, after)
-        if matches(path, [*state.start.backlog_files, *sprint.memory_files])
+        if matches(path, [*state.start.backlog_paths, *sprint.memory_files])
     ]
     tree, conflicts = replayed_tree(git, target, after, tree_with_paths(git, before, after, apart))
     if not tree:
         raise _conflict(conflicts, f"git revert {before[:12]}..{after[:12]}")
-    return tree_with_files(
-        git, tree, {name: _unticked(sprint, name, built, target) for name in state.start.backlog_files}
-    )
+    merged, now, earlier = (sprint.backlog_at(commit).files for commit in (built.commit, target, built.onto))
+    versions = {name: (merged.get(name), now.get(name), earlier.get(name)) for name in merged | earlier}
+    return tree_with_files(git, tree, {name: _unticked(sprint, name, built, *each) for name, each in versions.items()})
 
 
-def _unticked(sprint: Sprint, name: str, built: events.Built, target: str) -> bytes:
-    merged, now, before = (sprint.backlog_at(commit).files[name] for commit in (built.commit, target, built.onto))
+def _unticked(
+    sprint: Sprint, name: str, built: events.Built, merged: bytes | None, now: bytes | None, before: bytes | None
+) -> bytes | None:
     if merged in (now, before):
         return before if merged == now else now
-    base, ours, theirs = (compile_files({name: data}, sprint.settings) for data in (merged, now, before))
-    result = merge(base, ours, theirs)
-    if result.conflicts:
+    versions = [compile_files({name: data}, sprint.settings) for data in (merged, now, before) if data is not None]
+    result = merge(versions[0], versions[1], versions[2]) if len(versions) == 3 else None
+    if not result or result.conflicts:
         raise _conflict([name], f"git revert {built.onto[:12]}..{built.commit[:12]}")
     return result.data
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from compiler.compilation import Compilation
+from compiler.next_work import is_open
 from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
 from grammar.ids import id_key
@@ -70,7 +71,7 @@ def _refined(sprint: Sprint, backlog: Compilation, remarks: list[str]) -> Compil
 def _with_statuses(state: State, backlog: Compilation, remarks: list[str]) -> tuple[Compilation, tuple[str, ...]]:
     """Verified stories are ticked, and the others are blocked. Also returns the names of the first."""
     originals = {story.name for story in state.start.stories}
-    ticks, covered, unverified = {}, {}, []
+    ticks, covered, unverified, parts = {}, {}, [], list[SetStatus]()
     for story in state.stories:
         if not (found := _find(story.name, story.title, backlog, story.name in originals)):
             remarks.append(f'{story.name} was not ticked: the backlog no longer has "{story.title}" under that id')
@@ -80,15 +81,22 @@ def _with_statuses(state: State, backlog: Compilation, remarks: list[str]) -> tu
         if state.is_verified(story):
             ticks[story.name] = SetStatus(story=found.name, line=found.span.line, status=Status.DONE)
             covered[found] = story.criteria
+            parts += _covered_subtasks(found, story.criteria)
         else:
             unverified.append(found.name)
-    backlog = _apply(with_criteria_ticked(backlog, covered), list(ticks.values()))
+    backlog = _apply(with_criteria_ticked(backlog, covered), [*parts, *ticks.values()])
     for name in unverified:
         try:
             backlog = _apply(backlog, [SetStatus(story=name, status=Status.BLOCKED)])
         except RefusedError as refusal:  # A board may have no column for it.
             remarks.append(f"{name} is blocked, which could not be written: {refusal.message}")
     return backlog, tuple(ticks)
+
+
+def _covered_subtasks(story: ResolvedStory, criteria: Sequence[str]) -> list[SetStatus]:
+    lines = {line for each in story.subtasks if each.text in criteria for line in range(each.span.line, each.end + 1)}
+    covered = (each for each in story.descendants() if each.span.line in lines and is_open(each))
+    return [SetStatus(story=each.name, line=each.span.line, status=Status.DONE) for each in covered]
 
 
 def _apply(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:

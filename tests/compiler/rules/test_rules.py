@@ -14,6 +14,7 @@ CART = "## Epic 1: Cart\n\n" + table(("A-1", 3, "done"), ("A-2", 5, "todo"))
 PAY = "## Epic 2: Pay\n\n" + table(("A-3", 2, "todo"))
 SUMMARY = "| Epic | Points |\n|-|-|\n| Epic 1 | 8 |\n"
 FAULTS = {
+    "broken-front-matter": "---\nid: A-1\nstatus: todo\ntitle: Cart: the one\n---\n",
     "broken-row": CART.replace("Build A-2", "Export csv | tsv"),
     "build-order": "## Epic 1: Cart\n\n" + table(("A-1", 3, "todo", "A-3")) + PAY,
     "conflict-marker": "<<<<<<< ours\n\n" + CART,
@@ -24,6 +25,7 @@ FAULTS = {
     "mention-disagrees": CART + "## Sprint 1\n\n- A-2 Build A-2 (8 pts)\n",
     "no-stories": "# Shop\n",
     "open-subtask": "- [x] A-1: Cart\n  - [ ] Draw it\n",
+    "stale-progress": "- [ ] **Phase 1: Cart**\n\n### Phase 1: Cart\n\n- [x] 01-01-PLAN.md -- Fill it\n",
     "unknown-dependency": table(("A-1", 1, "todo", "A-9")),
     "unknown-epic": f"{SUMMARY}| Epic 7 | 4 |\n\n{CART}",
     "unknown-status": table(("A-1", 1, "simmering")),
