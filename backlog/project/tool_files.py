@@ -68,7 +68,7 @@ def _glob(folder: Path, parts: Sequence[str], depth: int = _DEEPEST) -> Iterator
     if part == "**":
         yield from _glob(folder, rest, depth)
         for entry in entries if depth else ():
-            if entry.is_dir(follow_symlinks=False) and not entry.name.startswith(".") and entry.name not in _NOT_OWN:
+            if entry.is_dir(follow_symlinks=False) and entry.name[0] not in "._" and entry.name not in _NOT_OWN:
                 yield from _glob(folder / entry.name, parts, depth - 1)
         return
     for entry in (entry for entry in entries if pattern_of(part).fullmatch(entry.name)):

@@ -83,7 +83,8 @@ class _Reader:
             return []
         if slot.kind in ("yaml", "sign"):
             target = self._stories.keyed(slot.text, owner.id) or self._epics.with_id(slot.text)
-            return [Need(target, _name_of(target) if target else slot.text, slot.span)]
+            is_meant = target or " " not in slot.text  # Words name something outside the backlog.
+            return [Need(target, _name_of(target) if target else slot.text, slot.span)] if is_meant else []
         return self._by_odd_id(slot) or self._by_title(owner, slot) or list(self._by_id(owner, slot))
 
     def _by_odd_id(self, slot: Slot) -> list[Need]:

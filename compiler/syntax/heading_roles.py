@@ -15,19 +15,23 @@ _OVERRIDDEN: dict[str, Role] = {"epic": "epic", "ignore": "aside", "story": "pla
 
 
 class Meaning(NamedTuple):
-    """Stories under the heading take its `status` and `priority`. `override` is what the settings say of it."""
+    """Stories under the heading take its `status` and `priority`. `override` is what the settings say of it.
+
+    If it `is_lane`, a story under it is done whatever its box says.
+    """
 
     role: Role = "plain"
     status: Status | None = None
     priority: str | None = None
     override: str | None = None
+    is_lane: bool = False
 
 
 def meaning_of(text: str, headline: Headline, lexicon: Lexicon) -> Meaning:
     if override := lexicon.headings and _override(plain(text), headline, lexicon):
         role = _OVERRIDDEN.get(override, "status")
         return Meaning(role, Status(override) if role == "status" else None, override=override)
-    if headline.word == "epic" or (headline.id and lexicon.is_epic_id(headline.id)):
+    if headline.word == "epic" or (headline.id and headline.word != "story" and lexicon.is_epic_id(headline.id)):
         return Meaning("epic")
     if headline.word == "phase":
         return Meaning("aside" if not headline.firm and is_aside(headline.title, lexicon) else "phase")

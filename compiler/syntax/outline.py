@@ -17,6 +17,8 @@ from compiler.syntax.openers import bold_line_level, item_opens_group, row_as_op
 from compiler.words.lexicon import Lexicon
 from grammar.model import SET_ASIDE, Status
 
+_COMPLETES_ITS_CARDS = "**Complete**"  # Under the heading of a Kanban lane.
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Section:
@@ -33,6 +35,7 @@ class Section:
     status: Status | None
     priority: str | None
     override: str | None
+    is_lane: bool
 
     @property
     def line(self) -> int:
@@ -80,12 +83,6 @@ class Section:
         said = self.status or (lexicon.status(tag.text) if tag else None)
         return said is Status.DONE or said in SET_ASIDE or names_finished_work(self.headline.title, lexicon)
 
-    def _ticks_its_boxes(self, lexicon: Lexicon) -> bool:
-        """Then an empty box under "Done" is not done. On a board, a card is often moved there and never ticked."""
-        first = next((block.text for block in self.blocks if block.kind == "item"), "")
-        is_lane = self.role == "status" and (first.startswith("[ ]") or lexicon.tool.has_lanes)
-        return not is_lane
-
     def status_for(self, own: Status | None, lexicon: Lexicon) -> Status | None:
         """The status of a story that says `own` and stands in this section."""
         if own not in (None, Status.TODO):
@@ -95,7 +92,8 @@ class Section:
                 is_weak = own and lexicon.opens_with(above.headline.title, "later") and above.role != "status"
                 return own if is_weak else above.status
             if above.status:
-                return own if own and above.status is Status.DONE and above._ticks_its_boxes(lexicon) else above.status
+                # An empty box under "Done" is not done, unless that is a lane.
+                return own if own and above.status is Status.DONE and not above.is_lane else above.status
         return Status.PARKED if own is None and self.is_for_later(lexicon) else own
 
 
@@ -134,13 +132,16 @@ def read_outline(
     for node in nodes[1:] if source.readable is not source.spaced else ():
         if node.opener and STORY_MARK in source.spaced[node.opener.line - 1]:
             node.meaning = Meaning(override="story")
+    for node in nodes[1:] if lexicon.tool.has_lanes else ():
+        if node.blocks and node.blocks[0].text == _COMPLETES_ITS_CARDS and node.meaning.status is None:
+            node.meaning = Meaning("status", Status.DONE)
     _mark_title(nodes[0])
     for node in reversed(nodes):
         if node.children:
             node.end = max(node.end, *(child.end for child in node.children))
             meanings = beside_each_other([(child.headline, child.meaning) for child in node.children], lexicon)
             for child, meaning in zip(node.children, meanings, strict=True):
-                child.meaning = meaning
+                child.meaning = meaning._replace(is_lane=_is_lane(child, meaning, meanings, lexicon))
         node.children += _item_groups(node.blocks, 1, lexicon)
         node.children += [group for b in node.blocks if b.table for group in _row_groups(columns[b.table], lexicon)]
     return nodes[0].frozen(source, None)
@@ -164,6 +165,14 @@ def _nested(blocks: Sequence[Block], lexicon: Lexicon) -> list[_Node]:
             if block.kind != "rule" and block.end > path[-1].end:
                 path[-1].end = block.end
     return nodes
+
+
+def _is_lane(node: _Node, own: Meaning, siblings: list[Meaning], lexicon: Lexicon) -> bool:
+    """Whether cards are moved under this "Done" and never ticked."""
+    if (own.role, own.status) != ("status", Status.DONE) or lexicon.tool.has_plain_boxes:
+        return False
+    boxes = {block.text[:3] for block in node.blocks if block.kind == "item" and block.level == 1}
+    return lexicon.tool.has_lanes or (boxes == {"[ ]"} and any(each.status is Status.TODO for each in siblings))
 
 
 def _mark_title(root: _Node) -> None:

@@ -71,7 +71,8 @@ class Lexicon:
     def mark(self, mark: str) -> Status | None:
         if mark in ("[ ]", "[]"):
             return self.legend.get("[ ]", Status.TODO)
-        known = self.words.marks.get(mark)
+        inside = mark.strip("[]")
+        known = self.words.marks.get(mark) or (inside not in _COLOURS and self.words.marks.get(inside))
         return self.legend.get(mark) or (Status(known) if known else None)
 
     def loose_mark(self, text: str) -> Status | None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.compiler.samples import compiled, stories
+from tests.compiler.samples import compiled, rules, stories
 
 TABLE = "| ID | Story | Points |\n|-|-|-|\n| G-1 | Dig | 3 |\n| G-2 | Sow | 2 |\n\n"
 
@@ -81,3 +81,15 @@ def test_a_rank_beside_an_id_is_no_second_id():
     order = "| Order | Story |\n|-|-|\n| 1 | 0.2 Sow |\n| 2 | 0.1 Dig |\n"
     text = f"### Story 0.1: Dig\n\n**Points:** 3\n\n### Story 0.2: Sow\n\n**Points:** 2\n\n## Order\n\n{order}"
     assert stories(text, "id") == [("0.1",), ("0.2",)]
+
+
+def test_a_mark_inside_a_box_is_that_mark():
+    assert stories("- [✅] Cart\n- [ ] Pay\n", "status") == [("done",), ("todo",)]
+
+
+def test_a_status_may_have_a_version_after_it():
+    assert stories("### W1. Import - ✅ FIXED (v1.2.1)\n", "title", "status") == [("Import", "done")]
+
+
+def test_a_count_of_a_priority_that_no_story_has_is_no_figure():
+    assert rules("- [x] T-1 Cart\n- [x] T-2 Pay\n- [x] T-3 Ship\n\nCompleted: 2 of 2 essential tasks\n") == []

@@ -80,6 +80,14 @@ def test_obsidians_signs_are_read_and_written(folder):
 
 def test_a_board_is_found_and_its_archive_is_no_work(folder):
     board = "---\n\nkanban-plugin: board\n\n---\n\n"
-    board += "## Todo\n\n- [ ] Paint\n\t- [ ] Sand\n\n## Done\n\n- [x] Buy\n- [ ] Mix\n"
+    board += "## Todo\n\n- [ ] Paint\n\t- [ ] Sand\n\n## Last week\n\n**Complete**\n- [x] Buy\n- [ ] Mix\n"
     folder.write({"Home/Fence.md": f"{board}\n***\n\n## Archive\n\n- [ ] Ask\n\n%% kanban:settings\n%%\n"})
     assert folder.values("status") == {"Paint": "todo", "Buy": "done", "Mix": "done", "Ask": "parked"}
+
+
+def test_a_lane_whose_cards_are_never_ticked_stays_so(folder):
+    board = folder.of_case(12).at("done-lane.md")
+    board.done("Paint the fence")
+    assert (set(board.values("status").values()), "[x]" in Path("done-lane.md").read_text()) == ({"done"}, False)
+    folder.write({"done-lane.md": "## Next\n\n## Done\n\n- [ ] Sand\n- [x] Buy\n"})
+    assert board.values("status") == {"Sand": "todo", "Buy": "done"}

@@ -159,6 +159,12 @@ def test_files_with_a_status_and_their_index_need_no_tool(folder):
     assert Path("docs/stories/S-2-sign-out.md").read_text() == "---\nid: S-2\nstatus: todo\n---\n\n# Sign out\n"
 
 
+def test_a_dependency_in_words_is_kept_and_is_no_broken_link(folder):
+    folder.write({"tasks/1.md": task(1, more="needs: [a funded wallet, TASK-2]\n"), "tasks/2.md": task(2)})
+    assert folder.findings() == []
+    assert folder.edit("remove_dependency", "TASK-1", on="TASK-2")[1] == "+needs: [a funded wallet]"
+
+
 def test_a_file_of_stories_is_not_made_one_story_by_its_front_matter(folder):
     folder.write({"epic.md": "---\nid: E1\nstatus: open\n---\n\n- [ ] US-1 Fill\n- [ ] US-2 Pay\n"})
     assert list(folder.at("epic.md").values("id")) == ["US-1", "US-2"]

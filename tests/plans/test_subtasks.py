@@ -102,7 +102,7 @@ make
 
 - [ ] **Step 2: Commit**
 
-### Task 2: Expire
+### Task E2: Expire
 
 No steps yet.
 """
@@ -110,9 +110,9 @@ No steps yet.
 
 def test_steps_give_a_status_through_nested_fences(folder):
     plan = folder.write({"docs/plans/2026-01-05-cache.md": STEPS})
-    assert plan.values("status") == {"1": "wip", "2": None}
+    assert plan.values("status") == {"1": "wip", "E2": None}
     assert plan.done("1") == ["-- [ ] **Step 2: Commit**", "+- [x] **Step 2: Commit**"]
-    assert plan.done("2026-01-05-cache/Task 2") == ["+**Status:** Done", "+"]
+    assert plan.done("2026-01-05-cache/Task E2") == ["+**Status:** Done", "+"]
 
 
 def test_where_every_box_is_a_task_no_criterion_gets_one(folder):

@@ -37,12 +37,12 @@ class FileWriter(FormWriter):
 
     def sets_references(self, origin: ResolvedStory, now: Story, context: RenderContext) -> bool:
         if entry := entry_for("depends_on", origin.span.file, context):
-            links = zip(context.backlog.links_of.get(origin, ()), origin.waits, strict=False)
-            kept = {link.span: slot.text for link, slot in links if link.name in now.depends_on}
+            gone = {link.span for link in context.backlog.links_of.get(origin, ()) if link.name not in now.depends_on}
+            kept = {item.span: item.text for item in entry.items if item.span not in gone}
             added = [name for name in now.depends_on if name not in origin.depends_on]
             put_list(
                 entry,
-                kept if entry.is_list else {},
+                kept,
                 added if entry.is_list else now.depends_on,
                 a_list(context),
                 context.buffer,

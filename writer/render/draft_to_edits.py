@@ -85,7 +85,7 @@ class Renderer:
             now = now.model_copy(update={role: getattr(was, role)})
         may_change_column = now.status != was.status and not origin.is_nested
         column = self._insertions.other_column(origin.section, now.status) if may_change_column else None
-        edit_story(origin, was, now, column is not None, self.context)
+        edit_story(origin, was, now, column, self.context)
         if story.has_moved and now.status == was.status and self._needs_own_status(origin, now):
             writer_of(origin).state_status(origin, now, self.context)
         list_parts(origin, [part.story for part in story.other_parts if part.spot], self.context)

@@ -6,6 +6,7 @@ from compiler.forms.candidate import Candidate
 from compiler.resolve.mentions import is_held_to_title
 from compiler.resolve.resolved import ResolvedStory
 from compiler.resolve.titles import can_stand_for
+from compiler.syntax.outline import Section
 from compiler.syntax.slots import Slot
 from grammar.errors import RefusedError
 from grammar.fields import FIELDS, LONG, Kind, StoryField
@@ -21,13 +22,13 @@ from writer.render.dependencies import edit_references
 from writer.style.context import RenderContext
 
 
-def edit_story(origin: ResolvedStory, was: Story, now: Story, changes_column: bool, context: RenderContext) -> None:
-    """`changes_column` says that the story goes to another column of a board, which states its status."""
+def edit_story(origin: ResolvedStory, was: Story, now: Story, column: Section | None, context: RenderContext) -> None:
+    """`column` is the other column of a board that the story goes to, and that states its status."""
     form = writer_of(origin)
     form.refuse_unfit(origin)
     changed = [field for field in FIELDS if getattr(now, field.name) != getattr(was, field.name)]
     for field in (field for field in changed if field.kind not in LONG):
-        _edit_short(origin, field, now, changes_column, context)
+        _edit_short(origin, field, now, column, context)
     if now.parent != was.parent and "parent" in origin.slots:
         context.put(origin.slots["parent"], context.inline(now.parent or ""))
     for name, text in now.fields.items():
@@ -44,7 +45,7 @@ def edit_story(origin: ResolvedStory, was: Story, now: Story, changes_column: bo
 
 
 def _edit_short(
-    origin: ResolvedStory, field: StoryField, now: Story, changes_column: bool, context: RenderContext
+    origin: ResolvedStory, field: StoryField, now: Story, column: Section | None, context: RenderContext
 ) -> None:
     match field.kind:
         case Kind.ID:
@@ -52,7 +53,7 @@ def _edit_short(
         case Kind.TITLE:
             _edit_title(origin, now, context)
         case Kind.STATUS:
-            _edit_status(origin, now, changes_column, context)
+            _edit_status(origin, now, column, context)
         case Kind.POINTS | Kind.TEXT:
             _edit_value(origin, field, now, context)
         case Kind.REFERENCES if set(now.depends_on) != set(origin.depends_on):
@@ -124,13 +125,13 @@ def _put_text(slot: Slot, role: str, now: Story, context: RenderContext) -> None
     context.put(slot, with_label(role, value, context) if needs_label else value)
 
 
-def _edit_status(origin: ResolvedStory, now: Story, changes_column: bool, context: RenderContext) -> None:
+def _edit_status(origin: ResolvedStory, now: Story, column: Section | None, context: RenderContext) -> None:
     status = now.status or Status.TODO
-    if not changes_column:
+    if not column:
         _refuse_overruled(origin, status, context)
         if not _has_room_for(status, origin, now, context):
             writer_of(origin).add_value(origin, "status", now, context)
-    _put_status(origin, status, changes_column, context)
+    _put_status(origin, status, column, context)
     for step in origin.steps if status in (Status.DONE, Status.TODO) else ():
         if context.backlog.lexicon.mark(step.text) is not status:
             context.put(step, context.style.box(status))
@@ -139,7 +140,7 @@ def _edit_status(origin: ResolvedStory, now: Story, changes_column: bool, contex
         is_open_box = "box" in mention.slots and mention.status is Status.TODO and origin.status is not Status.DONE
         is_kept_in_step = context.backlog.lexicon.tool.has_one_series and mention.status is not Status.UNKNOWN
         if mention.status is origin.status or is_open_box or (is_kept_in_step and mention.status is not status):
-            _put_status(mention, status, False, context)
+            _put_status(mention, status, None, context)
 
 
 def _has_room_for(status: Status, origin: ResolvedStory, now: Story, context: RenderContext) -> bool:
@@ -163,13 +164,14 @@ def _refuse_overruled(origin: ResolvedStory, status: Status, context: RenderCont
         raise RefusedError(f'{origin.name} stands under "{above.text}", which makes it {above.status}', hint=hint)
 
 
-def _put_status(origin: Candidate, status: Status, changes_column: bool, context: RenderContext) -> None:
+def _put_status(origin: Candidate, status: Status, column: Section | None, context: RenderContext) -> None:
     box, worded = origin.slots.get("box"), origin.slots.get("status")
     if "strike" in origin.slots and status is not Status.DROPPED:
         _remove_strike(origin, context)
     if box:
-        is_said_elsewhere = (changes_column or worded is not None) and status is not Status.DONE
-        context.put(box, context.style.box(Status.TODO if is_said_elsewhere else status))
+        is_said_elsewhere = (column or worded is not None) and status is not Status.DONE
+        stays_empty = column is not None and column.is_lane and not context.backlog.lexicon.tool.has_lanes
+        context.put(box, context.style.box(Status.TODO if is_said_elsewhere or stays_empty else status))
     if worded and box:
         _put_status_tag(origin, worded, status, context)
     elif worded:
