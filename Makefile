@@ -37,6 +37,7 @@ bench: $(VENV)/.product $(WITH_NODE)
 	$(BIN)/python benchmarks/journal.py
 	$(BIN)/python benchmarks/seal.py
 	$(BIN)/python benchmarks/evidence.py
+	$(BIN)/python benchmarks/jobs.py
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

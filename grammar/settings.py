@@ -43,6 +43,7 @@ class Settings(Written):
     agent: AgentSettings | None = Field(None, description="The program that does a sprint's stages.")
     stages: dict[Annotated[str, one_of(*ROLES)], AgentSettings] = Field({}, description="What differs for one stage.")
     attempts: int = Field(3, ge=1, description="The tries at one piece of work before a person is asked.")
+    jobs: int = Field(1, ge=1, description="How many dispatches may run at once.")
     budget: Budget = Field(
         default_factory=Budget.model_construct, description="No agent is called once a sprint has spent this."
     )

@@ -13,6 +13,7 @@ from grammar.errors import BacklogError, RefusedError
 from grammar.execution.reports import DraftReport
 from grammar.text.encoding import decode
 from runner.agents.reports import BadReportError, read_report, refuse_oversized
+from runner.sprint.dispatch.crew import end_strays
 from runner.sprint.dispatch.lifecycle import call_of
 from runner.sprint.dispatch.verdict import REPORTS
 from runner.sprint.machine import events
@@ -24,7 +25,6 @@ from runner.sprint.session.who_may_act import conducting, person, refuse_inside_
 from runner.sprint.stages.gates import Ruling, decide
 from runner.sprint.stages.undo import undo
 from runner.system.git import Git
-from runner.system.process_trees import end_leftovers
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def submit_report(project: Project, name: str | None, data: bytes, source: str) 
         project.save(file, _checked_report(DraftReport, data, source))
         return None
     with _waiting(project, name, lambda state: state.waiting_for == "agent") as sprint:
-        dispatch = sprint.state.open_dispatch
+        dispatch = sprint.state.awaited_dispatch
         if not dispatch or sprint.state.waiting_for != "agent":
             raise RefusedError(f"sprint {sprint.name} is not waiting for a report", hint=f"backlogc run {sprint.name}")
         project.save(call_of(sprint, dispatch).report, _checked_report(REPORTS[dispatch.queued.stage], data, source))
@@ -106,13 +106,13 @@ def undo_sprint(project: Project, name: str | None) -> Sprint:
 def abandon_sprint(project: Project, name: str | None, reason: str, tell: Callable[[str], None]) -> Sprint:
     with _waiting(project, name, lambda state: not state.is_over) as sprint:
         worktree = sprint.worktree
-        if dispatch := sprint.state.open_dispatch:
-            end_leftovers(call_of(sprint, dispatch).pid_file)
+        for dispatch in sprint.state.open_dispatches.values():
+            end_strays(call_of(sprint, dispatch))
         sprint.record(events.Abandoned(by=person(sprint.git), reason=reason))
         if worktree.uncommitted(sprint.litter):
             tell(f"The worktree holds uncommitted files, and is kept: {worktree.path}")
         else:
-            worktree.remove(with_branch=False)
+            sprint.remove_worktrees(with_branch=False)
         tell(f"What was committed is kept on the branch {worktree.branch}.")
         for work, file in set_aside(sprint):
             tell(f"What was left out of {work} is kept in {project.name_of(file)}")

@@ -19,8 +19,8 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 class Sighting(Frozen):
     """An `event` of the journal, or what the agent of a `dispatch` is `doing`.
 
-    `seconds` are since the latest dispatch was queued. `usd` is the open one's, if its program has said, and
-    `spent` that of those which have ended.
+    `seconds` are since that dispatch was queued, or else the latest. `usd` is its own, if its program has said,
+    and `spent` that of those which have ended.
     """
 
     seconds: float
@@ -32,18 +32,19 @@ class Sighting(Frozen):
 
 
 def follow(sprint: Sprint) -> Iterator[Sighting]:
-    """From the open dispatch on, for as long as a run is going on."""
+    """From the open dispatches on, for as long as a run is going on."""
     seen, streams = len(sprint.journal.records), _Streams(sprint)
     while True:
         is_running = sprint.inbox.is_attended  # Asked first, so that the run's last events are still read.
         sprint.journal.catch_up()
         for record in sprint.journal.records[seen:]:
-            yield _sighting(sprint).model_copy(update={"event": record.event})
+            yield _sighting(sprint, _queued_as(sprint, record.event)).model_copy(update={"event": record.event})
         seen = len(sprint.journal.records)
         if not is_running:
             return
-        if (dispatch := sprint.state.open_dispatch) and dispatch.lifecycle == "started":
-            yield from streams.news_of(dispatch)
+        for dispatch in sprint.state.open_dispatches.values():
+            if dispatch.lifecycle == "started":
+                yield from streams.news_of(dispatch)
         time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
@@ -67,11 +68,16 @@ class _Streams:
         for place, step in enumerate(steps or ["at work"]):
             if (dispatch.id, place, step) not in self._told:
                 self._told.add((dispatch.id, place, step))
-                yield _sighting(self._sprint).model_copy(update=about | {"doing": step})
+                yield _sighting(self._sprint, dispatch.queued).model_copy(update=about | {"doing": step})
 
 
-def _sighting(sprint: Sprint) -> Sighting:
-    records = sprint.journal.records
-    queued = next((each for each in reversed(records) if each.event.event == "queued"), records[0])
-    seconds = (datetime.now(UTC) - datetime.fromisoformat(queued.at)).total_seconds()
+def _queued_as(sprint: Sprint, event: Event) -> Event:
+    """The event that began what this one is about."""
+    queued = {each.id: each.queued for each in sprint.state.dispatches}
+    return queued.get(getattr(event, "dispatch", "")) or next(reversed(queued.values()), sprint.state.start)
+
+
+def _sighting(sprint: Sprint, since: Event) -> Sighting:
+    at = next(each.at for each in reversed(sprint.journal.records) if each.event is since)
+    seconds = (datetime.now(UTC) - datetime.fromisoformat(at)).total_seconds()
     return Sighting(seconds=round(seconds, 1), spent=cost_of(sprint.state.dispatches))

@@ -54,6 +54,15 @@ class Order:
 
 
 @dataclass(frozen=True)
+class Means:
+    """What one run may use. With `wait`, it sleeps until a used-up quota is renewed or the provider is back."""
+
+    grant: Budget
+    wait: bool = False
+    jobs: int | None = None
+
+
+@dataclass(frozen=True)
 class Attendant:
     """Whoever follows a run. `watching` is open while it works, and `at_stop` says whether it can go on."""
 
@@ -64,10 +73,9 @@ class Attendant:
     at_stop: Callable[[Sprint], bool]
 
 
-def run_sprint(project: Project, name: str, order: Order, grant: Budget, wait: bool, attendant: Attendant) -> Sprint:
-    """With `wait`, it sleeps until a used-up quota is renewed or the provider is back."""
+def run_sprint(project: Project, name: str, order: Order, means: Means, attendant: Attendant) -> Sprint:
     refuse_inside_dispatch()
-    git = Git.at(project.folder)
+    git, grant = Git.at(project.folder), means.grant
     known = sprint_names(git)
     # Refuses before anything is created, even the lock's folder.
     started = None if name in known else _start_event(project, git, name, order, grant)
@@ -86,7 +94,7 @@ def run_sprint(project: Project, name: str, order: Order, grant: Budget, wait: b
             whole = Budget(usd=grant.usd or sprint.budget.usd, tokens=grant.tokens or sprint.budget.tokens)
             sprint.record(events.Granted(by=person(git), budget=whole))
         while True:
-            _conduct(sprint, wait, attendant)
+            _conduct(sprint, means, attendant)
             if sprint.state.waiting_for == "G3":
                 write_gate_page(project, sprint, attendant.render, attendant.tell)
             if not attendant.at_stop(sprint):
@@ -145,14 +153,14 @@ def _resume(git: Git, name: str, grant: Budget) -> Sprint:
     return sprint
 
 
-def _conduct(sprint: Sprint, wait: bool, attendant: Attendant) -> None:
+def _conduct(sprint: Sprint, means: Means, attendant: Attendant) -> None:
     notifier = Notifier(sprint, attendant.tell)
     while True:
         try:
             with notifier.of_the_stop(), attendant.watching(sprint):
-                return conduct(sprint)
+                return conduct(sprint, means.jobs)
         except PausedError as pause:
-            if not wait or (seconds := _seconds_until(pause.until)) is None:
+            if not means.wait or (seconds := _seconds_until(pause.until)) is None:
                 raise
             attendant.tell(f"Waiting: {pause.message}")
             time.sleep(max(seconds, _LEAST_WAIT))

@@ -102,6 +102,7 @@ def _dispatch_facts(dispatch: Dispatch) -> dict[str, object]:
         "stage": dispatch.queued.stage,
         "work": dispatch.queued.work,
         "agent": dispatch.queued.agent,
+        "job": dispatch.queued.job or 1,
         "lifecycle": dispatch.lifecycle,
         "verdict": dispatch.verdict,
         "reasons": dispatch.rejection.reasons if dispatch.rejection else (),

@@ -44,8 +44,8 @@ def show_stop(sprint: Sprint, project: Project) -> str:
     if state.waiting_for == "blocker":
         kept = _section("Kept, and there again when the task goes on", _set_aside(sprint, project, state.unfinished))
         return "\n\n".join(filter(None, [*map(_blocker, state.open_blockers.values()), kept]))
-    if state.waiting_for == "agent" and state.open_dispatch:
-        call = call_of(sprint, state.open_dispatch)
+    if state.waiting_for == "agent" and state.awaited_dispatch:
+        call = call_of(sprint, state.awaited_dispatch)
         places = table([["Prompt:", project.name_of(call.prompt)], ["Worktree:", printable(str(call.worktree))]], "  ")
         return _section(f"{call.stage} waits for you.", places)
     views = {"G1": _gate_1, "G2": _gate_2, "G3": _gate_3}

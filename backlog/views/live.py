@@ -1,4 +1,4 @@
-"""A running sprint on standard error: a line for each event, and on a terminal a spinner for what is running."""
+"""A running sprint on standard error: a line for each event, and on a terminal a spinner for each thing that runs."""
 
 import sys
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _CLEAR_LINE = "\r\x1b[2K"
 @contextmanager
 def watching(sprint: Sprint) -> Iterator[None]:
     from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 
     on_terminal = sys.stderr.isatty()
     columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
@@ -26,8 +26,10 @@ def watching(sprint: Sprint) -> Iterator[None]:
     spinner = Progress(*columns, console=console, transient=True, disable=not on_terminal, redirect_stderr=False)
     task = spinner.add_task("starting")
 
-    def spin(text: str) -> None:
-        spinner.reset(task, description=shorten("".join(filter(str.isprintable, text)), 60))
+    jobs: dict[str, TaskID] = {}
+
+    def spin(text: str, row: TaskID = task) -> None:
+        spinner.reset(row, description=shorten("".join(filter(str.isprintable, text)), 60))
 
     def line(text: str, colour: str) -> None:
         if on_terminal:
@@ -36,7 +38,12 @@ def watching(sprint: Sprint) -> Iterator[None]:
 
     def on_event(event: events.Event) -> None:
         if isinstance(event, events.Queued):
-            spin(describe(event).replace("queued for", "running on"))
+            if event.job:
+                jobs[event.dispatch] = spinner.add_task("")
+                spin("waiting for the jobs")
+            spin(describe(event).replace("queued for", "running on"), jobs.get(event.dispatch, task))
+        elif isinstance(event, events.Ended) and event.dispatch in jobs:
+            spinner.remove_task(jobs.pop(event.dispatch))
         if not isinstance(event, _UNREMARKABLE):
             line(shorten(describe(event), 400), VERDICT_COLOURS.get(event.event, "dim"))
 

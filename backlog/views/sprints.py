@@ -72,7 +72,9 @@ def _headline(event: events.Event) -> str:
     match event:
         case events.Queued():
             agent = f"{event.agent} ({event.model})" if event.model else event.agent
-            return f"{event.title} queued for {agent}"
+            return f"{event.title} queued for {agent}" + (f", as job {event.job}" if event.job else "")
+        case events.SetUp() if event.job:
+            return f"job {event.job} {verb}"
         case events.Ended():
             took = "" if event.seconds is None else f" in {event.seconds:.1f} s"
             return f"{event.dispatch} {event.lifecycle}{took}"

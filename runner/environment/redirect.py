@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from grammar.errors import BacklogError
@@ -78,7 +79,7 @@ class Redirect:
     def _links(self, folder: Path) -> Iterator[tuple[str, str]]:
         """The programs and packages in `folder` that are links into the user's folder, as after `npm link`."""
         try:
-            entries = list(os.scandir(folder)) if folder.is_absolute() else []
+            entries = _suspects(folder, self.homes, folder.stat().st_mtime_ns) if folder.is_absolute() else []
         except OSError:
             return
         for entry in entries:
@@ -96,3 +97,13 @@ class Redirect:
     def _keeping_slash(self, path: str) -> str:
         led = self.path(path)
         return f"{led}/" if path.endswith("/") and led != path else led
+
+
+@lru_cache(maxsize=256)
+def _suspects(folder: Path, homes: tuple[str, ...], changed_at: int) -> list[os.DirEntry[str]]:
+    """Its scopes of packages, and its links into `homes`. Following all links of /usr/bin takes longer than a check."""
+    return [
+        entry
+        for entry in os.scandir(folder)
+        if entry.name.startswith("@") or (entry.is_symlink() and os.path.realpath(entry).startswith(homes))
+    ]

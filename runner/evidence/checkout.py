@@ -84,6 +84,7 @@ class Checkout:
         scratch = Path(tempfile.mkdtemp(dir=self._folder))
         report, log = scratch / "junit.xml", scratch / "output"
         env = self._led_variables | self.installs | {"PWD": str(self.git.top), "BACKLOGC_JUNIT": str(report)}
+        env["BACKLOGC_JOB"] = "0"  # Agents, which may be running tests meanwhile, count from 1.
         env |= search.observing(scratch) if observe else {}
         asking_for_junit = f"{env.get('PYTEST_ADDOPTS', '')} --junitxml={shlex.quote(str(report))}".strip()
         if junit and self.git.name_of((self.git.top / junit).parent):

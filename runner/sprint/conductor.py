@@ -1,15 +1,15 @@
 """The conductor. It spends no tokens and remembers nothing: each step is decided from the journal alone."""
 
-from collections.abc import Callable
 from typing import Literal
 
+from runner.sprint.dispatch.crew import Crew
+from runner.sprint.dispatch.due_work import queue_first
 from runner.sprint.dispatch.enqueue import queue
-from runner.sprint.dispatch.lifecycle import call_of, call_off, carry_on
 from runner.sprint.machine import events
-from runner.sprint.machine.state import Dispatch, Stage
+from runner.sprint.machine.state import Stage
 from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.surroundings import BrokenEnvironmentError
+from runner.sprint.stages.attending import attend, crew_for
 from runner.sprint.stages.execute import execute
 from runner.sprint.stages.gates import open_gate, outside_change, refuse_uncommitted, skip_gate
 from runner.sprint.stages.prepare import make_worktree, needs_setup, prepare, set_up_again
@@ -18,17 +18,17 @@ from runner.sprint.stages.steering import take_in
 from runner.system.scratch import clear_abandoned
 
 
-def conduct(sprint: Sprint) -> None:
-    """Go on until the sprint is over, or waits for a person."""
-    with sprint.inbox.attended():
+def conduct(sprint: Sprint, jobs: int | None = None) -> None:
+    """Go on until the sprint is over, or waits for a person. `jobs` outranks the settings."""
+    with sprint.inbox.attended(), crew_for(sprint, jobs or sprint.settings.jobs) as crew:
         clear_abandoned()
         sprint.worktree.shelf.tidy()
-        while not sprint.state.is_over and _step(sprint):
+        while not sprint.state.is_over and _step(sprint, crew):
             pass
     clean_up(sprint)
 
 
-def _step(sprint: Sprint) -> bool:
+def _step(sprint: Sprint, crew: Crew) -> bool:
     state = sprint.state
     if not state.prepared:
         prepare(sprint)
@@ -36,8 +36,8 @@ def _step(sprint: Sprint) -> bool:
     if not sprint.worktree.exists:
         make_worktree(sprint)
     take_in(sprint)
-    if dispatch := state.open_dispatch:
-        return _attend(sprint, dispatch)
+    if state.open_dispatches:
+        return attend(sprint, crew)
     sprint.follow_head()
     if change := outside_change(sprint):
         sprint.record(change)
@@ -45,23 +45,26 @@ def _step(sprint: Sprint) -> bool:
         return False
     else:
         refuse_uncommitted(sprint)
-        step = set_up_again if state.stage is not Stage.PROMOTE and needs_setup(sprint) else _STEPS[state.stage]
-        step(sprint)
+        _work_on(sprint, crew.size)
     return True
 
 
-def _attend(sprint: Sprint, dispatch: Dispatch) -> bool:
-    if sprint.state.waiting_for == "agent" and not call_of(sprint, dispatch).report.exists():
-        return False
-    try:
-        carry_on(sprint, dispatch)
-    except BrokenEnvironmentError as pause:
-        # Finished work waits to be judged, unless the person has since changed what is to be done.
-        has_news = any(advice.work is None for advice in sprint.state.advice) or sprint.inbox.notes()
-        if not (has_news or outside_change(sprint)):
-            raise
-        call_off(sprint, dispatch, pause.message)
-    return True
+def _work_on(sprint: Sprint, jobs: int) -> None:
+    match sprint.state.stage:
+        case Stage.PROMOTE:
+            promote(sprint)
+        case _ if needs_setup(sprint):
+            set_up_again(sprint)
+        case Stage.SCOPE:
+            _scope(sprint)
+        case Stage.REFINE:
+            _refine(sprint)
+        case Stage.PLAN:
+            _plan(sprint)
+        case Stage.EXECUTE:
+            execute(sprint, jobs)
+        case Stage.REVIEW:
+            _review(sprint, jobs)
 
 
 def _scope(sprint: Sprint) -> None:
@@ -94,18 +97,6 @@ def _come_to(sprint: Sprint, gate: Literal["G1", "G2"]) -> None:
         open_gate(sprint, gate)
 
 
-def _review(sprint: Sprint) -> None:
-    if role := next((role for role in sprint.state.reviewers if role not in sprint.state.reviews), None):
-        queue(sprint, role, role)
-    else:
+def _review(sprint: Sprint, jobs: int) -> None:
+    if not queue_first(sprint, jobs):
         open_gate(sprint, "G3")
-
-
-_STEPS: dict[Stage, Callable[[Sprint], None]] = {
-    Stage.SCOPE: _scope,
-    Stage.REFINE: _refine,
-    Stage.PLAN: _plan,
-    Stage.EXECUTE: execute,
-    Stage.REVIEW: _review,
-    Stage.PROMOTE: promote,
-}

@@ -6,7 +6,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -45,7 +45,7 @@ def run_process(
     """Streams go to files, not pipes, so that nothing blocks and nothing is lost if backlogc is killed."""
     adopt_orphans()
     bystanders, began = own_children(), time.monotonic()
-    with ExitStack() as files, _ending_signals(_interrupt):
+    with ExitStack() as files, interruptible():
         source = files.enter_context(Path(stdin or os.devnull).open("rb"))
         out = files.enter_context(output.open("wb"))
         err = files.enter_context(errors.open("wb")) if errors else out
@@ -61,6 +61,11 @@ def run_process(
             with _ending_signals(signal.SIG_IGN):
                 end_tree(process.pid, bystanders)
     return Exit(status, round(time.monotonic() - began, 3), cut_off)
+
+
+def interruptible() -> AbstractContextManager[None]:
+    """Meanwhile, each signal that would end this process does as Ctrl-C does."""
+    return _ending_signals(_interrupt)
 
 
 def tail(path: Path, size: int = limits.KEPT_OUTPUT_BYTES) -> str:

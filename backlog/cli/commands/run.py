@@ -8,7 +8,7 @@ from backlog.cli.options import BacklogFile, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.progress import Outlook
 from backlog.operations.reporting import Report
-from backlog.operations.running import Attendant, Order, run_sprint
+from backlog.operations.running import Attendant, Means, Order, run_sprint
 from backlog.operations.sprints import sprint_facts
 from backlog.shell import here
 from backlog.views.commands import next_commands
@@ -58,6 +58,10 @@ def run(
     ] = None,
     budget_tokens: Annotated[int | None, typer.Option(metavar="N", min=1, help="The same, in tokens.")] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Sleep through a used-up quota or an outage.")] = False,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Run up to N dispatches at once."),
+    ] = None,
     file: BacklogFile = None,
     in_plan: InPlan = None,
     as_json: Json = False,
@@ -78,7 +82,8 @@ def run(
 
     order = Order(Choice(tuple(epics or ()), tuple(stories or ()), points), document, plan, fork_of, quick, title)
     attendant = Attendant(remark, _announce, watching, _render, at_stop)
-    sprint = run_sprint(project, name, order, Budget(usd=budget, tokens=budget_tokens), wait, attendant)
+    means = Means(Budget(usd=budget, tokens=budget_tokens), wait, jobs)
+    sprint = run_sprint(project, name, order, means, attendant)
     commands = next_commands(sprint, project)
     if as_json:
         stop = {"shown": uncoloured(show_stop(sprint, project)), "report": gate_page(sprint, project), "next": commands}

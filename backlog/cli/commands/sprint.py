@@ -85,7 +85,7 @@ def cost(name: Name = None, as_json: Json = False) -> None:
 
 @app.command()
 def watch(name: Name = None, as_json: Json = False) -> None:
-    """Follow what the agent of a running sprint is doing, with time and cost. Ends when the run does.
+    """Follow what each agent of a running sprint is doing, with time and cost. Ends when the run does.
 
     Example: `backlogc sprint watch`
     """
@@ -138,7 +138,7 @@ def drop(
     name, stories = named_first(project, name, said)
     found = drop_stories(project, name, stories, reason, by)
     if not as_json and found.inbox.notes():
-        say("It will be dropped once the open dispatch has ended.")
+        say("It will be dropped once the open dispatches have ended.")
     else:
         report_decision(found, as_json)
 

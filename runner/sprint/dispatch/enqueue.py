@@ -7,17 +7,17 @@ from runner.sprint.machine.state import REVIEWERS, Dispatch
 from runner.sprint.session.sprint import Sprint
 
 
-def queue(sprint: Sprint, role: str, work: str) -> None:
+def queue(sprint: Sprint, role: str, work: str, job: int | None = None) -> None:
     failures = sprint.state.spent_attempts(work)
     if len(failures) >= sprint.settings.attempts:
         sprint.record(events.Blocked(work=work, cause="attempts", question=_out_of_attempts(sprint, failures)))
     elif overrun := cost_of(sprint.state.dispatches).overrun(sprint.budget):
         sprint.record(events.Blocked(work=work, cause="budget", question=_out_of_budget(sprint, overrun)))
     else:
-        sprint.record(_queued(sprint, role, work))
+        sprint.record(_queued(sprint, role, work, job))
 
 
-def _queued(sprint: Sprint, role: str, work: str) -> events.Queued:
+def _queued(sprint: Sprint, role: str, work: str, job: int | None) -> events.Queued:
     agent = sprint.settings.agent_for(role)
     return events.Queued(
         dispatch=f"d{len(sprint.state.dispatches) + 1}",
@@ -26,6 +26,7 @@ def _queued(sprint: Sprint, role: str, work: str) -> events.Queued:
         work=work,
         agent=agent.kind or "command",
         model=agent.model,
+        job=job,
     )
 
 

@@ -10,22 +10,23 @@ from runner.sprint.machine.events import Accepted, Ended, Rejected
 from runner.sprint.machine.state import Dispatch
 from runner.sprint.session.git_objects import make_commit, tree_with_paths
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.verify_work import evidence_of, failing_output, verify_task
+from runner.sprint.session.verify_work import checks_beside, evidence_of, failing_output, verify_task
 from runner.system.globs import matches
 
 
 def judge_task(
     sprint: Sprint, dispatch: Dispatch, ended: Ended, report: ExecuteReport, last_words: str
 ) -> Accepted | Rejected:
-    git, task = sprint.git, sprint.state.task(dispatch.queued.work)
+    git, head, task = sprint.git, sprint.state.head, sprint.state.task(dispatch.queued.work)
     assert task
 
-    def rejected(*reasons: str, details: str = "", unproven: bool = False) -> Rejected:
+    def rejected(*reasons: str, details: str = "", unproven: bool = False, clashes: bool = False) -> Rejected:
         return Rejected(
             dispatch=dispatch.id,
             reasons=reasons,
             details=details,
             unproven=unproven,
+            clashes=clashes,
             last_words=last_words,
             doubts=report.doubts,
         )
@@ -39,20 +40,28 @@ def judge_task(
     omissions = _omissions(undeclared, inside)
     if not declared:
         return rejected("it reported success, but changed none of the task's paths", *omissions)
-    tree = tree_with_paths(git, dispatch.head, ended.tree, declared)
-    verification = verify_task(sprint, task, tree)
+    alone = tree = tree_with_paths(git, dispatch.head, ended.tree, declared)
+    clash = f"it clashes with {', '.join(dispatch.overtaken_by)}, done meanwhile and now in the worktree"
+    if dispatch.overtaken_by:
+        if both := [path for path in changed_paths(git, dispatch.head, head) if matches(path, declared)]:
+            return rejected(f"{clash}: both changed {both[0]}", clashes=True)
+        tree = tree_with_paths(git, head, ended.tree, declared)
+    verification = verify_task(sprint, task, head, tree, checks_beside(sprint.state, task))
     if verification.verdict == "fail":
-        return rejected(*verification.reasons, *omissions, details=failing_output(verification))
+        reasons, details = (*verification.reasons, *omissions), failing_output(verification)
+        if dispatch.overtaken_by and verify_task(sprint, task, dispatch.head, alone).verdict != "fail":
+            return rejected(f"it passes alone, but {clash}", *reasons, details=details, clashes=True)
+        return rejected(*reasons, details=details)
     if (proof := verification.proof) and proof.doubts and task.id not in sprint.state.doubted:
-        reasons = (f"the checks pass, but the work is unproven: {doubt}" for doubt in proof.doubts[:10])
-        return rejected(*reasons, details=_judge_diffs(proof), unproven=True)
-    save_left_out(sprint, ended, tree)
+        doubts = (f"the checks pass, but the work is unproven: {doubt}" for doubt in proof.doubts[:10])
+        return rejected(*doubts, details=_judge_diffs(proof), unproven=True)
+    save_left_out(sprint, ended, alone)
     if omissions:
         sprint.warn(f"{'; '.join(omissions)}. They are kept in {work_file(sprint, dispatch.id)}")
     trailers = f"Sprint: {sprint.name}\nStories: {', '.join(task.stories)}\nSeal: {verification.seal}\n"
     return Accepted(
         dispatch=dispatch.id,
-        commit=make_commit(git, tree, [dispatch.head], f"{_subject(sprint, task, declared)}\n\n{trailers}"),
+        commit=make_commit(git, tree, [head], f"{_subject(sprint, task, declared)}\n\n{trailers}"),
         summary=report.summary,
         doubts=report.doubts,
         evidence=evidence_of(verification),

@@ -28,10 +28,10 @@ def work_file(sprint: Sprint, dispatch: str) -> Path:
     return sprint.dispatch_folder(dispatch) / "left-out.diff"
 
 
-def keep_submodule_edits(sprint: Sprint, dispatch: str) -> tuple[str, ...]:
+def keep_submodule_edits(sprint: Sprint, dispatch: Dispatch) -> tuple[str, ...]:
     """Returns their paths."""
-    if edits := list(submodule_edits(sprint.worktree.git, sprint.litter)):
-        disk.save({_submodules_file(sprint, dispatch): b"".join(edit.patch for edit in edits)})
+    if edits := list(submodule_edits(sprint.worktree_of(dispatch).git, sprint.litter)):
+        disk.save({_submodules_file(sprint, dispatch.id): b"".join(edit.patch for edit in edits)})
     return tuple(path for edit in edits for path in edit.paths)
 
 
@@ -55,7 +55,7 @@ def kept_work(sprint: Sprint, dispatch: Dispatch) -> KeptWork | None:
     own = [path for path in changed if not matches(path, sprint.litter)]
     if not (own or last.ended.in_submodules):
         return None
-    links = dict(filled_submodules(sprint.worktree.git))
+    links = dict(filled_submodules(sprint.worktree_of(dispatch).git))
     spoilt = [path for path in changed if matches(path, sprint.protected) or path in links]
     tree = tree_with_paths(git, last.ended.tree, last.head, spoilt)
     if last.head == dispatch.head:
@@ -67,9 +67,10 @@ def kept_work(sprint: Sprint, dispatch: Dispatch) -> KeptWork | None:
 
 
 def restore(sprint: Sprint, dispatch: Dispatch, kept: KeptWork) -> None:
-    sprint.worktree.reset(dispatch.head, sprint.litter, kept.tree)
+    worktree = sprint.worktree_of(dispatch)
+    worktree.reset(dispatch.head, sprint.litter, kept.tree)
     set_aside, inside = list(kept.set_aside), _submodules_file(sprint, kept.dispatch)
-    if inside.exists() and sprint.worktree.git.attempt("apply", "--whitespace=nowarn", str(inside)).returncode:
+    if inside.exists() and worktree.git.attempt("apply", "--whitespace=nowarn", str(inside)).returncode:
         set_aside.append("its submodules")
     if set_aside:
         sprint.warn(

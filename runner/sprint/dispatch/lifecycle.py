@@ -11,6 +11,7 @@ from runner.agents.failures import problem_of
 from runner.agents.protocol import Call, Failure
 from runner.agents.reports import report_schema
 from runner.prompts import render_prompt
+from runner.sprint.dispatch.crew import Crew, end_strays
 from runner.sprint.dispatch.kept_work import keep_submodule_edits, kept_work, restore, save_left_out
 from runner.sprint.dispatch.prompt_values import brief_for, rejected_report_file
 from runner.sprint.dispatch.verdict import REPORTS, judge
@@ -18,8 +19,8 @@ from runner.sprint.machine import events
 from runner.sprint.machine.state import Dispatch
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.surroundings import PausedError
+from runner.sprint.session.verify_work import checks_beside
 from runner.system.git import NoRoomError
-from runner.system.process_trees import end_leftovers
 from runner.system.processes import Exit
 from writer import disk
 
@@ -28,8 +29,8 @@ BACK_OFF = (2, 4, 8, 16, 30)
 _LASTING_OUTAGE = timedelta(minutes=5)
 
 
-def carry_on(sprint: Sprint, dispatch: Dispatch) -> None:
-    """Take the open dispatch one step further."""
+def carry_on(sprint: Sprint, dispatch: Dispatch, crew: Crew) -> None:
+    """Take an open dispatch one step further."""
     call = call_of(sprint, dispatch)
     if dispatch.ended:
         _conclude(sprint, dispatch, dispatch.ended, call)
@@ -37,10 +38,24 @@ def carry_on(sprint: Sprint, dispatch: Dispatch) -> None:
         _begin(sprint, dispatch, call)
     elif dispatch.queued.agent == "manual":
         _end(sprint, dispatch, call)
-    elif not call.pid_file.exists():
-        _launch(sprint, dispatch, call)
+    elif dispatch.id in crew and (process := crew.take(call)):
+        _end(sprint, dispatch, call, process)
+    elif (was_running := end_strays(call)) or call.pid_file.exists():
+        _recover(sprint, dispatch, call, was_running)
+    elif dispatch.queued.job:
+        crew.start(call, _committer(sprint, dispatch), sprint.worktree_of(dispatch).variables)
     else:
-        _recover(sprint, dispatch, call)
+        _launch(sprint, dispatch, call)
+
+
+def interrupt(sprint: Sprint, crew: Crew) -> None:
+    """End all agents of the crew. The work of one that had finished counts."""
+    crew.interrupt()
+    calls = [(each, call_of(sprint, each)) for each in sprint.state.open_dispatches.values() if each.id in crew]
+    for dispatch, call, process in [(dispatch, call, crew.take(call)) for dispatch, call in calls]:
+        end_strays(call)
+        if call.pid_file.exists():
+            _end(sprint, dispatch, call, process, abandoned=None if process else "it was interrupted")
 
 
 def call_off(sprint: Sprint, dispatch: Dispatch, reason: str) -> None:
@@ -61,10 +76,10 @@ def call_of(sprint: Sprint, dispatch: Dispatch) -> Call:
         # The person may have chosen another program since, which could not read this one's answer.
         settings=agent.model_copy(update={"kind": queued.agent}) if dispatch.began else agent,
         folder=sprint.dispatch_folder(dispatch.id),
-        worktree=sprint.worktree.path,
+        worktree=sprint.worktree_of(dispatch).path,
         may_write=queued.stage == "EXECUTE",
         schema=report_schema(REPORTS[queued.stage]),
-        commands=(*settings.checks, *(task.commands if task else ())),
+        commands=(*settings.checks, *((*task.commands, *checks_beside(sprint.state, task)) if task else ())),
         paths=tuple(task.declared) if task else (),
     )
 
@@ -76,7 +91,7 @@ def _begin(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
     leave_prompt(call, prompt, brief)
     if kept:
         restore(sprint, dispatch, kept)
-    sprint.worktree.bring(sprint.settings.copied)  # The last agent may have lost one.
+    sprint.worktree_of(dispatch).bring(sprint.settings.copied)  # The last agent may have lost one.
     sprint.record(events.Began(dispatch=dispatch.id))
 
 
@@ -89,9 +104,8 @@ def _launch(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
     _end(sprint, dispatch, call, process)
 
 
-def _recover(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
+def _recover(sprint: Sprint, dispatch: Dispatch, call: Call, was_running: bool) -> None:
     """A killed run had started the agent. If it finished all the same, its work counts."""
-    was_running = end_leftovers(call.pid_file)
     is_finished = not was_running and agent_of(call.settings).answer(call).report is not None
     _end(sprint, dispatch, call, abandoned=None if is_finished else "backlogc was stopped while it ran")
 
@@ -99,19 +113,19 @@ def _recover(sprint: Sprint, dispatch: Dispatch, call: Call) -> None:
 def _end(
     sprint: Sprint, dispatch: Dispatch, call: Call, process: Exit | None = None, abandoned: str | None = None
 ) -> None:
-    answer = collect(call)
+    answer, worktree = collect(call), sprint.worktree_of(dispatch)
     problem = abandoned or problem_of(call, answer, process)
     lifecycle: events.Lifecycle = "failed" if problem else "completed"
-    own, stray = sprint.worktree.commits_by(_committer(sprint, dispatch), sprint.state.start.base)
+    own, stray = worktree.commits_by(_committer(sprint, dispatch), sprint.state.start.base)
     try:
-        tree, inside = sprint.worktree.tree(sprint.settings.copied), keep_submodule_edits(sprint, dispatch.id)
+        tree, inside = worktree.tree(sprint.settings.copied), keep_submodule_edits(sprint, dispatch)
     except NoRoomError:
         raise  # No fault of the agent's, and the next run finds its work.
     except BacklogError as error:
         tree, inside = dispatch.head, ()
         problem = problem or f"git cannot read the files that it left: {error.message}"
     if call.may_write:
-        sprint.worktree.keep(dispatch.id, tree)
+        worktree.keep(dispatch.id, tree)
     ended = events.Ended(
         dispatch=dispatch.id,
         lifecycle="abandoned" if abandoned else lifecycle,
@@ -142,12 +156,13 @@ def _clear_worktree(sprint: Sprint, dispatch: Dispatch) -> None:
     """The journal holds the agent's files as a tree, so the worktree is free for whatever comes next."""
     assert dispatch.ended
     save_left_out(sprint, dispatch.ended, dispatch.head)
-    sprint.worktree.reset(dispatch.head, sprint.litter)
+    sprint.worktree_of(dispatch).reset(dispatch.head, sprint.litter)
 
 
 def _excuse(sprint: Sprint, dispatch: Dispatch, excuse: Failure) -> None:
     """Wait and try again while the fault may pass. Otherwise the sprint pauses."""
-    before = takewhile(_met_a_passing_fault, reversed(sprint.state.dispatches[:-1]))
+    tries = [each for each in sprint.state.dispatches if each.outcome and each.queued.work == dispatch.queued.work]
+    before = takewhile(_met_a_passing_fault, reversed(tries))
     retries = len(list(before)) % (len(BACK_OFF) + 1)  # After a pause, it starts over.
     excused = events.Excused(dispatch=dispatch.id, reason=excuse.message, until=excuse.until)
     sprint.record(excused.model_copy(update={"cause": "passing"}) if excuse.is_passing else excused)

@@ -19,6 +19,7 @@ from runner.sprint.session.git_objects import tree_with_paths
 from runner.sprint.session.plan_checks import items_to_cover, plan_problems
 from runner.sprint.session.remembered import memory_file, remembered_text
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.verify_work import checks_beside
 from runner.system.globs import matches
 from runner.system.store import make_folder
 from writer import disk
@@ -107,6 +108,7 @@ def _for_task(sprint: Sprint, work: str, kept: KeptWork | None) -> Brief:
     state = sprint.state
     task, fix = state.task(work), state.fixes.get(work)
     assert task
+    checks = dict.fromkeys((*sprint.settings.checks, *checks_beside(state, task)))
     set_aside = kept and kept.set_aside and {"paths": kept.set_aside, "file": str(work_file(sprint, kept.dispatch))}
     return {
         "task": task.model_dump(mode="json", exclude_defaults=True, by_alias=True),
@@ -114,7 +116,7 @@ def _for_task(sprint: Sprint, work: str, kept: KeptWork | None) -> Brief:
         "goal": "" if state.start.quick else goal_in(state.document or ""),
         "observations": observations_on(task, state),
         "earlier": earlier_tasks(task, state),
-        "checks": [check for check in sprint.settings.checks if check not in state.advisory],
+        "checks": [check for check in checks if check not in state.advisory],
         "continues": kept is not None,
         "set_aside": set_aside or None,
         "fix": fix and fix.model_dump(mode="json"),

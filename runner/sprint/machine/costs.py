@@ -74,3 +74,16 @@ def costs_by_stage(dispatches: Sequence[Dispatch]) -> list[Cost]:
 def _sum(counts: Iterable[int | None]) -> int | None:
     known = [count for count in counts if count is not None]
     return sum(known) if known else None
+
+
+def may_afford_another(dispatches: Sequence[Dispatch], budget: Budget) -> bool:
+    """Whether there is budget left if each open dispatch costs as much as the dearest so far.
+
+    Until an executor has finished, there is no telling what one costs.
+    """
+    if not (budget.usd or budget.tokens):
+        return True
+    if not any(each.queued.role == "execute" and each.lifecycle == "completed" for each in dispatches):
+        return False
+    dearest = max(dispatches, key=lambda each: (cost_of([each]).usd if budget.usd else cost_of([each]).tokens) or 0)
+    return not cost_of([each if each.ended else dearest for each in dispatches]).overrun(budget)

@@ -10,28 +10,29 @@ from runner.sprint.machine.state import Advice, Blocker, Cause, Dispatch, State
 
 
 def _prepared(state: State, event: on.Prepared) -> None:
-    state.prepared = state.set_up = event
+    state.prepared = state.set_up[None] = event
     state.advisory = set(event.red_checks)
 
 
 def _set_up(state: State, event: on.SetUp) -> None:
-    state.set_up = event
+    state.set_up[event.job] = event
 
 
 def _queued(state: State, event: on.Queued) -> None:
     state.dispatches.append(Dispatch(event, state.head))
+    state.open_dispatches[event.dispatch] = state.dispatches[-1]
     state.unsynced_from = None
 
 
 def _began(state: State, event: on.Began) -> None:
-    dispatch = state.dispatches[-1]
+    dispatch = state.open_dispatches[event.dispatch]
     dispatch.began = True
     for advice in state.advice:
         advice.work = advice.work or dispatch.queued.work
 
 
 def _ended(state: State, event: on.Ended) -> None:
-    state.dispatches[-1].ended = event
+    state.open_dispatches[event.dispatch].ended = event
 
 
 def _excused(state: State, event: on.Excused) -> None:
@@ -78,6 +79,8 @@ def _accepted(state: State, event: on.Accepted) -> None:
         state.carried = []
         state.advisory -= {each.subject for each in event.evidence.results if each.verdict == "pass"}
         _move_head(state, event.commit)
+        for other in state.open_dispatches.values():
+            other.overtaken_by.append(work)
     state.sent_back.pop(work, None)
 
 
@@ -222,7 +225,7 @@ EFFECTS: dict[type, Callable[[State, Any], None]] = {
 
 
 def _conclude(state: State, outcome: on.Accepted | on.Rejected | on.Excused) -> Dispatch:
-    dispatch = state.dispatches[-1]
+    dispatch = state.open_dispatches.pop(outcome.dispatch)
     dispatch.outcome = outcome
     # The head stands in for a tree that git could not read.
     if dispatch.queued.role == "execute" and dispatch.ended and dispatch.ended.tree != dispatch.head:

@@ -82,15 +82,19 @@ class Prepared(Frozen):
 
 
 class SetUp(Frozen):
-    """Setup ran again in the worktree, because what it reads has changed."""
+    """Setup ran in the worktree of a `job`, or again because what it reads has changed."""
 
     event: Literal["set_up"] = "set_up"
     setup_key: str
     litter: tuple[Printable, ...] = ()
+    job: int | None = None
 
 
 class Queued(Frozen):
-    """`work` is what attempts are counted against: a task's id, or else the role."""
+    """`work` is what attempts are counted against: a task's id, or else the role.
+
+    With a `job`, it has that job's worktree, and others may run beside it. Without, it has the sprint's, alone.
+    """
 
     event: Literal["queued"] = "queued"
     dispatch: str
@@ -99,6 +103,7 @@ class Queued(Frozen):
     work: str
     agent: str
     model: str | None = None
+    job: int | None = None
 
     @property
     def task(self) -> str | None:
@@ -152,7 +157,10 @@ class Accepted(Frozen):
 
 
 class Rejected(Frozen):
-    """With a `halt`, no other work goes on until a person has answered it. `unproven` costs no attempt."""
+    """With a `halt`, no other work goes on until a person has answered it.
+
+    It costs no attempt if it is only `unproven`, or `clashes` with tasks that were done meanwhile.
+    """
 
     event: Literal["rejected"] = "rejected"
     dispatch: str
@@ -161,7 +169,12 @@ class Rejected(Frozen):
     last_words: str = ""
     halt: Question | None = None
     unproven: bool = False
+    clashes: bool = False
     doubts: tuple[str, ...] = ()
+
+    @property
+    def is_free(self) -> bool:
+        return self.unproven or self.clashes
 
 
 class Excused(Frozen):

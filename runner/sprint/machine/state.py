@@ -1,5 +1,6 @@
 """Where a sprint stands, and what follows from that. Only `effects.py` and `transitions.py` change it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
@@ -42,6 +43,7 @@ class Dispatch:
     began: bool = False
     ended: events.Ended | None = None
     outcome: events.Accepted | events.Rejected | events.Excused | None = None
+    overtaken_by: list[str] = field(default_factory=list)  # The tasks that were committed while it was open.
 
     @property
     def id(self) -> str:
@@ -95,12 +97,14 @@ class State:
     start: events.Started
     stage: Stage = Stage.SCOPE
     prepared: events.Prepared | None = None
-    set_up: events.Prepared | events.SetUp | None = None  # The last run of setup in the worktree.
+    # The last run of setup in each job's worktree, and under `None` in the sprint's.
+    set_up: dict[int | None, events.Prepared | events.SetUp] = field(default_factory=dict)
     # The journal names a commit first. Until the branch has followed, it may still be at `unsynced_from`.
     head: str = ""
     unsynced_from: str | None = None
 
     dispatches: list[Dispatch] = field(default_factory=list)
+    open_dispatches: dict[str, Dispatch] = field(default_factory=dict)  # By id, those without an outcome.
     failures: dict[str, list[Dispatch]] = field(default_factory=dict)  # By work, since it was last accepted or advised.
     blockers: dict[str, Blocker] = field(default_factory=dict)
     open_blockers: dict[str, Blocker] = field(default_factory=dict)
@@ -193,17 +197,24 @@ class State:
         said = (each.doubts for each in outcomes if isinstance(each, events.Accepted | events.Rejected))
         return list(dict.fromkeys(doubt for doubts in said for doubt in doubts))
 
+    def done_beside(self, task: str) -> list[Task]:
+        """The tasks that were committed while an attempt at this one was open."""
+        ids = {other for each in self.dispatches if each.queued.work == task for other in each.overtaken_by}
+        return [each for each in self.done_tasks if each.id in ids]
+
     def spent_attempts(self, work: str) -> list[Dispatch]:
-        return [each for each in self.failures.get(work, []) if not (each.rejection and each.rejection.unproven)]
+        return [each for each in self.failures.get(work, []) if not (each.rejection and each.rejection.is_free)]
 
     @property
-    def open_dispatch(self) -> Dispatch | None:
-        return self.dispatches[-1] if self.dispatches and not self.dispatches[-1].outcome else None
+    def awaited_dispatch(self) -> Dispatch | None:
+        """The one that waits for a person's report. None runs beside it."""
+        manual = (each for each in self.open_dispatches.values() if each.queued.agent == "manual")
+        return next((each for each in manual if each.lifecycle == "started"), None)
 
     @property
     def is_between_dispatches(self) -> bool:
         """Or has one that only waits for a person."""
-        return not self.open_dispatch or self.waiting_for == "agent"
+        return not self.open_dispatches or self.awaited_dispatch is not None
 
     @property
     def open_gate(self) -> events.GateOpened | None:
@@ -242,9 +253,15 @@ class State:
             return self.stage.value
         if self.is_over:
             return None
-        if dispatch := self.open_dispatch:
-            return "agent" if dispatch.queued.agent == "manual" and dispatch.lifecycle == "started" else None
-        return "blocker" if self.open_blockers and not self._can_work_around_blockers else None
+        if self.open_dispatches:
+            return "agent" if self.awaited_dispatch else None
+        return "blocker" if self.is_held_up else None
+
+    @property
+    def is_held_up(self) -> bool:
+        """Whether blockers leave nothing to dispatch."""
+        hold_one_task = all(each.cause in ("question", "attempts") for each in self.open_blockers.values())
+        return bool(self.open_blockers) and not (self.stage is Stage.EXECUTE and hold_one_task and self.next_task)
 
     @property
     def is_over(self) -> bool:
@@ -252,17 +269,20 @@ class State:
 
     @property
     def next_task(self) -> Task | None:
-        """The first task that is not done, blocked or skipped, and that builds on nothing that is unfinished."""
+        return next(self.workable_tasks(), None)
+
+    def workable_tasks(self) -> Iterator[Task]:
+        """Those that are not done, blocked or skipped, and that build on nothing that is blocked or skipped."""
         held = self._held_work()
         waits = {story.name: set(story.depends_on) for story in self.stories}
         held_stories: set[str] = set()
         for task in (task for task in self.tasks if task.id not in self.done):
             needs_held_story = any(waits.get(name, set()) & held_stories for name in task.stories)
             if task.id not in held and not held.intersection(task.after) and not needs_held_story:
-                return task
-            held.add(task.id)
-            held_stories.update(task.stories)
-        return None
+                yield task
+            else:
+                held.add(task.id)
+                held_stories.update(task.stories)
 
     def is_verified(self, story: Story) -> bool:
         tasks = [task for task in self.planned_tasks if story.name in task.stories]
@@ -278,11 +298,6 @@ class State:
         if not self.is_verified(story) and (own & self._held_work() or self.seal):
             return "blocked"
         return "wip" if own & (self.done.keys() | self.failures.keys()) else "todo"
-
-    @property
-    def _can_work_around_blockers(self) -> bool:
-        hold_one_task = all(each.cause in ("question", "attempts") for each in self.open_blockers.values())
-        return self.stage is Stage.EXECUTE and hold_one_task and self.next_task is not None
 
     def _held_work(self) -> set[str]:
         return self.skipped | {blocker.work for blocker in self.open_blockers.values()}

@@ -7,13 +7,13 @@ must hold. An event that fails either is refused, and changes nothing. One that 
 which is in `effects.py`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from grammar.errors import RefusedError
 from runner.sprint.machine import events as on
 from runner.sprint.machine.effects import EFFECTS
-from runner.sprint.machine.state import Stage, State
+from runner.sprint.machine.state import Dispatch, Stage, State
 
 STAY = None
 _WORKING: dict[type, Stage | None] = dict.fromkeys(
@@ -49,7 +49,25 @@ Precondition = Callable[[State, Any], str | None]
 
 
 def _idle(state: State, event: object) -> str | None:
-    return f"dispatch {state.open_dispatch.id} has no verdict yet" if state.open_dispatch else None
+    return _unconcluded(state.open_dispatches.values())
+
+
+def _unconcluded(dispatches: Iterable[Dispatch]) -> str | None:
+    return next((f"dispatch {each.id} has no verdict yet" for each in dispatches), None)
+
+
+def _work_is_idle(state: State, event: on.Queued | on.Blocked) -> str | None:
+    return _unconcluded(each for each in state.open_dispatches.values() if each.queued.work == event.work)
+
+
+def _worktree_is_free(state: State, event: on.Queued) -> str | None:
+    """A dispatch without a job runs alone."""
+    opened = state.open_dispatches.values()
+    return _unconcluded(each for each in opened if not event.job or each.queued.job in (None, event.job))
+
+
+def _no_agent_is_there(state: State, event: on.SetUp) -> str | None:
+    return _unconcluded(each for each in state.open_dispatches.values() if each.began and each.queued.job == event.job)
 
 
 def _unblocked(state: State, event: object) -> str | None:
@@ -58,16 +76,15 @@ def _unblocked(state: State, event: object) -> str | None:
 
 def _dispatch_is(*lifecycles: str) -> Precondition:
     def check(state: State, event: on.Began) -> str | None:
-        dispatch = state.open_dispatch
-        if not dispatch or dispatch.id != event.dispatch:
-            return f"dispatch {event.dispatch} is not the open one"
+        if not (dispatch := state.open_dispatches.get(event.dispatch)):
+            return f"dispatch {event.dispatch} is not open"
         return None if dispatch.lifecycle in lifecycles else f"dispatch {dispatch.id} is {dispatch.lifecycle}"
 
     return check
 
 
 def _is_next_dispatch(state: State, event: on.Queued) -> str | None:
-    if state.waiting_for or not state.prepared:
+    if state.is_held_up or not state.prepared:
         return "the sprint is not ready for a dispatch"
     return None if event.dispatch == f"d{len(state.dispatches) + 1}" else f"{event.dispatch} is not the next dispatch"
 
@@ -155,13 +172,13 @@ def _is_built(state: State, event: object) -> str | None:
 
 
 PRECONDITIONS: dict[type, list[Precondition]] = {
-    on.Queued:         [_idle, _is_next_dispatch],
+    on.Queued:         [_worktree_is_free, _work_is_idle, _is_next_dispatch],
     on.Began:          [_dispatch_is("queued")],
     on.Ended:          [_dispatch_is("started")],
     on.Accepted:       [_dispatch_is("completed")],
     on.Rejected:       [_dispatch_is("completed", "failed", "abandoned")],
     on.Excused:        [_can_be_excused],
-    on.Blocked:        [_idle],
+    on.Blocked:        [_work_is_idle],
     on.Resolved:       [_can_be_resolved],
     on.Scoped:         [_idle, _unblocked, _has_document],
     on.TaskAdded:      [_idle],
@@ -174,7 +191,7 @@ PRECONDITIONS: dict[type, list[Precondition]] = {
     on.DocumentEdited: [_idle],
     on.PlanEdited:     [_idle],
     on.Moved:          [_idle],
-    on.SetUp:          [_idle],
+    on.SetUp:          [_no_agent_is_there],
     on.Dropped:        [_idle, _leaves_a_whole_sprint],
     on.PlanReopened:   [_idle],
     on.GateSkipped:    [_idle, _is_quick, _stage_has_delivered],

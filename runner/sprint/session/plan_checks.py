@@ -1,6 +1,7 @@
 """Whether a plan covers its sprint, and the contracts that follow from it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from grammar.execution.contract import Contract
 from grammar.execution.reports import Task, TaskPlan
@@ -88,5 +89,6 @@ def combined_contract(tasks: Sequence[Task], checks: Sequence[str], base_has: Se
     )
 
 
+@lru_cache(maxsize=1)  # It is held against the plan's file at every step.
 def plan_text(plan: TaskPlan) -> str:
     return yaml_text({"version": plan.version} | plan.model_dump(mode="json", exclude_defaults=True, by_alias=True))

@@ -13,7 +13,7 @@ from grammar.settings import Settings
 from grammar.yaml import loading
 from runner.evidence.trees import Tree
 from runner.sprint.machine.events import Event
-from runner.sprint.machine.state import State
+from runner.sprint.machine.state import Dispatch, State
 from runner.sprint.session.backlog_files import backlog_in
 from runner.sprint.session.commit_style import CommitStyle
 from runner.sprint.session.inbox import Inbox
@@ -23,7 +23,7 @@ from runner.system.git import Git
 from runner.system.store import store_path
 
 # These say what does the work and what it is done with, and not what it is judged by.
-_SURROUNDINGS = ("agent", "stages", "setup", "setup_inputs", "copied", "notify")
+_SURROUNDINGS = ("agent", "stages", "setup", "setup_inputs", "copied", "notify", "jobs")
 
 
 class Sprint:
@@ -32,6 +32,7 @@ class Sprint:
         self.folder = store_path(git, "sprints", name)
         self.journal = Journal(self.folder)
         self.inbox = Inbox(self.folder)
+        self._worktrees: dict[int | None, Worktree] = {}
         self.progress: Callable[[str], None] = lambda step: None
         self.warn: Callable[[str], None] = lambda warning: None
         self.on_event: Callable[[Event], None] = lambda event: None
@@ -59,9 +60,22 @@ class Sprint:
                 return settings.model_copy(update=mended)
         return settings
 
-    @cached_property
+    @property
     def worktree(self) -> Worktree:
-        return Worktree(self.git, self.name, self.journal.records[0].at)
+        return self.worktree_for(None)
+
+    def worktree_for(self, job: int | None) -> Worktree:
+        if job not in self._worktrees:
+            self._worktrees[job] = Worktree(self.git, self.name, self.journal.records[0].at, job)
+        return self._worktrees[job]
+
+    def worktree_of(self, dispatch: Dispatch) -> Worktree:
+        return self.worktree_for(dispatch.queued.job)
+
+    def remove_worktrees(self, with_branch: bool) -> None:
+        for job in {None, *(each.queued.job for each in self.state.dispatches)}:
+            self.worktree_for(job).remove()
+        self.worktree.remove_refs(with_branch)
 
     def follow_head(self) -> None:
         """Put the branch at the commit that the journal has named."""
@@ -111,7 +125,7 @@ class Sprint:
 
     @property
     def litter(self) -> tuple[str, ...]:
-        return self.state.set_up.litter if self.state.set_up else ()
+        return tuple(dict.fromkeys(path for each in self.state.set_up.values() for path in each.litter))
 
     @property
     def document_file(self) -> Path:

@@ -70,7 +70,7 @@ def _broken_setup(sprint: Sprint, run: Run) -> tuple[str, str] | None:
         return None  # The work is to make what setup needs.
     # Without the shelf, since a result that is kept says nothing of the network or the machine as they are now.
     afresh = Checkouts(sprint.git, settings, settings.deadline, sprint.progress).at_base
-    without_work = state.head if state.open_dispatch else state.start.base
+    without_work = state.head if state.open_dispatches else state.start.base
     with afresh.of(without_work, sprint.git.tree_of(without_work)) as (_, setup):
         if not setup or setup.verdict == "pass":
             return None

@@ -1,7 +1,7 @@
 """The runner's own verification of a task and of the whole branch."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,18 +29,27 @@ _NEVER_STARTED = re.compile(
 _LAST_CHARACTERS = 3000
 
 
-def verify_task(sprint: Sprint, task: Task, tree: str) -> Verification:
-    """A check that was red at the base is advisory until it first passes, but not for a task that is to repair it."""
+def verify_task(sprint: Sprint, task: Task, head: str, tree: str, beside: Sequence[str] = ()) -> Verification:
+    """A check that was red at the base is advisory until it first passes, but not for a task that is to repair it.
+
+    `beside` are further commands that must pass.
+    """
     state, contract = sprint.state, task.contract
-    own = (*contract.commands, *sprint.settings.checks)
-    earlier = (
-        sorted(_commands_of(state.done_tasks) - _commands_of([task]) - set(own)) if _touches_judge(sprint, tree) else []
-    )
+    own = (*contract.commands, *sprint.settings.checks, *beside)
+    others = _commands_of(state.done_tasks) - _commands_of([task]) - set(own)
+    earlier = sorted(others) if _touches_judge(sprint, head, tree) else []
     advisory = frozenset(state.advisory - set(contract.commands)).union(earlier)
     # Only declared paths are in the tree, so there is nothing for a scope to find.
     with_checks = contract.model_copy(update={"commands": tuple(dict.fromkeys((*own, *earlier))), "scope": None})
-    terms = Terms(with_checks, state.head, sprint.settings, advisory=advisory, needs_red=task in state.planned_tasks)
-    return _verify(sprint, terms, state.head, tree)
+    terms = Terms(with_checks, head, sprint.settings, advisory=advisory, needs_red=task in state.planned_tasks)
+    return _verify(sprint, terms, head, tree)
+
+
+def checks_beside(state: State, task: Task) -> list[str]:
+    """Those of the tasks that ran at the same time as this one. Its agent may break what it has never seen."""
+    others = state.done_beside(task.id)
+    commands = _commands_of(others).union(*(each.contract.commands for each in others))
+    return sorted(commands - set(task.commands))
 
 
 def verify_branch(sprint: Sprint, base: str, commit: str, challenges: bool = False) -> Verification:
@@ -81,13 +90,13 @@ def _shows_a_fault(run: Run) -> bool:
     return bool(run.problem and could_start)
 
 
-def _touches_judge(sprint: Sprint, tree: str) -> bool:
+def _touches_judge(sprint: Sprint, head: str, tree: str) -> bool:
     """Only then are the earlier tasks' checks run again, to see whether this task has weakened them."""
     state = sprint.state
     if not (commands := list(_commands_of(state.done_tasks))):
         return False
-    files = read_changes(sprint.git, differences(sprint.git, state.head, tree))
-    return Judge(state.head, roles_of(files, commands, ""), ()).is_touched
+    files = read_changes(sprint.git, differences(sprint.git, head, tree))
+    return Judge(head, roles_of(files, commands, ""), ()).is_touched
 
 
 def _milestones(state: State) -> Iterator[Milestone]:

@@ -26,12 +26,14 @@ def branch_of(name: str) -> str:
 
 
 class Worktree:
-    def __init__(self, repository: Git, name: str, started_at: str) -> None:
-        self.repository = repository
+    """That of a `job` is on no branch."""
+
+    def __init__(self, repository: Git, name: str, started_at: str, job: int | None = None) -> None:
+        self.repository, self.job = repository, job
         self.branch = branch_of(name)
         self.ref = f"refs/heads/{self.branch}"
         self._kept_refs = f"refs/backlogc/{name}/"
-        self._place = Place(repository, name, started_at)
+        self._place = Place(repository, f"{name}.job{job}" if job else name, started_at)
         self.path = self._place.path
         self.toolbox = self._place.home / "_toolbox"
         self.shelf = Shelf(self._place.home / "_checkouts")
@@ -39,7 +41,8 @@ class Worktree:
     @property
     def variables(self) -> dict[str, str]:
         """For setup and agents, so that they use what is installed for this worktree."""
-        return toolbox_variables(self.toolbox, os.environ.get("PATH", os.defpath))
+        installed = toolbox_variables(self.toolbox, os.environ.get("PATH", os.defpath))
+        return installed | {"BACKLOGC_JOB": str(self.job or 1)}
 
     @property
     def exists(self) -> bool:
@@ -70,8 +73,9 @@ class Worktree:
         make_folder(self.path.parent)
         if not self.tip:
             self.repository("update-ref", self.ref, head)
+        where = ("--detach", str(self.path), head) if self.job else (str(self.path), self.branch)
         # It is whole, even where the user's checkout is sparse.
-        self.repository("-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", str(self.path), self.branch)
+        self.repository("-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", *where)
 
     def furnish(self, settings: Settings) -> list[str]:
         """Give it the copied files, a toolbox if it needs one, and its submodules. Returns those that stay empty."""
@@ -89,10 +93,12 @@ class Worktree:
     def bring(self, copied: Sequence[str]) -> None:
         copies.bring(Git(self.repository.main_top), copied, self.path)
 
-    def remove(self, with_branch: bool) -> None:
+    def remove(self) -> None:
         remove_folder(self._place.home)
         remove_folder(self.path)
         self._place.forget()
+
+    def remove_refs(self, with_branch: bool) -> None:
         if kept := self.repository("for-each-ref", "--format=delete %(refname)", self._kept_refs):
             self.repository("update-ref", "--stdin", stdin=f"{kept}\n".encode())
         if with_branch:
@@ -128,7 +134,7 @@ class Worktree:
         """Put the branch at `head` and the files at `tree`, or at `head` too. Ignored files stay."""
         git = self.git
         git.index_file.with_suffix(".lock").unlink(missing_ok=True)  # An agent that was ended may have left it.
-        git("symbolic-ref", "HEAD", self.ref)
+        git(*(("update-ref", "--no-deref", "HEAD", head) if self.job else ("symbolic-ref", "HEAD", self.ref)))
         git("reset", "--quiet", "--hard", head)
         git("clean", "--quiet", "-ffd", *(f"--exclude=/{path}" for path in litter))
         for edit in submodule_edits(git, litter):
@@ -141,7 +147,8 @@ class Worktree:
         """The commits that this committer made in the worktree, and those that are anywhere else."""
         log = ("log", "--format=%h %s", "--fixed-strings", f"--committer={committer} <")
         search = (*log, f"^{since}")
-        elsewhere = self.git(*search, f"--exclude={self.branch}", "--branches", "--tags", "--remotes").splitlines()
+        but_its_own = () if self.job else (f"--exclude={self.branch}",)
+        elsewhere = self.git(*search, *but_its_own, "--branches", "--tags", "--remotes").splitlines()
         own = [line for line in self.git(*search, "HEAD").splitlines() if line not in elsewhere]
         for path, commit in filled_submodules(self.git):
             own += (Git(self.path / path).ask(*log, f"{commit}..HEAD") or "").splitlines()

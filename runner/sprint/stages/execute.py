@@ -1,4 +1,4 @@
-"""EXECUTE: each task in turn, then the seal."""
+"""EXECUTE: the tasks, then the seal."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from grammar.errors import RefusedError
 from grammar.execution.contract import Contract, Criterion
 from grammar.execution.reports import Task
 from runner.evidence.receipts import Verification
-from runner.sprint.dispatch.enqueue import queue
+from runner.sprint.dispatch.due_work import queue_first
 from runner.sprint.machine import events
 from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.session.git_objects import make_commit, tree_with_files
@@ -16,21 +16,13 @@ from runner.sprint.session.verify_work import evidence_of, failing_output, verif
 from runner.sprint.stages.sprint_documents import committable, plan_documents
 
 
-def execute(sprint: Sprint) -> None:
+def execute(sprint: Sprint, jobs: int) -> None:
     state = sprint.state
     if reason := state.to_replan or _why_outdated(sprint):
         sprint.record(events.PlanReopened(reason=reason))
     elif state.to_fix is not None:
         sprint.record(events.TaskAdded(task=_fix_task(sprint, state.to_fix)))
-    elif task := state.next_task:
-        # Before the last attempt, someone studies the failures and writes a focused specification.
-        failures = len(state.spent_attempts(task.id))
-        needs_study = failures == sprint.settings.attempts - 1 and failures > 1 and task.id not in state.fixes
-        queue(sprint, "fix" if needs_study else "execute", task.id)
-    elif not state.done:
-        hint = f"backlogc sprint abandon {sprint.name}"
-        raise RefusedError("every task was skipped, so there is nothing to review", hint=hint)
-    else:
+    elif not queue_first(sprint, jobs):
         _seal(sprint)
 
 
@@ -47,6 +39,9 @@ def _seal(sprint: Sprint) -> None:
 
     A failure gets one task to repair it, then goes to the gate.
     """
+    if not sprint.state.done:
+        hint = f"backlogc sprint abandon {sprint.name}"
+        raise RefusedError("every task was skipped, so there is nothing to review", hint=hint)
     state, commit = sprint.state, _with_documents(sprint)
     base = sprint.git("merge-base", sprint.target_tip(), commit)
     if base == commit:  # Someone has merged the branch by hand.

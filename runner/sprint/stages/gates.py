@@ -82,7 +82,14 @@ def _edited_plan(sprint: Sprint) -> TaskPlan | None:
 def _foreign_tip(sprint: Sprint) -> str | None:
     state, tip = sprint.state, sprint.worktree.tip
     ours = (state.head, state.unsynced_from, state.built and state.built.commit)
-    return None if tip in ours else tip
+    if not tip or tip in ours:
+        return None
+    # Only while jobs run can a task be committed that the branch has not followed.
+    if state.unsynced_from and state.dispatches[-1].queued.job and not sprint.git.is_ancestor(state.head, tip):
+        problem = f"someone committed to {sprint.worktree.branch} while tasks were being joined, and it lacks those"
+        hint = f"in {sprint.worktree.path}: git merge {state.head[:12]}; then: backlogc run {sprint.name}"
+        raise RefusedError(problem, hint=hint)
+    return tip
 
 
 def refuse_uncommitted(sprint: Sprint) -> None:

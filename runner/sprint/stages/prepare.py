@@ -5,6 +5,7 @@ from runner.evidence.prepared import Checkouts, setup_key
 from runner.evidence.receipts import Result
 from runner.sprint.machine import events
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.worktree import Worktree
 from runner.system.git import plain_environment
 from runner.system.process_trees import end_leftovers
 from runner.system.processes import noting_its_pid, run_process, tail
@@ -26,26 +27,43 @@ def prepare(sprint: Sprint) -> None:
     sprint.record(prepared)
 
 
-def make_worktree(sprint: Sprint) -> bool:
+def make_worktree(sprint: Sprint, job: int | None = None) -> bool:
     """Whether setup worked."""
+    worktree = sprint.worktree_for(job)
     end_leftovers(sprint.folder / "setup.pid")
-    sprint.worktree.create(sprint.state.head)
-    for path in sprint.worktree.furnish(sprint.settings):
+    worktree.create(sprint.state.head)
+    for path in worktree.furnish(sprint.settings):
         sprint.warn(f"the submodule {path} is empty; to get it: git submodule update --init --recursive")
-    return _run_setup(sprint)
+    return _run_setup(sprint, worktree)
 
 
-def needs_setup(sprint: Sprint) -> bool:
+def prepare_job(sprint: Sprint, job: int) -> None:
+    """Bring its worktree to the sprint's head, for a dispatch that is about to begin."""
+    worktree = sprint.worktree_for(job)
+    if not (worktree.exists and job in sprint.state.set_up):
+        make_worktree(sprint, job)
+        _note_setup(sprint, worktree)
+        return
+    worktree.reset(sprint.state.head, sprint.litter)
+    if needs_setup(sprint, job):
+        set_up_again(sprint, job)
+
+
+def needs_setup(sprint: Sprint, job: int | None = None) -> bool:
     """Whether a task or a person has changed what it reads since it last ran in the worktree."""
-    last = sprint.state.set_up
-    return bool(sprint.settings.setup and last and last.setup_key != _key(sprint))
+    return bool(sprint.settings.setup) and sprint.state.set_up[job].setup_key != _key(sprint)
 
 
-def set_up_again(sprint: Sprint) -> None:
+def set_up_again(sprint: Sprint, job: int | None = None) -> None:
+    worktree = sprint.worktree_for(job)
     end_leftovers(sprint.folder / "setup.pid")
-    sprint.worktree.equip(sprint.settings)
-    _run_setup(sprint)
-    sprint.record(events.SetUp(setup_key=_key(sprint), litter=sprint.worktree.litter()))
+    worktree.equip(sprint.settings)
+    _run_setup(sprint, worktree)
+    _note_setup(sprint, worktree)
+
+
+def _note_setup(sprint: Sprint, worktree: Worktree) -> None:
+    sprint.record(events.SetUp(setup_key=_key(sprint), litter=worktree.litter(), job=worktree.job))
 
 
 def _key(sprint: Sprint) -> str:
@@ -62,9 +80,9 @@ def _checks_at_base(sprint: Sprint) -> list[Result]:
         return [checks.check_command(command, checkout) for command in settings.checks]
 
 
-def _run_setup(sprint: Sprint) -> bool:
+def _run_setup(sprint: Sprint, worktree: Worktree) -> bool:
     """Setup may fail in a project that has no code yet, so its failure is shown and not fatal."""
-    worktree, settings, log = sprint.worktree, sprint.settings, sprint.folder / "setup.log"
+    settings, log = sprint.settings, sprint.folder / "setup.log"
     env = plain_environment() | worktree.variables
     for command in settings.setup:
         sprint.progress(command)

@@ -41,7 +41,7 @@ def clean_up(sprint: Sprint) -> None:
     worktree, stage = sprint.worktree, sprint.state.stage
     if stage in (Stage.MERGED, Stage.FINISHED) and not worktree.uncommitted(sprint.litter):
         tip = worktree.tip if stage is Stage.MERGED else None
-        worktree.remove(with_branch=tip is not None and sprint.git.is_ancestor(tip, sprint.target_tip()))
+        sprint.remove_worktrees(with_branch=tip is not None and sprint.git.is_ancestor(tip, sprint.target_tip()))
 
 
 def _reconciled(sprint: Sprint, target: str) -> str | None:

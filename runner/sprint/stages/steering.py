@@ -44,7 +44,7 @@ def _tell(sprint: Sprint, file: Path, note: Note) -> None:
 
 
 def drop(sprint: Sprint, note: Note) -> None:
-    if dispatch := sprint.state.open_dispatch:
+    if dispatch := sprint.state.awaited_dispatch:
         call_off(sprint, dispatch, f"{', '.join(note.drop)} is being dropped")
     sprint.follow_head()
     while change := outside_change(sprint):

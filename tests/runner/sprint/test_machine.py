@@ -26,7 +26,7 @@ def evidence(verdict="pass"):
 
 def onward(state, unlucky):
     """The event that a conductor or a willing person would come up with next."""
-    if dispatch := state.open_dispatch:
+    if dispatch := next(iter(state.open_dispatches.values()), None):
         if not dispatch.ended:
             ended = on.Ended(dispatch=dispatch.id, lifecycle="completed", tree="t")
             return ended if dispatch.began else on.Began(dispatch=dispatch.id)

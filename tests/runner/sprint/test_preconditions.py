@@ -16,10 +16,8 @@ ASKED = Question(**QUESTION)
 def reach(stage, dispatch=None, *then, finding=False, red=False):
     """The first state at this stage whose open dispatch has this lifecycle, with further events folded in."""
     state = State(START)
-    while not state.prepared or (state.stage, state.open_dispatch and state.open_dispatch.lifecycle) != (
-        stage,
-        dispatch,
-    ):
+    wanted = (stage, [dispatch] if dispatch else [])
+    while not state.prepared or (state.stage, [each.lifecycle for each in state.open_dispatches.values()]) != wanted:
         event = onward(state, finding if state.stage == "REVIEW" else red)
         transitions.check(state, event)
         transitions.advance(state, event)
@@ -50,8 +48,8 @@ REFUSED = [
     (reach("SCOPE"), queued(2), "d2 is not the next"),
     (reach("SCOPE", None, blocked("scope")), queued(1), "not ready"),
     (reach("SCOPE", "queued"), queued(2), "d1 has no verdict"),
-    (reach("SCOPE", "queued"), on.Began(dispatch="d2"), "not the open one"),
-    (reach("SCOPE"), on.Began(dispatch="d1"), "not the open one"),
+    (reach("SCOPE", "queued"), on.Began(dispatch="d2"), "is not open"),
+    (reach("SCOPE"), on.Began(dispatch="d1"), "is not open"),
     (reach("SCOPE", "started"), on.Accepted(dispatch="d1"), "d1 is started"),
     (reach("SCOPE", "completed"), on.Excused(dispatch="d1", reason=""), "d1 is completed"),
     (reach("SCOPE"), on.Scoped(), "no sprint document"),
