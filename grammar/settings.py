@@ -44,6 +44,9 @@ class Settings(Written):
     stages: dict[Annotated[str, one_of(*ROLES)], AgentSettings] = Field({}, description="What differs for one stage.")
     attempts: int = Field(3, ge=1, description="The tries at one piece of work before a person is asked.")
     jobs: int = Field(1, ge=1, description="How many dispatches may run at once.")
+    unattended_growth: float = Field(
+        0.5, ge=0, allow_inf_nan=False, description="The share by which REFINE may grow a sprint that is unattended."
+    )
     budget: Budget = Field(
         default_factory=Budget.model_construct, description="No agent is called once a sprint has spent this."
     )

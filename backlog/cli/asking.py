@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from backlog.operations.deciding import Words, record_answer, record_decision
+from backlog.views.sprints import warn_those_above
 from backlog.views.terminal import remark
 from grammar.errors import RefusedError
 from runner.sprint.machine import events
@@ -35,6 +36,7 @@ def _ask_gate(sprint: Sprint, gate: events.Gate) -> bool:
             words = _typed("Your words, kept verbatim (Enter for none): ")
             with _showing_refusal():
                 record_decision(sprint, gate, answers[typed], Words(words))
+                warn_those_above(sprint)
                 return True
     return False
 

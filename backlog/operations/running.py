@@ -42,6 +42,7 @@ class Order:
     fork_of: str | None = None
     quick: bool = False
     title: str | None = None
+    builds_on: str | None = None
 
     def __post_init__(self) -> None:
         if self.title is None:
@@ -60,6 +61,7 @@ class Means:
     grant: Budget
     wait: bool = False
     jobs: int | None = None
+    is_unattended: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,7 @@ def _start_event(project: Project, git: Git, name: str, order: Order, grant: Bud
         order.quick,
         order.title,
         [path for name, path in project.files.items() if name not in own],
+        Sprint(git, order.builds_on).state if order.builds_on else None,
     )
     with project.naming_as_given(project.backlog, order.document, order.plan):
         return start_event(git, request)
@@ -158,7 +161,7 @@ def _conduct(sprint: Sprint, means: Means, attendant: Attendant) -> None:
     while True:
         try:
             with notifier.of_the_stop(), attendant.watching(sprint):
-                return conduct(sprint, means.jobs)
+                return conduct(sprint, means.jobs, person(sprint.git) if means.is_unattended else None)
         except PausedError as pause:
             if not means.wait or (seconds := _seconds_until(pause.until)) is None:
                 raise

@@ -9,10 +9,11 @@ from grammar.text.encoding import printable
 from runner.sprint.dispatch.kept_work import work_file
 from runner.sprint.dispatch.task_values import account_of
 from runner.sprint.machine.costs import cost_of, costs_by_stage
-from runner.sprint.machine.state import Dispatch, State
+from runner.sprint.machine.state import Dispatch, Stage, State
 from runner.sprint.machine.story_proof import proof_of
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.stack import sprints_above, unmerged_below
 from runner.sprint.stages.foresight import forewarnings, users_edits
 from runner.system.git import Git
 
@@ -55,6 +56,31 @@ def warnings_of(sprint: Sprint) -> list[str]:
     return forewarnings(sprint) if gate == "G2" else list(users_edits(sprint)) if gate == "G3" else []
 
 
+def circumstances(sprint: Sprint) -> list[str]:
+    """What Gate 3 says first of a sprint that ran unattended."""
+    state = sprint.state
+    if not (state.open_gate and state.open_gate.gate == "G3"):
+        return []
+    lines = [f"Gate {each.gate[1]} was delegated by {each.by}: no one has seen it." for each in state.delegations]
+    if below := unmerged_below(sprint):
+        lines.append(f"It builds on sprint {below.name}, which comes first.")
+    if above := sprints_above(sprint):
+        lines.append(f"Built on it, and waiting for this decision: {', '.join(above)}.")
+    return lines
+
+
+def meaning_for_those_above(sprint: Sprint) -> str | None:
+    """What it means for the sprints that build on this one, if it has just been turned down."""
+    state = sprint.state
+    is_turned_down = state.stage in (Stage.EXECUTE, Stage.REVIEW, Stage.PARKED, Stage.ABANDONED)
+    if not (is_turned_down and (above := sprints_above(sprint))):
+        return None
+    opening = f"Built on {sprint.name}: {', '.join(above)}."
+    if state.stage is Stage.ABANDONED:
+        return f"{opening} Its work is in there, so they cannot be merged. Abandon them too; their branches are kept."
+    return f"{opening} They wait until it is merged, and are then checked again with whatever it has become."
+
+
 def cost_facts(state: State) -> dict[str, object]:
     dispatches = [{"id": each.id, **dict(cost_of([each], each.queued.stage))} for each in state.dispatches]
     return {"stages": costs_by_stage(state.dispatches), "dispatches": dispatches, "total": cost_of(state.dispatches)}
@@ -78,6 +104,8 @@ def sprint_facts(sprint: Sprint) -> dict[str, Any]:
         "blockers": [{"id": each.id, "work": each.work, **dict(each.question)} for each in blockers],
         "findings": state.findings,
         "quick": state.start.quick,
+        "delegated": [each.gate for each in state.delegations],
+        "builds_on": state.start.builds_on,
         "dropped": state.dropped,
         "accounts": [account_of(task, state) for task in state.done_tasks],
         "set_aside": [{"work": work, "file": printable(str(file))} for work, file in set_aside(sprint)],

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from backlog.operations.sprints import page_file, set_aside, warnings_of
+from backlog.operations.sprints import circumstances, page_file, set_aside, warnings_of
 from backlog.project import Project
 from backlog.views.evidence import (
     PROOF_COLOURS,
@@ -150,8 +150,12 @@ def _gate_3(sprint: Sprint, project: Project) -> Iterable[str]:
     assert state.gate
     commit, target, findings = state.seal.commit[:12], state.start.target, state.findings
     yield _banner(f"Gate 3 of sprint {sprint.name}: should {commit} be merged into {target}?")
-    yield _section("Stories", table([[story.name, _mark(state, story), story.title] for story in state.stories], "  "))
-    if state.start.quick:
+    yield "\n".join(paint(each, "yellow") for each in circumstances(sprint))
+    stories = [[story.name, proof_mark(state, story), story.title] for story in state.stories]
+    yield _section("Stories", table(stories, "  "))
+    if state.refinement and any(each.gate == "G1" for each in state.delegations):
+        yield _section("Assumptions, which no one has checked", state.refinement.report.assumptions)
+    if state.is_plan_unseen:
         items = items_to_cover(state.stories, state.amendments)
         yield paint("The contract, which no one has approved: does it ask for the right thing?", "bold")
         yield from (_task(task, items) for task in state.planned_tasks)
@@ -179,7 +183,7 @@ def _account(task: Task, state: State) -> str:
     return "\n      ".join([f"{task.id}: {state.done[task.id].summary}", *doubts])
 
 
-def _mark(state: State, story: Story) -> str:
+def proof_mark(state: State, story: Story) -> str:
     if proof := proof_of(state, story):
         return paint(proof, PROOF_COLOURS[proof])
     return paint("failing" if state.is_verified(story) else "blocked", "red")

@@ -1,8 +1,8 @@
 """A sprint's state, log and cost."""
 
 from backlog.operations.following import Sighting
-from backlog.operations.sprints import sprint_facts
-from backlog.views.terminal import STATUS_COLOURS, paint, say, say_json, table
+from backlog.operations.sprints import meaning_for_those_above, sprint_facts
+from backlog.views.terminal import STATUS_COLOURS, paint, remark, say, say_json, table
 from grammar.model import Story
 from grammar.text.encoding import printable
 from grammar.text.wording import shorten
@@ -20,6 +20,12 @@ def report_decision(sprint: Sprint, as_json: bool) -> None:
         say_json(sprint_facts(sprint))
     else:
         say("Recorded." if sprint.state.is_over else f"Recorded. Go on with: backlogc run {sprint.name}")
+    warn_those_above(sprint)
+
+
+def warn_those_above(sprint: Sprint) -> None:
+    if meaning := meaning_for_those_above(sprint):
+        remark(paint(meaning, "yellow"))
 
 
 def show_sprint(sprint: Sprint) -> str:
@@ -81,6 +87,7 @@ def _headline(event: events.Event) -> str:
         case events.Began() | events.Accepted() | events.Rejected() | events.Excused():
             return f"{event.dispatch} {verb}"
         case events.Decision():
+            verb = "delegated" if isinstance(event, events.Approved) and event.delegated else verb
             return f"{event.gate} {verb} by {event.by}"
         case events.GateOpened() | events.GateSkipped():
             return f"{event.gate} {verb}"

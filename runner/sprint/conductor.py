@@ -10,6 +10,7 @@ from runner.sprint.machine.state import Stage
 from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.stages.attending import attend, crew_for
+from runner.sprint.stages.delegation import pass_gate
 from runner.sprint.stages.execute import execute
 from runner.sprint.stages.gates import open_gate, outside_change, refuse_uncommitted, skip_gate
 from runner.sprint.stages.prepare import make_worktree, needs_setup, prepare, set_up_again
@@ -18,12 +19,15 @@ from runner.sprint.stages.steering import take_in
 from runner.system.scratch import clear_abandoned
 
 
-def conduct(sprint: Sprint, jobs: int | None = None) -> None:
-    """Go on until the sprint is over, or waits for a person. `jobs` outranks the settings."""
+def conduct(sprint: Sprint, jobs: int | None = None, delegated_by: str | None = None) -> None:
+    """Go on until the sprint is over, or waits for a person, who may have delegated Gates 1 and 2.
+
+    `jobs` outranks the settings.
+    """
     with sprint.inbox.attended(), crew_for(sprint, jobs or sprint.settings.jobs) as crew:
         clear_abandoned()
         sprint.worktree.shelf.tidy()
-        while not sprint.state.is_over and _step(sprint, crew):
+        while not sprint.state.is_over and (_step(sprint, crew) or (delegated_by and pass_gate(sprint, delegated_by))):
             pass
     clean_up(sprint)
 

@@ -10,13 +10,17 @@ from backlog.operations.progress import Outlook
 from backlog.operations.reporting import Report
 from backlog.operations.running import Attendant, Means, Order, run_sprint
 from backlog.operations.sprints import sprint_facts
+from backlog.operations.unattended import Shift, run_unattended
+from backlog.project import Project
 from backlog.shell import here
 from backlog.views.commands import next_commands
 from backlog.views.gates import gate_page, show_stop
 from backlog.views.live import watching
 from backlog.views.progress import show_outlook
+from backlog.views.shift import shift_commands, show_shift
 from backlog.views.sprints import describe
 from backlog.views.terminal import can_ask, paint, remark, say, say_json, uncoloured
+from grammar.errors import BacklogError
 from grammar.execution.agent_settings import Budget
 from runner.sprint.session.choose_stories import Choice
 from runner.sprint.session.sprint import Sprint
@@ -62,6 +66,12 @@ def run(
         int | None,
         typer.Option(metavar="N", min=1, help="Run up to N dispatches at once."),
     ] = None,
+    unattended: Annotated[
+        bool, typer.Option("--unattended", help="Delegate Gates 1 and 2, within limits, for this run. Gate 3 is yours.")
+    ] = False,
+    sprints: Annotated[
+        int, typer.Option(metavar="N", min=1, help="With --unattended: NAME, NAME-2, ..., each on the one before.")
+    ] = 1,
     file: BacklogFile = None,
     in_plan: InPlan = None,
     as_json: Json = False,
@@ -72,10 +82,12 @@ def run(
 
     Example: `backlogc run s1 --points 13`
     """
+    if sprints > 1 and not unattended:
+        raise BacklogError("--sprints goes with --unattended", hint=f"backlogc run {name} --unattended --sprints N")
     project = here(file, in_plan)
 
     def at_stop(sprint: Sprint) -> bool:
-        if as_json:
+        if as_json or unattended:
             return False
         say(show_stop(sprint, project))
         return can_ask() and ask(sprint)
@@ -83,16 +95,39 @@ def run(
     order = Order(Choice(tuple(epics or ()), tuple(stories or ()), points), document, plan, fork_of, quick, title)
     attendant = Attendant(remark, _announce, watching, _render, at_stop)
     means = Means(Budget(usd=budget, tokens=budget_tokens), wait, jobs)
-    sprint = run_sprint(project, name, order, means, attendant)
-    commands = next_commands(sprint, project)
+    if unattended:
+        _sum_up(run_unattended(project, name, sprints, order, means, attendant), project, as_json)
+    else:
+        _report(run_sprint(project, name, order, means, attendant), project, as_json)
+
+
+def _report(sprint: Sprint, project: Project, as_json: bool) -> None:
     if as_json:
-        stop = {"shown": uncoloured(show_stop(sprint, project)), "report": gate_page(sprint, project), "next": commands}
-        say_json(sprint_facts(sprint) | stop)
-    elif commands:
-        say("\n" + paint("What to type:", "bold") + "".join(f"\n  {each}" for each in commands))
+        say_json(_stop_facts(sprint, project))
+    elif commands := next_commands(sprint, project):
+        say(_what_to_type(commands))
     else:
         say("\n" + show_outlook(Outlook.of(sprint.backlog_at(sprint.target_tip()))))
     raise typer.Exit(0 if sprint.state.is_over else 3)
+
+
+def _sum_up(shift: Shift, project: Project, as_json: bool) -> None:
+    shown, commands = show_shift(shift, project), shift_commands(shift, project)
+    if as_json:
+        sprints = [_stop_facts(sprint, project) for sprint in shift.sprints]
+        say_json(sprints[0] | {"shown": uncoloured(shown), "next": commands, "sprints": sprints, "cost": shift.cost})
+    else:
+        say(shown + (f"\n{_what_to_type(commands)}" if commands else ""))
+    raise typer.Exit(shift.exit_status)
+
+
+def _stop_facts(sprint: Sprint, project: Project) -> dict[str, object]:
+    stop = {"shown": uncoloured(show_stop(sprint, project)), "report": gate_page(sprint, project)}
+    return sprint_facts(sprint) | stop | {"next": next_commands(sprint, project)}
+
+
+def _what_to_type(commands: list[str]) -> str:
+    return "\n" + paint("What to type:", "bold") + "".join(f"\n  {each}" for each in commands)
 
 
 def _announce(sprint: Sprint) -> None:

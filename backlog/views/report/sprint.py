@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from backlog.operations.sprints import warnings_of
+from backlog.operations.sprints import circumstances, warnings_of
 from backlog.project import Project
 from backlog.views.commands import next_commands
 from backlog.views.report.diffs import FileDiff, parse_diff
@@ -17,6 +17,7 @@ from runner.sprint.machine.state import Stage
 from runner.sprint.machine.story_proof import doubts_about, judge_changes, proof_of
 from runner.sprint.session.plan_checks import plan_text
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.stack import refuse_out_of_turn
 from runner.sprint.stages.gates import outside_change, refuse_uncommitted
 
 _PROMOTIONS = {"merge": "merge", "branch": "finish the branch", "pull-request": "push, and open a pull request"}
@@ -36,7 +37,7 @@ class SprintView:
         self.proofs = {story.name: proof_of(self.state, story) for story in self.state.stories}
         self.doubts = {story.name: doubts_about(self.state, story) for story in self.state.stories}
         self.judge_changes = judge_changes(self.state)
-        self.warnings = warnings_of(sprint)
+        self.warnings = [*circumstances(sprint), *warnings_of(sprint)]
         self.plan_text = plan_text(self.state.plan) if self.state.plan else ""
         self.timeline = timeline_of(sprint)
         self.costs = costs_by_stage(self.state.dispatches)
@@ -88,6 +89,7 @@ class SprintView:
             if outside_change(self._sprint):
                 raise RefusedError(f"what G3 showed has changed since; see it anew with `backlogc run {self.name}`")
             refuse_uncommitted(self._sprint)
+            refuse_out_of_turn(self._sprint, is_merging=False)
             transitions.check(self.state, events.Approved(gate="G3", by="", shown=self.state.gate.shown))
         except BacklogError as refusal:
             return refusal.message

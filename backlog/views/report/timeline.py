@@ -41,6 +41,8 @@ def timeline_of(sprint: Sprint) -> list[Step]:
 def _verb(event: events.Approved | events.SentBack | events.SentToFix | events.Parked) -> str:
     if not isinstance(event, events.Approved):
         return _DECISIONS[event.event]
+    if event.delegated:
+        return "delegated"
     verb = f"replanned ({event.shape})" if event.shape else _DECISIONS[event.event]
     return f"{verb}, waiving {', '.join(event.waived)}," if event.waived else verb
 

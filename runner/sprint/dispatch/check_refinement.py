@@ -29,7 +29,7 @@ def refinement_of(report: RefineReport, sprint: Sprint) -> Refinement:
         raise BadReportError("; ".join(wrong[:10]))
     ops = tuple(_in_epic(op, start.epic) for op in report.ops)
     try:
-        rewrite = write(sprint.backlog_at(start.base), Patch(ops=ops), Policy.REFINE)
+        rewrite = write(sprint.base_backlog(), Patch(ops=ops), Policy.REFINE)
     except RefusedError as refusal:
         raise BadReportError(f"the patch in `ops` was refused: {refusal.message}") from None
     if error := new_error(rewrite.before, rewrite.after):

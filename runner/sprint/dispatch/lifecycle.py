@@ -26,7 +26,7 @@ from writer import disk
 
 # The seconds before each further try, while the provider has a passing fault. After the last, the sprint pauses.
 BACK_OFF = (2, 4, 8, 16, 30)
-_LASTING_OUTAGE = timedelta(minutes=5)
+_UNTIL_THE_NEXT_TRY = timedelta(minutes=5)  # For a run that waits, where the provider names no time.
 
 
 def carry_on(sprint: Sprint, dispatch: Dispatch, crew: Crew) -> None:
@@ -170,7 +170,8 @@ def _excuse(sprint: Sprint, dispatch: Dispatch, excuse: Failure) -> None:
         sprint.warn(f"trying again in {BACK_OFF[retries]} s; no attempt is spent")
         time.sleep(BACK_OFF[retries])
         return
-    until = (datetime.now(UTC) + _LASTING_OUTAGE).isoformat() if excuse.is_passing else excuse.until
+    will_pass = excuse.is_passing or excuse.kind == "quota"
+    until = excuse.until or ((datetime.now(UTC) + _UNTIL_THE_NEXT_TRY).isoformat() if will_pass else None)
     hint = f"{excuse.remedy}; then: backlogc run {sprint.name}" + (" (--wait does the waiting)" if until else "")
     raise PausedError(str(excuse), hint, until)
 

@@ -6,7 +6,16 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from grammar.execution.agent_settings import Budget
-from grammar.execution.reports import FixReport, Question, RefineReport, ReviewReport, Task, TaskPlan, Usage
+from grammar.execution.reports import (
+    FixReport,
+    Question,
+    RefineOperation,
+    RefineReport,
+    ReviewReport,
+    Task,
+    TaskPlan,
+    Usage,
+)
 from grammar.model import Frozen, Story
 from runner.evidence.receipts import Challenge, ChangeFinding, Printable, Proof, Result, Verdict
 
@@ -39,7 +48,8 @@ class Started(Frozen):
     """Paths are from the top of the repository. A person may bring the document or the plan.
 
     `addition` is the patch by which a quick sprint adds its story to the backlog. The `backlog_files` are those of
-    one plan; files of stories may also come and go under `backlog_globs`.
+    one plan; files of stories may also come and go under `backlog_globs`. A sprint that `builds_on` another starts
+    at its seal, before Gate 3. `inherited` is what those below it will then have changed in its plan.
     """
 
     event: Literal["started"] = "started"
@@ -59,6 +69,8 @@ class Started(Frozen):
     backlog_globs: tuple[str, ...] = ()
     other_plans: tuple[str, ...] = ()
     plan_documents: tuple[str, ...] = ()
+    builds_on: str | None = None
+    inherited: tuple[Annotated[RefineOperation, Field(discriminator="op")], ...] = ()
 
     @property
     def backlog_paths(self) -> list[str]:
@@ -286,11 +298,12 @@ class Decision(Frozen):
 
 
 class Approved(Decision):
-    """At Gate 3, a `shape` also schedules the findings."""
+    """At Gate 3, a `shape` also schedules the findings. A `delegated` gate was passed in `by`'s absence."""
 
     event: Literal["approved"] = "approved"
     shape: Literal["writeback", "fork"] | None = None
     waived: tuple[str, ...] = ()
+    delegated: bool = False
 
 
 class SentBack(Decision):

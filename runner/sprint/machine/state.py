@@ -244,6 +244,16 @@ class State:
         return last if isinstance(last, events.Approved) and last.gate == "G3" else None
 
     @property
+    def delegations(self) -> list[events.Approved]:
+        """The approvals in force that no person gave at the gate."""
+        last = {each.gate: each for each in self.decisions}
+        return [each for each in last.values() if isinstance(each, events.Approved) and each.delegated]
+
+    @property
+    def is_plan_unseen(self) -> bool:
+        return self.start.quick or any(each.gate == "G2" for each in self.delegations)
+
+    @property
     def is_forked(self) -> bool:
         return self.approval is not None and self.approval.shape == "fork"
 

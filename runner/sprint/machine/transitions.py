@@ -131,6 +131,10 @@ def _is_the_open_gate(state: State, event: on.Decision) -> str | None:
     return None if state.gate.shown == event.shown else "what the gate showed has changed"
 
 
+def _is_a_persons_at_g3(state: State, event: on.Approved) -> str | None:
+    return "Gate 3 cannot be delegated" if event.delegated and event.gate == "G3" else None
+
+
 def _evidence_holds(state: State, event: on.Approved) -> str | None:
     if event.gate == "G3" and state.seal and state.is_red:
         return f"the sealed branch fails its checks: {state.seal.evidence.reasons[0]}"
@@ -184,7 +188,8 @@ PRECONDITIONS: dict[type, list[Precondition]] = {
     on.TaskAdded:      [_idle],
     on.Sealed:         [_idle, _unblocked, _tasks_are_settled],
     on.GateOpened:     [_idle, _stage_has_delivered],
-    on.Approved:       [_is_the_open_gate, _evidence_holds, _criticals_are_handled, _has_something_to_do],
+    on.Approved:       [_is_the_open_gate, _is_a_persons_at_g3, _evidence_holds, _criticals_are_handled,
+                        _has_something_to_do],
     on.SentBack:       [_is_the_open_gate],
     on.SentToFix:      [_is_the_open_gate, _has_something_to_do],
     on.Parked:         [_is_the_open_gate],

@@ -1,7 +1,7 @@
 """One sprint of one repository: its journal, its worktree, and the settings of its base."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,8 @@ from pathlib import Path
 from compiler.compilation import Compilation
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
+from grammar.execution.reports import RefineOperation
+from grammar.patch import Patch, Policy
 from grammar.settings import Settings
 from grammar.yaml import loading
 from runner.evidence.trees import Tree
@@ -21,6 +23,7 @@ from runner.sprint.session.journal import Journal
 from runner.sprint.session.worktree import Worktree
 from runner.system.git import Git
 from runner.system.store import store_path
+from writer.write import write
 
 # These say what does the work and what it is done with, and not what it is judged by.
 _SURROUNDINGS = ("agent", "stages", "setup", "setup_inputs", "copied", "notify", "jobs")
@@ -145,6 +148,10 @@ class Sprint:
             raise RefusedError(f"the target branch {start.target} is gone", hint=hint)
         return tip
 
+    def base_backlog(self) -> Compilation:
+        """The backlog from which the sprint's stories were chosen."""
+        return with_inherited(self.backlog_at(self.state.start.base), self.state.start.inherited)
+
     def backlog_at(self, revision: str) -> Compilation:
         start, tree = self.state.start, Tree(self.git, revision)
         for path in start.backlog_paths:
@@ -152,6 +159,10 @@ class Sprint:
                 hint = "restore it, commit, and run again"
                 raise RefusedError(f"the backlog {path} is gone from {start.target}", hint=hint)
         return backlog_in(tree, start.backlog_files, start.backlog_globs, self.settings)
+
+
+def with_inherited(backlog: Compilation, ops: Sequence[RefineOperation]) -> Compilation:
+    return write(backlog, Patch(ops=tuple(ops)), Policy.REFINE).after if ops else backlog
 
 
 def settings_at(git: Git, revision: str, name: str) -> Settings:

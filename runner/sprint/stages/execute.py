@@ -44,7 +44,8 @@ def _seal(sprint: Sprint) -> None:
         raise RefusedError("every task was skipped, so there is nothing to review", hint=hint)
     state, commit = sprint.state, _with_documents(sprint)
     base = sprint.git("merge-base", sprint.target_tip(), commit)
-    if base == commit:  # Someone has merged the branch by hand.
+    # Someone may have merged the branch by hand. And the sprint below has a review of its own.
+    if base == commit or (state.start.builds_on and sprint.git.is_ancestor(base, state.start.base)):
         base = state.start.base
     verification = verify_branch(sprint, base, commit, challenges=sprint.settings.challenge)
     was_repaired = state.tasks[-1].id.startswith("repair-")

@@ -12,6 +12,7 @@ from runner.sprint.machine import events
 from runner.sprint.machine.transitions import TRANSITIONS
 from runner.sprint.session.plan_checks import plan_problems, plan_text
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.stack import refuse_out_of_turn
 from runner.sprint.stages.foresight import forewarnings
 from runner.sprint.stages.writeback import write_back
 from writer import disk
@@ -31,7 +32,7 @@ def open_gate(sprint: Sprint, gate: events.Gate) -> None:
         shown = {"plan": plan_text(state.plan)}
         disk.save({sprint.plan_file: shown["plan"].encode()})
     else:
-        backlog = sprint.backlog_at(state.start.base)
+        backlog = sprint.base_backlog()
         diff = write_back(sprint, backlog).rewrite.readable_diff
         with suppress(RefusedError):  # That the findings have no place must not keep the gate shut.
             replan_diff = write_back(sprint, backlog, state.findings).rewrite.readable_diff if state.findings else ""
@@ -120,8 +121,9 @@ def decide(
     event = _event(decision, answer, waived)
     if isinstance(event, events.Approved) and gate == "G3":
         refuse_uncommitted(sprint)
+        refuse_out_of_turn(sprint, is_merging=False)
         if event.shape:  # A refusal to write the findings is better met now than at promotion.
-            write_back(sprint, sprint.backlog_at(state.start.base), state.findings)
+            write_back(sprint, sprint.base_backlog(), state.findings)
     try:
         sprint.record(event)
     except RefusedError as refusal:

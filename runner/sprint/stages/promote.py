@@ -8,6 +8,7 @@ from runner.sprint.machine.story_proof import doubts_about
 from runner.sprint.session.git_objects import make_commit, merged_tree, tree_with_files
 from runner.sprint.session.remembered import with_remembered
 from runner.sprint.session.sprint import Sprint
+from runner.sprint.session.stack import refuse_out_of_turn, unmerged_below
 from runner.sprint.session.verify_work import verify_branch
 from runner.sprint.stages.pull_request import open_pull_request
 from runner.sprint.stages.sprint_documents import closing_documents, committable, pull_request_text, save_ignored
@@ -49,24 +50,17 @@ def _reconciled(sprint: Sprint, target: str) -> str | None:
 
     `None` if the merge fails its checks, which voids the approval.
     """
-    state, git, worktree = sprint.state, sprint.git, sprint.worktree
-    branch = state.start.target
-    if git.is_ancestor(target, state.head):
-        return state.head
-    if git.is_ancestor(state.head, target):
-        return target  # Someone has merged the seal by hand, so only the bookkeeping is left.
-    tree, conflicts = merged_tree(git, target, state.head)
-    if tree is None:
-        raise RefusedError(
-            f"{branch} has moved, and conflicts with the sprint in {', '.join(conflicts)}; {_where_kept(sprint)}",
-            hint=f"in {worktree.path}: git merge {branch}, resolve and commit; then: backlogc run {sprint.name}",
-        )
-    if all(matches(path, sprint.protected) for path in changed_paths(git, target, tree)):
+    state, git, branch = sprint.state, sprint.git, sprint.state.start.target
+    refuse_out_of_turn(sprint, is_merging=True)
+    if (below := unmerged_below(sprint)) and below.state.built:
+        target = _merge(sprint, target, below.state.built.commit)  # It is finished on its own branch, with its ticks.
+    if (merge := _merge(sprint, target, state.head)) in (state.head, target):
+        return merge  # If it is the target, someone has merged the seal by hand, and only the bookkeeping is left.
+    if all(matches(path, sprint.protected) for path in changed_paths(git, target, merge)):
         raise RefusedError(
             f"merging brings no work over to {branch}; {_where_kept(sprint)}",
             hint=f"see why with git diff; to give it up: backlogc sprint abandon {sprint.name}",
         )
-    merge = make_commit(git, tree, [target, state.head], f"Merge sprint {sprint.name}\n")
     verification = verify_branch(sprint, state.seal.base if state.seal else target, merge)
     if verification.verdict == "fail":
         reason = f"{branch} has moved, and the merge fails: {verification.reasons[0]}"
@@ -75,11 +69,26 @@ def _reconciled(sprint: Sprint, target: str) -> str | None:
     return merge
 
 
+def _merge(sprint: Sprint, target: str, commit: str) -> str:
+    git, branch = sprint.git, sprint.state.start.target
+    if git.is_ancestor(target, commit):
+        return commit
+    if git.is_ancestor(commit, target):
+        return target
+    tree, conflicts = merged_tree(git, target, commit)
+    if tree is None:
+        raise RefusedError(
+            f"{branch} has moved, and conflicts with the sprint in {', '.join(conflicts)}; {_where_kept(sprint)}",
+            hint=f"in {sprint.worktree.path}: git merge {branch}, resolve and commit; then: backlogc run {sprint.name}",
+        )
+    return make_commit(git, tree, [target, commit], f"Merge sprint {sprint.name}\n")
+
+
 def _build(sprint: Sprint, target: str, merged: str) -> None:
     state, git, approval = sprint.state, sprint.git, sprint.state.approval
     assert approval
-    # The patch is replayed on the target's own text. Only a fork has backlog changes to bring with it.
-    backlog = sprint.backlog_at(merged if state.start.forked_from else target)
+    # The patch is replayed on the target's own text. Only another sprint's branch brings changes to that.
+    backlog = sprint.backlog_at(merged if state.start.forked_from or state.start.builds_on else target)
     if approval.shape:
         scheduled = [each for each in state.findings if each.id not in approval.waived]
         writeback = write_back(sprint, backlog, scheduled, words="" if state.findings else approval.response)

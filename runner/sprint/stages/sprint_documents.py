@@ -79,7 +79,10 @@ def _decision(event: events.Decision, kind: str, day: str) -> Iterator[str]:
     shape = f", replanned as {event.shape}" if isinstance(event, events.Approved) and event.shape else ""
     hashes = ", ".join(f"{name} `{digest[:12]}`" for name, digest in event.shown.items())
     yield f"## {event.gate}: {_VERBS[kind]}{shape}"
-    yield f"By {_text(event.by)} on {day}. Shown: {hashes}."
+    if isinstance(event, events.Approved) and event.delegated:
+        yield f"Delegated by {_text(event.by)} to an unattended run, on {day}. Seen by no one: {hashes}."
+    else:
+        yield f"By {_text(event.by)} on {day}. Shown: {hashes}."
     if event.response:
         yield fenced(event.response)
 

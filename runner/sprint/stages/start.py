@@ -28,7 +28,8 @@ from runner.sprint.session.backlog_files import contents, globs_of_story_files, 
 from runner.sprint.session.choose_stories import Choice, select, snapshot_of
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.plan_checks import plan_problems
-from runner.sprint.session.sprint import Sprint, settings_at
+from runner.sprint.session.sprint import Sprint, settings_at, with_inherited
+from runner.sprint.session.stack import legacy_of
 from runner.sprint.session.worktree import branch_of
 from runner.sprint.stages.pull_request import refuse_if_unable
 from runner.sprint.stages.required_programs import missing_tools
@@ -65,11 +66,13 @@ class Request:
     quick: bool = False
     title: str | None = None
     other_plans: Sequence[Path] = ()
+    below: State | None = None  # A sprint at its Gate 3, to build on.
 
 
 def start_event(git: Git, request: Request) -> Started:
     _check_name(git, request.name)
-    base, target = base_and_target(git, request.fork_of)
+    below = request.below
+    base, target = (below.head, below.start.target) if below else base_and_target(git, request.fork_of)
     settings_file, *backlog_files = committed_names(git, (request.settings_file, *request.backlog_files), request.here)
     settings = settings_at(git, base, settings_file)
     if lack := next(missing_tools(settings, git.top, request.grant), None):
@@ -78,6 +81,7 @@ def start_event(git: Git, request: Request) -> Started:
     refuse_if_unable(git, settings, target)
     tree = Tree(git, base)
     backlog = compile_files({**dict.fromkeys(backlog_files, b""), **contents(tree, backlog_files)}, settings)
+    backlog = with_inherited(backlog, inherited := legacy_of(below) if below else ())
     choice, addition = _one_story(request) if request.quick else request.choice, None
     if request.title:
         backlog, addition = _with_new_story(backlog, request.title, request.choice)
@@ -112,6 +116,8 @@ def start_event(git: Git, request: Request) -> Started:
         backlog_globs=globs_of_story_files(backlog),
         other_plans=tuple(filter(None, map(git.name_of, request.other_plans))),
         plan_documents=plan_documents(chosen, backlog, tree),
+        builds_on=below.start.name if below else None,
+        inherited=inherited,
     )
 
 

@@ -46,7 +46,7 @@ def write_back(
 
 def refined_base(sprint: Sprint) -> Compilation:
     """The backlog in which the sprint's stories have the names that it knows them by."""
-    return _refined(sprint, sprint.backlog_at(sprint.state.start.base), [])
+    return _refined(sprint, sprint.base_backlog(), [])
 
 
 def _refined(sprint: Sprint, backlog: Compilation, remarks: list[str]) -> Compilation:
@@ -54,7 +54,7 @@ def _refined(sprint: Sprint, backlog: Compilation, remarks: list[str]) -> Compil
     state = sprint.state
     if not (state.refinement and state.refinement.report.ops):
         return backlog
-    base = sprint.backlog_at(state.start.base)
+    base = sprint.base_backlog()
     originals, has_moved = {story.name for story in state.start.stories}, backlog.files != base.files
     for op in state.refinement.report.ops:
         try:

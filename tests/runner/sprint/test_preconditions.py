@@ -26,8 +26,8 @@ def reach(stage, dispatch=None, *then, finding=False, red=False):
     return state
 
 
-def queued(number):
-    return on.Queued(dispatch=f"d{number}", stage="SCOPE", role="scope", work="scope", agent="command")
+def queued(number, work="scope", job=None):
+    return on.Queued(dispatch=f"d{number}", stage="SCOPE", role="scope", work=work, agent="command", job=job)
 
 
 def at_g3(kind=on.Approved, **values):
@@ -69,6 +69,11 @@ REFUSED = [
     (reach("EXECUTE", None, blocked("T1"), resolved(skip=True)), SEALED, "no task was verified"),
     (reach("G3", None, at_g3(on.SentToFix, response="Mend")), SEALED, "still open"),
     (reach("G3", red=True), at_g3(), "fails its checks"),
+    (reach("G3"), at_g3(delegated=True), "cannot be delegated"),
+    (reach("SCOPE", "queued"), queued(2, work="other", job=1), "d1 has no verdict"),
+    (reach("SCOPE", None, queued(1, job=1)), queued(2, work="other"), "d1 has no verdict"),
+    (reach("SCOPE", None, queued(1, job=1)), queued(2, work="other", job=1), "d1 has no verdict"),
+    (reach("SCOPE", None, queued(1, job=1)), queued(2, job=2), "d1 has no verdict"),
     (reach("G3", finding=True), at_g3(), "F1: a Critical"),
     (reach("G3", finding=True), at_g3(waived=("F2",), response="Fine"), "no finding F2"),
     (reach("G3", finding=True), at_g3(waived=("F1",)), "needs a reason"),
@@ -83,6 +88,7 @@ REFUSED = [
     (reach("MERGED"), on.Abandoned(by="p"), "cannot be abandoned"),
 ]
 ALLOWED = [
+    (reach("SCOPE", None, queued(1, job=1)), queued(2, work="other", job=2)),
     (reach("SCOPE", None, blocked("scope")), resolved()),
     (reach("EXECUTE", None, blocked("T1")), resolved(skip=True)),
     (reach("G3", finding=True), at_g3(waived=("F1",), response="Fine")),
