@@ -12,7 +12,6 @@ from runner.sprint.machine import events
 from runner.sprint.session.sprint import Sprint
 
 _UNREMARKABLE = events.Began | events.Scoped | events.GateOpened | events.GateSkipped | events.Built
-_CLEAR_LINE = "\r\x1b[2K"
 
 
 @contextmanager
@@ -32,9 +31,10 @@ def watching(sprint: Sprint) -> Iterator[None]:
         spinner.reset(row, description=shorten("".join(filter(str.isprintable, text)), 60))
 
     def line(text: str, colour: str) -> None:
-        if on_terminal:
-            sys.stderr.write(_CLEAR_LINE)
-        remark(paint(printable(text), colour))
+        if on_terminal:  # The console moves the spinners out of the way.
+            console.out(printable(text), style=colour, highlight=False)
+        else:
+            remark(paint(printable(text), colour))
 
     def on_event(event: events.Event) -> None:
         if isinstance(event, events.Queued):

@@ -53,10 +53,13 @@ class Crew:
         """How its agent ended, once it has. `None` if the watcher itself was ended."""
         process = self._watchers.pop(call.id)
         output, errors = process.communicate()
+        if not process.returncode:
+            return watcher.exit_in(output)
+        end_strays(call)
         if process.returncode > 0 and errors:
             cause = errors.decode(errors="replace").strip().splitlines()[-1]
             raise BacklogError(f"the job of {call.id} failed: {cause}", hint="mend that, then run the command again")
-        return None if process.returncode else watcher.exit_in(output)
+        return None
 
 
 def end_strays(call: Call) -> bool:

@@ -1,5 +1,6 @@
 """Taking one dispatch from queued to its verdict, from wherever a killed run left it."""
 
+import signal
 import time
 from datetime import UTC, datetime, timedelta
 from itertools import takewhile
@@ -38,8 +39,8 @@ def carry_on(sprint: Sprint, dispatch: Dispatch, crew: Crew) -> None:
         _begin(sprint, dispatch, call)
     elif dispatch.queued.agent == "manual":
         _end(sprint, dispatch, call)
-    elif dispatch.id in crew and (process := crew.take(call)):
-        _end(sprint, dispatch, call, process)
+    elif dispatch.id in crew:
+        _end(sprint, dispatch, call, crew.take(call) or Exit(-signal.SIGKILL, 0))
     elif (was_running := end_strays(call)) or call.pid_file.exists():
         _recover(sprint, dispatch, call, was_running)
     elif dispatch.queued.job:
@@ -53,7 +54,6 @@ def interrupt(sprint: Sprint, crew: Crew) -> None:
     crew.interrupt()
     calls = [(each, call_of(sprint, each)) for each in sprint.state.open_dispatches.values() if each.id in crew]
     for dispatch, call, process in [(dispatch, call, crew.take(call)) for dispatch, call in calls]:
-        end_strays(call)
         if call.pid_file.exists():
             _end(sprint, dispatch, call, process, abandoned=None if process else "it was interrupted")
 
@@ -145,6 +145,10 @@ def _conclude(sprint: Sprint, dispatch: Dispatch, ended: events.Ended, call: Cal
     answer = agent_of(call.settings).answer(call)
     if (excuse := answer.excuse) and ended.lifecycle == "failed" and not ended.stray_commits:
         _excuse(sprint, dispatch, excuse)
+        return
+    if dispatch.queued.job and ended.lifecycle == "abandoned" and not ended.stray_commits:
+        # Of several agents, none can be blamed for the end of the run.
+        sprint.record(events.Excused(dispatch=dispatch.id, reason=ended.problem or "", cause="person"))
         return
     verdict = judge(sprint, dispatch, ended, answer)
     if isinstance(verdict, events.Rejected) and answer.report:

@@ -80,7 +80,10 @@ def _accepted(state: State, event: on.Accepted) -> None:
         state.advisory -= {each.subject for each in event.evidence.results if each.verdict == "pass"}
         _move_head(state, event.commit)
         for other in state.open_dispatches.values():
-            other.overtaken_by.append(work)
+            if other.began:
+                other.overtaken_by.append(work)
+            else:
+                other.head = event.commit
     state.sent_back.pop(work, None)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from enum import IntEnum, auto
 
 from grammar.errors import BacklogError
 from runner.sprint.dispatch.crew import Crew
@@ -13,6 +14,18 @@ from runner.sprint.session.surroundings import BrokenEnvironmentError, PausedErr
 from runner.sprint.stages.gates import outside_change
 from runner.sprint.stages.prepare import make_worktree, prepare_job
 from runner.system.processes import interruptible
+
+
+class _Step(IntEnum):
+    """The most urgent first. What is slow comes last, so that agents work meanwhile."""
+
+    END = auto()
+    WRITE_OFF = auto()
+    QUEUE = auto()
+    BEGIN = auto()
+    LAUNCH = auto()
+    SET_UP = auto()
+    JUDGE = auto()
 
 
 @contextmanager
@@ -30,19 +43,26 @@ def crew_for(sprint: Sprint, jobs: int) -> Iterator[Crew]:
 
 
 def attend(sprint: Sprint, crew: Crew) -> bool:
-    """One step; false if a person must report first. Judging is slow, so agents are put to work before it."""
+    """One step; false if a person must report first."""
     if (awaited := sprint.state.awaited_dispatch) and not call_of(sprint, awaited).report.exists():
         return False
     idle = [each for each in sprint.state.open_dispatches.values() if not crew.is_at_work(each.id)]
-    if unended := [each for each in idle if not each.ended]:
-        _advance(sprint, unended[0], crew)
-    elif _adds_one(sprint, crew):
-        pass
-    elif idle:
-        _advance(sprint, idle[0], crew)
+    steps = {_next_step(sprint, each, crew): each for each in reversed(idle)}
+    if min(steps, default=_Step.JUDGE) > _Step.QUEUE and _adds_one(sprint, crew):
+        return True
+    if steps:
+        _advance(sprint, steps[min(steps)], crew)
     else:
         crew.wait()
     return True
+
+
+def _next_step(sprint: Sprint, dispatch: Dispatch, crew: Crew) -> _Step:
+    if dispatch.ended:
+        return _Step.JUDGE if dispatch.lifecycle == "completed" else _Step.WRITE_OFF
+    if dispatch.began:
+        return _Step.END if dispatch.id in crew or call_of(sprint, dispatch).pid_file.exists() else _Step.LAUNCH
+    return _Step.BEGIN if dispatch.queued.job in sprint.state.set_up else _Step.SET_UP
 
 
 def _adds_one(sprint: Sprint, crew: Crew) -> bool:

@@ -173,7 +173,7 @@ def test_every_agent_is_watched_and_ends_with_the_run_or_with_the_next(example, 
             (notes / f"daemon-{daemon.pid}").touch()
             print("busy with", task, flush=True), meet(), time.sleep(60)
     """
-    planned({"T1": {}, "T2": {}}, script, jobs=2)
+    planned({"T1": {}, "T2": {}}, script, attempts=1, jobs=2)
     run = subprocess.Popen(
         [BIN / "backlogc", "run", "s1"],
         stdin=subprocess.DEVNULL,
@@ -196,7 +196,7 @@ def test_every_agent_is_watched_and_ends_with_the_run_or_with_the_next(example, 
 
 
 def test_killed_after_every_event_with_several_dispatches_open(example, planned, git):
-    planned({"T1": {}, "T2": {}, "T3": {}}, attempts=9, jobs=2)
+    planned({"T1": {}, "T2": {}, "T3": {}}, attempts=1, jobs=2)
     before = len(example.journal.read_text().splitlines())
     assert restarted(DIES_AFTER_ONE_EVENT, "run", "s1") == (3, len(example.journal.read_text().splitlines()) - before)
     dispatches = example.facts()["dispatches"]
@@ -220,6 +220,13 @@ def test_a_persons_commit_to_the_branch_meanwhile_is_kept_and_so_are_the_tasks(e
     git("-C", example.worktree, "merge", said.partition("git merge ")[2][:12])
     example.to("G3")
     assert {"By hand", "Write T1", "Write T2"} <= set(git("log", "--format=%s", "sprint/s1").splitlines())
+
+
+def test_an_agent_that_kills_its_watcher_has_failed_and_is_ended(example, planned):
+    script = "if task == 'T1': meet(), os.kill(os.getppid(), signal.SIGKILL), time.sleep(60)"
+    planned({"T1": {}, "T2": {}}, script, attempts=1, jobs=2)
+    example.to("blocker")
+    assert (verdicts_of(example, "T1"), is_gone(told(example, "T1")[0])) == ([("failed", "rejected")], True)
 
 
 def test_a_person_is_given_one_dispatch_at_a_time(example, planned):
