@@ -7,9 +7,16 @@ import pytest
 
 from backlog.operations import running
 from tests.runner.sprint.conftest import QUESTION
+from tests.runner.sprint.test_recovery import restarted
 
 NIGHT = ("run", "night", "--unattended", "--sprints")
 ALL_DONE = {"SL-001": "done", "SL-002": "done", "SL-003": "done"}
+DIES_AT_STARTS_AND_GATES = """
+def append(journal, event, append=Journal.append):
+    append(journal, event)
+    if event.event in ("started", "gate_opened", "approved"): os.kill(os.getpid(), signal.SIGKILL)
+Journal.append = append
+"""
 
 
 @pytest.fixture
@@ -152,6 +159,13 @@ def test_a_quota_is_waited_for_and_a_budget_is_for_the_whole_run(example, monkey
     summary = example(*NIGHT, "3", "--quick", "--budget", "4", status=3)
     assert sprints(example) == {"night": "G3", "night-2": "blocker"}
     assert "no further sprint is run: $4.00 is spent" in summary
+
+
+def test_killed_at_each_start_and_gate_the_same_command_goes_on(example):
+    example.configure(checks=[])
+    assert restarted(DIES_AT_STARTS_AND_GATES, *NIGHT, "2", "--story", "next") == (3, 12)
+    assert sprints(example) == {"night": "G3", "night-2": "G3"}
+    assert [len(example.stages(name)) for name in ("night", "night-2")] == [6, 6]
 
 
 def test_several_sprints_need_the_delegation(example):
