@@ -104,7 +104,11 @@ def run_sprint(project: Project, name: str, order: Order, means: Means, attendan
 
 
 def _start_event(project: Project, git: Git, name: str, order: Order, grant: Budget) -> events.Started:
-    own = _one_plan(project.compile(), order).documents
+    below = Sprint(git, order.builds_on) if order.builds_on else None
+    if below:  # What it inherits is about the plan of that sprint.
+        own = {name for name, path in project.files.items() if git.name_of(path) in below.state.start.backlog_files}
+    else:
+        own = set(_one_plan(project.compile(), order).documents)
     files = [path for name, path in project.files.items() if name in own]
     refuse_if_faulty(project)
     document, plan = (path and project.path_of(path) for path in (order.document, order.plan))
@@ -121,7 +125,7 @@ def _start_event(project: Project, git: Git, name: str, order: Order, grant: Bud
         order.quick,
         order.title,
         [path for name, path in project.files.items() if name not in own],
-        Sprint(git, order.builds_on).state if order.builds_on else None,
+        below,
     )
     with project.naming_as_given(project.backlog, order.document, order.plan):
         return start_event(git, request)

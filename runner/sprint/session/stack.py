@@ -1,9 +1,6 @@
 """Sprints that build on the seal of another, before a person has decided its Gate 3."""
 
 from grammar.errors import RefusedError
-from grammar.execution.reports import RefineOperation
-from grammar.model import Status
-from grammar.patch import SetStatus
 from runner.sprint.machine.state import Stage, State
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.sprint import Sprint
@@ -17,13 +14,6 @@ def why_unsound(state: State) -> str | None:
         return "its seal fails its checks"
     critical = next((each for each in state.findings if each.severity == "Critical"), None)
     return f"{critical.id} is a Critical finding" if critical else None
-
-
-def legacy_of(state: State) -> tuple[RefineOperation, ...]:
-    """What this sprint and those below it will change in the backlog, once they are approved."""
-    refined = state.refinement.report.ops if state.refinement else ()
-    ticks = (SetStatus(story=story.name, status=Status.DONE) for story in state.stories if state.is_verified(story))
-    return (*state.start.inherited, *refined, *ticks)
 
 
 def unmerged_below(sprint: Sprint) -> Sprint | None:

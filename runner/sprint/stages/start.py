@@ -29,10 +29,10 @@ from runner.sprint.session.choose_stories import Choice, select, snapshot_of
 from runner.sprint.session.find_sprint import find_sprint, sprint_names
 from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint, settings_at, with_inherited
-from runner.sprint.session.stack import legacy_of
 from runner.sprint.session.worktree import branch_of
 from runner.sprint.stages.pull_request import refuse_if_unable
 from runner.sprint.stages.required_programs import missing_tools
+from runner.sprint.stages.writeback import legacy_of
 from runner.system.git import Git
 from writer import disk
 from writer.write import write
@@ -66,13 +66,13 @@ class Request:
     quick: bool = False
     title: str | None = None
     other_plans: Sequence[Path] = ()
-    below: State | None = None  # A sprint at its Gate 3, to build on.
+    below: Sprint | None = None  # One at its Gate 3, to build on.
 
 
 def start_event(git: Git, request: Request) -> Started:
     _check_name(git, request.name)
     below = request.below
-    base, target = (below.head, below.start.target) if below else base_and_target(git, request.fork_of)
+    base, target = (below.state.head, below.state.start.target) if below else base_and_target(git, request.fork_of)
     settings_file, *backlog_files = committed_names(git, (request.settings_file, *request.backlog_files), request.here)
     settings = settings_at(git, base, settings_file)
     if lack := next(missing_tools(settings, git.top, request.grant), None):
@@ -116,7 +116,7 @@ def start_event(git: Git, request: Request) -> Started:
         backlog_globs=globs_of_story_files(backlog),
         other_plans=tuple(filter(None, map(git.name_of, request.other_plans))),
         plan_documents=plan_documents(chosen, backlog, tree),
-        builds_on=below.start.name if below else None,
+        builds_on=below.name if below else None,
         inherited=inherited,
     )
 

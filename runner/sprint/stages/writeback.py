@@ -8,6 +8,7 @@ from compiler.compilation import Compilation
 from compiler.next_work import is_open
 from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
+from grammar.execution.reports import RefineOperation
 from grammar.ids import id_key
 from grammar.model import Status
 from grammar.patch import AddStory, AnyOperation, Patch, Policy, SetStatus
@@ -47,6 +48,17 @@ def write_back(
 def refined_base(sprint: Sprint) -> Compilation:
     """The backlog in which the sprint's stories have the names that it knows them by."""
     return _refined(sprint, sprint.base_backlog(), [])
+
+
+def legacy_of(sprint: Sprint) -> tuple[RefineOperation, ...]:
+    """What this sprint and those below it will change in the backlog, once they are approved."""
+    state, backlog = sprint.state, refined_base(sprint)
+    ticks = []
+    for story in filter(state.is_verified, state.stories):
+        if found := _find(story.name, story.title, backlog, may_be_retitled=False):
+            names = [*(each.story for each in _covered_subtasks(found, story.criteria)), found.name]
+            ticks += [SetStatus(story=name, status=Status.DONE) for name in names]
+    return (*state.start.inherited, *(state.refinement.report.ops if state.refinement else ()), *ticks)
 
 
 def _refined(sprint: Sprint, backlog: Compilation, remarks: list[str]) -> Compilation:

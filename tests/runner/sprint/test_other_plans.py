@@ -89,3 +89,10 @@ def test_a_task_file_that_comes_meanwhile_keeps_its_id(planned):
     example.commit({"backlog/tasks/task-3 - Theirs.md": "---\nid: TASK-3\ntitle: Theirs\nstatus: To Do\n---\n"})
     example.finish()
     assert "status: Done" in Path("backlog/tasks/task-4 - Keep-accents.md").read_text()
+
+
+def test_unattended_sprints_keep_to_one_plan_and_take_no_sub_task_twice(planned):
+    tasks = f"- [ ] 1. {SLUGIFY}\n  - [ ] 1.1 Lower the case\n- [ ] 2. {UNIQUE}\n"
+    example = planned({".kiro/specs/pages/tasks.md": "- [ ] 1. Draw\n", ".kiro/specs/slugs/tasks.md": tasks})
+    example("run", "s1", "--unattended", "--sprints", "2", "--quick", "--story", "slugs/1", status=3)
+    assert [story["title"] for story in example.facts("s1-2")["stories"]] == [UNIQUE]
