@@ -65,13 +65,18 @@ def _compile_plan(layouts: Mapping[Source, Layout], settings: Settings, folder: 
         for source, layout in layouts.items()
     }
     lexicon = read_lexicon(filter(None, blocks.values()), settings, tool)
+    for source, layout in layouts.items():
+        for files in (files for files in lexicon.bare_points.values() if layout.archive_of in files):
+            files.add(source.name)
     documents = {source.name: read_document(source, own, layouts[source], lexicon) for source, own in blocks.items()}
     readings = {name: read_by_dialect(document, settings, lexicon) for name, document in documents.items()}
     for name, document in documents.items():
         if document.columns and (tables := idle_index(document, _chosen(readings))):
             documents[name] = read_document(document.source, document.blocks, document.layout, lexicon, tables)
             readings[name] = read_by_dialect(documents[name], settings, lexicon)
-    resolution = resolve(list(documents.values()), _chosen(readings), lexicon)
+    # What was archived is the older work, and defines a story that a list still names.
+    oldest_first = sorted(readings, key=lambda name: not documents[name].layout.archive_of)
+    resolution = resolve(list(documents.values()), _chosen({name: readings[name] for name in oldest_first}), lexicon)
     return Compilation(settings, folder, lexicon, documents, readings, *resolution)
 
 
@@ -215,7 +220,13 @@ class Compilation:
         if not self.stories.all or not any(document.blocks for document in documents):
             return []
         echoed = {echo.line for echo in self.echoes}
-        found = audit_figures(documents, scopes, self.story_lines, has_unread, self.lexicon)
+        found = audit_figures(
+            [each for each in documents if not each.layout.archive_of],
+            scopes,
+            self.story_lines,
+            has_unread,
+            self.lexicon,
+        )
         return [figure for figure in found if figure.span.place not in echoed]
 
     @cached_property

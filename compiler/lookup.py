@@ -1,19 +1,22 @@
 """The one story or epic that a person's name for it means."""
 
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 
 from compiler.compilation import Compilation
 from compiler.resolve.epics import rival_headings
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.story_index import Stories
 from compiler.resolve.title_parts import with_part
 from compiler.to_model import story_model
 from grammar.errors import RefusedError, did_you_mean
-from grammar.ids import id_key
+from grammar.ids import id_key, is_id, natural_key
 from grammar.model import Story
 
 _MOST_SUGGESTED = 5000
 _MOST_NAMED = 10
+_RANGE = re.compile(r"(\S+?)(?:\.\.|–)(\S+)")
 
 
 def story_named(backlog: Compilation, name: str) -> ResolvedStory:
@@ -25,6 +28,28 @@ def story_named(backlog: Compilation, name: str) -> ResolvedStory:
     if not found:
         raise no_story(name, backlog, is_retired)
     return found[0]
+
+
+def spelt_out(names: Iterable[str], backlog: Compilation) -> list[str]:
+    """With each range, such as `US-3..US-7` or `US-3..7`, as the ids in it. It goes by number, and not by place."""
+    spelt = []
+    for name in names:
+        ends = _RANGE.fullmatch(name) if not backlog.stories.meant_by(name) else None
+        if not (ends and is_id(ends[1].rpartition("/")[2])):
+            spelt.append(name)
+            continue
+        first = story_named(backlog, ends[1])
+        own = Stories([story for story in backlog.stories.all if story.plan == first.plan and story.id])
+        short = own.named(re.sub(r"\d+[a-z]?$", ends[2], first.name)) if ends[2].isdigit() else None
+        last = short or own.named(ends[2]) or story_named(backlog, ends[2])
+        low, high = natural_key(first.name), natural_key(last.name)
+        if (last.family, last.plan) != (first.family, first.plan) or high < low:
+            raise RefusedError(f"{name} is no range", hint="give two ids of one series, the lower first")
+        inside = [story for story in own.all if story.family == first.family and low <= natural_key(story.name) <= high]
+        for story in sorted(inside, key=lambda story: natural_key(story.name)):
+            prefix = f"{story.plan}/" if story.plan and backlog.stories.sole_name(story) != story.name else ""
+            spelt.append(prefix + story.name)
+    return list(dict.fromkeys(spelt))
 
 
 def epic_named(backlog: Compilation, name: str) -> ResolvedEpic:

@@ -7,6 +7,7 @@ from itertools import chain
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from compiler.work_order import comes_after
+from grammar.errors import RefusedError
 from grammar.model import SET_ASIDE, Frozen, Number, Status, tidy_number
 
 
@@ -51,6 +52,24 @@ class Schedule:
                 return NextWork(epic=epic and epic.id, stories=names, points=points, blocked=blocked, plan=plan)
         return NextWork(blocked=self.blocked(self._compilation.stories.all, []))
 
+    def in_build_order(self) -> list[ResolvedStory]:
+        """All that can be built, each after what it needs. An epic that is waited for stands for its stories."""
+        return self.ready([story for _, _, stories in self._groups() for story in stories], through_epics=True)
+
+    def filled(self, limit: int | None, points: float | None) -> NextWork:
+        """A sprint's worth, from as many epics as it takes."""
+        stories = self.in_build_order()[:limit]
+        stories = stories if points is None else within(stories, points, "leave out --points, or estimate it")
+        if not stories:
+            return NextWork(blocked=self.blocked(self._compilation.stories.all, []))
+        epics, plans = {story.epic for story in stories}, {story.plan for story in stories}
+        return NextWork(
+            epic=stories[0].epic.id if stories[0].epic and len(epics) == 1 else None,
+            stories=tuple(map(self._compilation.stories.sole_name, stories)),
+            points=tidy_number(sum(story.points or 0 for story in stories if story.has_own_points)),
+            plan=stories[0].plan if len(plans) == 1 else None,
+        )
+
     def _groups(self) -> Iterator[tuple[str | None, ResolvedEpic | None, list[ResolvedStory]]]:
         """Plan by plan, the epics in build order and then the stories of none."""
         plans: dict[str | None, dict[ResolvedEpic | None, list[ResolvedStory]]] = defaultdict(dict)
@@ -73,10 +92,14 @@ class Schedule:
         loose = [story for story in self._compilation.stories.all if not story.epic]
         return sorted(loose, key=lambda story: (story.status is not Status.WIP, rank(story.priority)))
 
-    def ready(self, stories: Sequence[ResolvedStory]) -> list[ResolvedStory]:
+    def ready(self, stories: Sequence[ResolvedStory], through_epics: bool = False) -> list[ResolvedStory]:
         """Those that wait for nothing but each other, in an order that can be built."""
         order: list[ResolvedStory] = []
         missing = {s: set(self.unmet(s)) for s in stories if is_live(s) and not self._own_obstacle(s)}
+        for needs in missing.values() if through_epics else ():
+            for epic in [need for need in needs if isinstance(need, ResolvedEpic)]:
+                needs.remove(epic)
+                needs.update(story for story in epic.stories if is_live(story))
         waiters = defaultdict(list)
         for story, unmet in missing.items():
             for need in unmet:
@@ -122,6 +145,27 @@ class Schedule:
 
     def _obstacle(self, story: ResolvedStory) -> str:
         return self._own_obstacle(story) or "waits for " + ", ".join(map(_describe, self.unmet(story)))
+
+
+def within(ready: list[ResolvedStory], points: float, hint: str) -> list[ResolvedStory]:
+    """The first of them, up to the one that does not fit. `hint` is for a story that has no estimate."""
+    chosen: list[ResolvedStory] = []
+    for story in ready:
+        is_covered = any(each.points is not None for each in (*story.ancestors(), *story.descendants()))
+        if story.points is None and not is_covered:
+            if points <= 0 and chosen:
+                break
+            raise RefusedError(f"{story.name} has no estimate, so --points cannot count it", hint=hint)
+        is_split = not story.has_own_points and not set(story.children).isdisjoint(chosen)
+        size = 0 if is_split else story.points or 0
+        if size > points:
+            break
+        chosen.append(story)
+        points -= size
+    if ready and not chosen:
+        problem = f"the next story, {ready[0].name}, is {ready[0].points} points"
+        raise RefusedError(problem, hint=f"give --points {ready[0].points}, or split it")
+    return chosen
 
 
 def is_open(story: ResolvedStory) -> bool:

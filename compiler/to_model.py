@@ -36,6 +36,7 @@ _VALUE: dict[Kind, Callable[[ResolvedStory, str], object]] = {
     Kind.EPIC: lambda story, name: story.epic and story.epic.id,
     Kind.PROSE: lambda story, name: "\n".join([line.text for line in getattr(story, name)]) or None,
     Kind.LIST: lambda story, name: tuple([item.text for item in getattr(story, name)]),
+    **dict.fromkeys((Kind.NAMES, Kind.DATE), lambda story, name: getattr(story.team, name)),
 }
 _GETTERS = [(field.name, _VALUE.get(field.kind, getattr)) for field in FIELDS]
 _LONG_NAMES = [field.name for field in fields_of(*LONG)]

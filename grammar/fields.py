@@ -16,6 +16,8 @@ class Kind(Enum):
     EPIC = auto()
     PROSE = auto()
     LIST = auto()
+    NAMES = auto()  # These two are read from what is also a title, or one of the other fields.
+    DATE = auto()
 
 
 class StoryField(NamedTuple):
@@ -43,6 +45,9 @@ FIELDS = (
     StoryField("description", "description", Kind.PROSE, "description", "described"),
     StoryField("criteria", "criteria", Kind.LIST, "criteria"),
     StoryField("notes", "note", Kind.LIST, "notes"),
+    StoryField("owners", "owners", Kind.NAMES, "owners", "reassigned"),
+    StoryField("labels", "labels", Kind.NAMES, "labels", "relabelled"),
+    StoryField("due", "due", Kind.DATE, "due date", "rescheduled"),
 )
 FIELD_OF = {field.role: field for field in FIELDS}
 
@@ -61,3 +66,5 @@ SHORT = (Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.REFERENCES, Kind.EPIC)
 LONG = (Kind.PROSE, Kind.LIST)
 SHORT_ROLES, LONG_ROLES = roles_of(*SHORT), roles_of(*LONG)
 TEXT_FIELDS = fields_of(Kind.TEXT)
+TEAM_FIELDS = fields_of(Kind.NAMES, Kind.DATE)
+TEAM_ROLES = roles_of(Kind.NAMES, Kind.DATE)

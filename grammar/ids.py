@@ -41,6 +41,11 @@ def id_family(identifier: str) -> str:
     return runs[0] if runs[0].isalpha() else "#" * sum(run.isdigit() for run in runs)
 
 
+def natural_key(identifier: str) -> list[str]:
+    """Sorts `US-2` before `US-10`."""
+    return [part.zfill(12) if part.isdigit() else part for part in id_key(identifier).split(".")]
+
+
 def is_numbered_after(child: str | None, parent: str | None) -> bool:
     """As `2.1` is after `2`."""
     return bool(child and parent and id_key(child).startswith(id_key(parent) + "."))

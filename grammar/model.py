@@ -77,6 +77,9 @@ class Story(Item):
     fields: dict[str, str] = Field(default_factory=dict)
     plan: str | None = None
     parent: str | None = None
+    owners: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    due: str | None = None
 
     @property
     def name(self) -> str:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 from pydantic import BeforeValidator, Field, create_model
 from pydantic.alias_generators import to_pascal
 
-from grammar.fields import TEXT_FIELDS, Kind, StoryField, roles_of
+from grammar.fields import TEAM_ROLES, TEXT_FIELDS, Kind, StoryField, roles_of
 from grammar.yaml.dumping import yaml_text
-from grammar.yaml.field_types import Line, NewId, NewStatus, OneOrMore, Points, Text, Version, one_of
+from grammar.yaml.field_types import Day, Line, Name, NewId, NewStatus, OneOrMore, Points, Text, Version, one_of
 from grammar.yaml.loading import MisspeltError, Written
 from grammar.yaml.nodes import snake_case
 
@@ -47,6 +47,9 @@ class NewStory(Written):
     depends_on: OneOrMore[Line] = ()
     notes: OneOrMore[Line] = ()
     fields: dict[Line, Line] = Field({}, description="Values for the file's other columns or fields.")
+    owners: OneOrMore[Name] = ()
+    labels: OneOrMore[Name] = ()
+    due: Day = None
 
 
 class SetStatus(OnStory):
@@ -155,6 +158,49 @@ class SetDescription(OnStory):
     description: Text
 
 
+class SetOwners(OnStory):
+    """Say who has a story; no one, for an empty list."""
+
+    op: Literal["set_owners"] = "set_owners"
+    owners: OneOrMore[Name]
+
+
+class SetLabels(OnStory):
+    """Replace a story's labels."""
+
+    op: Literal["set_labels"] = "set_labels"
+    labels: OneOrMore[Name]
+
+
+class AddLabel(OnStory):
+    """Give a story one more label."""
+
+    op: Literal["add_label"] = "add_label"
+    label: Name
+
+
+class RemoveLabel(OnStory):
+    """Take a label from a story."""
+
+    op: Literal["remove_label"] = "remove_label"
+    label: Name
+
+
+class SetDue(OnStory):
+    """Say when a story is due."""
+
+    op: Literal["set_due"] = "set_due"
+    due: Day
+
+
+class SetField(OnStory):
+    """Change one of the file's other columns or fields."""
+
+    op: Literal["set_field"] = "set_field"
+    name: Line
+    value: Line
+
+
 class RemoveDependency(OnStory):
     """Stop a story from waiting for something."""
 
@@ -190,7 +236,7 @@ class ReorderEpics(Operation):
     order: OneOrMore[Line] = Field(min_length=1)
 
 
-ADDABLE_FIELDS = (*roles_of(Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.REFERENCES, Kind.PROSE), "criteria")
+ADDABLE_FIELDS = (*roles_of(Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.REFERENCES, Kind.PROSE), "criteria", *TEAM_ROLES)
 
 
 class AddField(Operation):
@@ -207,9 +253,16 @@ class AssignIds(Operation):
     prefix: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z-]{0,15}$")] | None = None
 
 
+class Archive(Operation):
+    """Move the finished stories out of the way. They still count."""
+
+    op: Literal["archive"] = "archive"
+
+
 AnyOperation = (
     SetStatus | AddEpic | AddStory | AddNote | SetPoints | AddCriterion | AddDependency | Split | SetAnyText
     | SetTitle | SetDescription | RemoveDependency | Move | Renumber | Remove | ReorderEpics | AddField | AssignIds
+    | SetOwners | SetLabels | AddLabel | RemoveLabel | SetDue | SetField | Archive
 )  # fmt: skip
 OPERATIONS: dict[str, type[AnyOperation]] = {kind.model_fields["op"].default: kind for kind in get_args(AnyOperation)}
 

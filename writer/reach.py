@@ -44,6 +44,8 @@ def _reach(draft: Draft, backlog: Compilation, stories: list[ResolvedStory]) -> 
     for story in backlog.stories.all if draft.new_field else stories:
         yield from _of_story(story, backlog)
     yield from (echo.line for echo in backlog.echoes)
+    if draft.archived:
+        yield from _openings_of_archives(backlog)
     if draft.new_field:
         yield from _tables_of_stories(backlog)
     for each in draft.epics:
@@ -58,6 +60,13 @@ def _reach(draft: Draft, backlog: Compilation, stories: list[ResolvedStory]) -> 
             yield from (note.span.place for note in epic.notes)
     if draft.new_order or not all(epic.origin for epic in draft.epics):
         yield from summary_lines(backlog)
+
+
+def _openings_of_archives(backlog: Compilation) -> Iterator[Place]:
+    for name, document in backlog.documents.items():
+        if document.layout.archive_of:
+            yield from ((name, line) for line in range(1, len(document.source.lines) + 1))
+        yield from ((name, section.line) for section in document.root.walk() if section.text == "Archive")
 
 
 def _of_story(story: ResolvedStory, backlog: Compilation) -> Iterator[Place]:

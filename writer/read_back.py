@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.handles import start_of_handles, without_handles
 from compiler.syntax.line_ends import without_task_signs
-from compiler.to_model import others_of, values_of
+from compiler.to_model import others_of, own_model, values_of
 from compiler.words.lexicon import Lexicon
-from grammar.fields import FIELDS, Kind
+from grammar.fields import FIELDS, TEAM_FIELDS, Kind
 from grammar.ids import id_key
-from grammar.model import SET_ASIDE, Place, Status
+from grammar.model import SET_ASIDE, Place, Status, Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.text.edit_buffer import Places
 
@@ -66,7 +67,10 @@ def _differences(draft: StoryDraft, found: ResolvedStory | None, after: Compilat
     if found is None:
         yield f"{draft.story.name} would not be read as a story"
         return
-    values, skipped = values_of(found), set(_left_to_the_headings(draft, found, after.lexicon))
+    values, skipped = (
+        values_of(found),
+        {*_left_to_the_headings(draft, found, after.lexicon), *_said_in_other_words(draft)},
+    )
     for field in (field for field in FIELDS if field.name not in skipped):
         actual = _comparable(field.kind, values[field.name], after.lexicon)
         if actual != _comparable(field.kind, getattr(draft.story, field.name), after.lexicon):
@@ -84,7 +88,7 @@ def _comparable(kind: Kind, value: Any, lexicon: Lexicon) -> object:
         case Kind.ID:
             return id_key(value or "")
         case Kind.TITLE:
-            return without_task_signs(value)
+            return without_handles(without_task_signs(value))
         case Kind.STATUS:
             return value or Status.TODO
         case Kind.EPIC:
@@ -92,8 +96,16 @@ def _comparable(kind: Kind, value: Any, lexicon: Lexicon) -> object:
         case Kind.REFERENCES:
             return sorted(map(id_key, value))
         case Kind.PROSE:
-            return value or ""
-    return sorted(value) if kind is Kind.LIST else value
+            return "\n".join(map(without_handles, (value or "").split("\n"))).strip("\n")
+    return sorted(value) if kind in (Kind.LIST, Kind.NAMES) else value
+
+
+def _said_in_other_words(draft: StoryDraft) -> Iterator[str]:
+    """A new title, or a new value of another field, may bring owners, labels or a date that the patch does not name."""
+    story, was = draft.story, own_model(draft.origin) if draft.origin else Story(title="", file="", line=0)
+    if (story.title, story.description, story.fields) != (was.title, was.description, was.fields):
+        marks = start_of_handles(story.title) < len(story.title) or story.fields != was.fields or story.description
+        yield from (each.name for each in TEAM_FIELDS if marks and getattr(story, each.name) == getattr(was, each.name))
 
 
 def _left_to_the_headings(draft: StoryDraft, found: ResolvedStory, lexicon: Lexicon) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Backlog and patch to new text, checked before it is handed out."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from compiler.next_work import is_open
 from compiler.rules.conflict_marker import conflict_marker
 from grammar.errors import RefusedError
 from grammar.model import Status
-from grammar.patch import AddField, AnyOperation, AssignIds, Patch, Pin, Policy, ReorderEpics
+from grammar.patch import AddField, AnyOperation, Archive, AssignIds, Patch, Pin, Policy, ReorderEpics
 from grammar.text.encoding import decode
 from grammar.text.wording import count, shorten
 from writer.apply.draft import Draft
@@ -24,7 +25,7 @@ from writer.text.unified_diff import unified_diff
 
 Locator = Callable[[int], tuple[str, int]]
 Numbered = tuple[int, AnyOperation]
-_RESHAPING = (AddField, AssignIds, ReorderEpics)
+_RESHAPING = (AddField, Archive, AssignIds, ReorderEpics)
 
 
 class Rewrite(NamedTuple):
@@ -151,6 +152,8 @@ def _written(draft: Draft) -> Finished:
         after, places, _ = finished = _rendered(draft, cautions, pinned)
         if not (wrong := list(mismatches(draft, after, places))):
             refuse_stray_changes(draft.backlog, after, reach_before(draft), reach_after(draft, after, places))
+            if draft.archived:
+                _refuse_other_figures(draft.backlog, after)
             return finished
         if shifted := set(_with_another_dialect(draft.backlog, after)) - pinned:
             pinned |= shifted
@@ -161,6 +164,14 @@ def _written(draft: Draft) -> Finished:
         else:
             draft.blame(wrong[0].subject)
             raise RefusedError(f"this cannot be written safely: {wrong[0].problem}", hint=wrong[0].hint)
+
+
+def _refuse_other_figures(before: Compilation, after: Compilation) -> None:
+    """Archived stories still count, so no figure has a reason to change."""
+    old, new = (Counter(figure.stated for figure in each.figures if figure.is_kept) for each in (before, after))
+    for figure in (figure for figure in before.figures if figure.is_kept and (old - new)[figure.stated]):
+        problem = f"the figure {figure.stated} would no longer count the archived stories"
+        raise RefusedError(problem, file=figure.span.file, line=figure.span.line, hint="reword or remove it first")
 
 
 def _rendered(draft: Draft, cautions: dict[object, Caution], pinned: set[str]) -> Finished:

@@ -14,3 +14,5 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and save
 WhichSprint = Annotated[str | None, typer.Option("--sprint", help="The sprint, if more than one is waiting.")]
 By = Annotated[str | None, typer.Option(help="Who decides; git's user.name if left out.")]
 InPlan = Annotated[str | None, typer.Option("--in", metavar="PLAN", help="Only this one of several plans.")]
+OfOwner = Annotated[str | None, typer.Option(metavar="NAME", help="Only of this owner; `none` for no one's.")]
+OfLabel = Annotated[str | None, typer.Option(metavar="NAME", help="Only with this label.")]

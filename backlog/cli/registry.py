@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 # Modules whose commands need the same imports. They are searched in this order, so the quickest to import is first.
-_FAMILIES = ("edits", "decisions")
+_FAMILIES = ("bulk_edits", "edits", "decisions")
 
 
 class Panel(StrEnum):

@@ -1,6 +1,6 @@
 """Changing a backlog: read, rewrite and save under one lock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -9,13 +9,18 @@ from pydantic import ValidationError
 from backlog.project import Project
 from backlog.project.discovery import is_among
 from compiler.compilation import Compilation
+from compiler.lookup import spelt_out
 from grammar.errors import BacklogError, RefusedError
+from grammar.fields import TEAM_ROLES
 from grammar.model import Frozen
 from grammar.patch import Patch, Policy, patch_text
 from grammar.yaml import loading
 from writer import disk
 from writer.apply.operations import Outcome
+from writer.style.context import NoPlaceError
 from writer.write import Rewrite, write
+
+Op = dict[str, object]
 
 
 class Change(Frozen):
@@ -39,14 +44,27 @@ class Change(Frozen):
         )
 
 
-def edit(project: Project, ops: list[dict[str, object]], save: bool) -> Rewrite:
+def edit(project: Project, ops: list[Op], save: bool) -> Rewrite:
     """An everyday edit: one patch, under the operator policy."""
+    return change(project, lambda backlog: edited(backlog, ops), save)
+
+
+def edit_each(project: Project, names: list[str], ops_for: Callable[[list[str]], list[Op]], save: bool) -> Rewrite:
+    """One patch for several stories, some of which may be named as a range."""
+    return change(project, lambda backlog: edited(backlog, ops_for(spelt_out(names, backlog))), save)
+
+
+def edited(backlog: Compilation, ops: list[Op], may_add: Collection[str] = TEAM_ROLES) -> Rewrite:
+    """A table that lacks the column for one of the roles in `may_add` is given it."""
     try:
-        patch = Patch.of(ops)
+        return write(backlog, Patch.of(ops), Policy.OPERATOR)
     except ValidationError as error:
         _, message, hint = loading.explain(error)
         raise BacklogError(message, hint=hint.partition(";")[0]) from None
-    return change(project, lambda backlog: write(backlog, patch, Policy.OPERATOR), save)
+    except NoPlaceError as refusal:
+        if refusal.role not in may_add:
+            raise
+        return edited(backlog, [{"op": "add_field", "field": refusal.role}, *ops], set(may_add) - {refusal.role})
 
 
 def apply_patch(

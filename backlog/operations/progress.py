@@ -96,5 +96,10 @@ def standing(project: Project) -> Standing:
     return Standing.of(backlog.model, backlog.tools)
 
 
-def outlook(project: Project) -> Outlook:
-    return Outlook.of(project.compile())
+def outlook(project: Project, limit: int | None = None, points: float | None = None) -> Outlook:
+    backlog = project.compile()
+    return (
+        Outlook.of(backlog)
+        if limit is None and points is None
+        else Outlook(Schedule(backlog).filled(limit, points), backlog)
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from backlog.project.discovery import is_among, matching, nearest, tops, usual_files
+from backlog.project.discovery import archives_of, is_among, matching, nearest, tops, usual_files
 from backlog.project.tool_files import Found, files_of, tool_around, tools_at
 from compiler.compilation import Compilation, compile_files
 from compiler.tools.layout import tool_named
@@ -68,7 +68,8 @@ class Project:
         elif len(paths) < 2 or not is_among(self.path_of(self.backlog), paths):
             around = tool_around(self.path_of(self.backlog), self.settings.encoding)
             paths = around.files if around else [self.backlog]
-        return {self.name_of(self._unsaved_as(path) or path): self.path_of(path) for path in paths}
+        files = {self.name_of(self._unsaved_as(path) or path): self.path_of(path) for path in paths}
+        return files | {self.name_of(path): path for path in archives_of(list(files.values()))}
 
     @cached_property
     def discovered(self) -> Found:

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from compiler.tools.archives import MARK, archive_name, is_archive
+from writer import disk
+
 _USUAL_NAMES = (
     r"(product[-_ ]?)?backlog",
     r".*backlog.*",
@@ -36,7 +39,7 @@ def usual_files(start: Path) -> list[Path]:
     for top in tops(start):
         files = [path for folder in _USUAL_FOLDERS for path in sorted((top / folder).glob("*.[mM][dD]"))]
         for name in _USUAL_NAMES:
-            if found := [path for path in files if re.fullmatch(name, path.stem.lower()) and path.is_file()]:
+            if found := [path for path in files if re.fullmatch(name, path.stem.lower()) and _is_own_file(path)]:
                 return found
     return []
 
@@ -44,6 +47,22 @@ def usual_files(start: Path) -> list[Path]:
 def tops(start: Path) -> Iterable[Path]:
     """Where a project may start: here, or further up in its repository."""
     return _upwards(start) if nearest(".git", start) else [start]
+
+
+def _is_own_file(path: Path) -> bool:
+    return path.is_file() and not _is_archive(path)
+
+
+def archives_of(paths: list[Path]) -> list[Path]:
+    """The archives that backlogc has made of these files."""
+    archives = (Path(archive_name(str(path))) for path in paths)
+    return list(filter(_is_archive, archives))
+
+
+def _is_archive(path: Path) -> bool:
+    # Without the zero bytes of UTF-16, the mark is the same in every encoding.
+    is_named_so = is_archive(path.name, MARK) and path.is_file()
+    return is_named_so and is_archive(path.name, disk.read(path).replace(b"\0", b"").decode("latin-1"))
 
 
 def matching(pattern: str, root: Path) -> list[Path]:

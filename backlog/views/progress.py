@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from backlog.operations.progress import Outlook, Progress, Standing
+from backlog.operations.reading import WholeStory
 from backlog.views.terminal import STATUS_COLOURS, can_show, paint, table
 from compiler.compilation import Compilation
 from compiler.next_work import NextWork
@@ -75,6 +76,8 @@ def show_stories(stories: Sequence[Story], indent: str = "", with_epic: bool = T
             "" if story.points is None else count(story.points, "pt"),
             shorten(story.priority or "", 12),
             shorten((story.epic or "").removeprefix(f"{story.plan}/"), 16) if with_epic else "",
+            shorten(", ".join(story.owners), 24),
+            story.due or "",
             "  " * bool(story.parent) + shorten(story.title, 90),
         ]
         for story in stories
@@ -82,7 +85,22 @@ def show_stories(stories: Sequence[Story], indent: str = "", with_epic: bool = T
     return table(rows, indent)
 
 
-def show_story(story: Story) -> str:
+def show_whole_story(story: WholeStory) -> str:
+    """A row's values are all there is to it. Any other story may have more than they show."""
+    if story.end_line == story.line:
+        return show_story(story, story.blocks)
+    return f"{_head(story, story.blocks)}\n\n{story.text}"
+
+
+def show_story(story: Story, blocks: Sequence[str] = ()) -> str:
+    parts = [_head(story, blocks), story.description]
+    for name, texts in (("Acceptance criteria", story.criteria), ("Notes", story.notes)):
+        if texts:
+            parts.append("\n".join([paint(name, "bold"), *(f"  - {text}" for text in texts)]))
+    return "\n\n".join(filter(None, parts))
+
+
+def _head(story: Story, blocks: Sequence[str]) -> str:
     facts = {
         "status": story.status,
         "points": story.points,
@@ -91,12 +109,16 @@ def show_story(story: Story) -> str:
         "epic": story.epic,
         "part of": story.parent,
         "waits for": ", ".join(story.depends_on) or None,
+        "blocks": ", ".join(blocks) or None,
+        "owners": ", ".join(story.owners) or None,
+        "labels": ", ".join(story.labels) or None,
+        "due": story.due,
     }
-    facts |= {**story.fields, "at": f"{story.file}:{story.line}"}
+    team = [facts[name] for name in ("owners", "labels", "due")]
+    facts |= {
+        **{name: text for name, text in story.fields.items() if text not in team},
+        "at": f"{story.file}:{story.line}",
+    }
     rows = [[paint(name, "dim"), str(value)] for name, value in facts.items() if value is not None]
     title = paint(f"{story.id}  {story.title}" if story.id else story.title, "bold")
-    parts = [f"{title}\n{table(rows, '  ')}", story.description]
-    for name, texts in (("Acceptance criteria", story.criteria), ("Notes", story.notes)):
-        if texts:
-            parts.append("\n".join([paint(name, "bold"), *(f"  - {text}" for text in texts)]))
-    return "\n\n".join(filter(None, parts))
+    return f"{title}\n{table(rows, '  ')}"

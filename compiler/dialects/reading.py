@@ -38,7 +38,7 @@ class FileReading(NamedTuple):
 
 
 def read_by_dialect(document: Document, settings: Settings, lexicon: Lexicon) -> FileReading:
-    tool, files, _ = document.layout
+    tool, files = document.layout.tool, document.layout.files
     of_tool = FileReading(Dialect.of([files.holds]), f"the layout of {tool.name}", Sniffed([], []), [])
     if not files.is_prose or files.holds == INDEX:
         return of_tool._replace(stories=[] if files.is_prose else list(document.candidates))

@@ -54,7 +54,7 @@ class Scopes:
     ) -> None:
         self._stories, self.epics, self._lexicon = stories, epics, lexicon
         self._retired = retired
-        self.under = stories.under
+        self.under = stories.counted_under
         self._sections = [section for document in documents for section in document.root.walk() if self.under(section)]
         self.everything = Scope(EVERYTHING, stories.all, len(epics.all))
         # One object for each scope, so that each is added up once.
@@ -68,6 +68,9 @@ class Scopes:
         self._mentioned_in: dict[Section, list[ResolvedStory]] = defaultdict(list)
         for story in stories.all:
             self._by_batch[story.batch].append(story)
+            if (home := stories.home_of(story)) is not story.section:
+                for batch in [block.table for block in home.blocks if block.table and story.header][:1]:
+                    self._by_batch[batch].append(story)
             for mention in story.mentions:
                 self._by_batch[mention.batch].append(story)
                 self._mentioned_in[mention.section].append(story)

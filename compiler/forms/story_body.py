@@ -181,6 +181,8 @@ class _Body:
             role = self.lexicon.role(plain(name).rstrip(":"))
             if role in _VALUES and not (row is table.header and self.lexicon.role(row.cells[column])):
                 self._value(role, Slot("cell", table.span(row, column), row.cells[column]))
+            elif self.lexicon.team_role(plain(name)) and row is not table.header:
+                self.story.others.setdefault(plain(name), Slot("cell", table.span(row, column), row.cells[column]))
             elif role in ("description", "story") and row is not table.header:
                 self.story.description.append(Passage(unescape(row.cells[column]), table.span(row, column), row.line))
 

@@ -12,7 +12,7 @@ from compiler.syntax.outline import Section
 from compiler.syntax.signs import read_signs
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
-from grammar.fields import FIELD_OF, SHORT_ROLES, TEXT_FIELDS
+from grammar.fields import SHORT_ROLES, TEXT_FIELDS
 from grammar.model import Number, Span, Status
 
 
@@ -51,7 +51,7 @@ class Gathered:
         for role, slot in read_signs(tail):
             if role == "depends_on":
                 self.waits.append(slot)
-            elif role in FIELD_OF:
+            elif role in ("id", "priority"):
                 self.slots.setdefault(role, slot)
                 self.id = self.id or (slot.text if role == "id" else None)
             else:

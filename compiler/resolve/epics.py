@@ -72,22 +72,25 @@ def find_epics(
 ) -> tuple[Epics, dict[Candidate, str]]:
     """The epics, still without their stories, and the id of each story's epic."""
     found = _Found(lexicon)
-    declared = [section for document in documents for section in document.root.walk() if section.role == "epic"]
-    homes = {section: section.nearest("epic") for section in {story.section for story in stories.all}}
+    live = (document for document in documents if not document.layout.archive_of)
+    declared = [section for document in live for section in document.root.walk() if section.role == "epic"]
+    homes = {section: section.nearest("epic") for section in set(map(stories.home_of, stories.all))}
     filled = set(filter(None, homes.values()))
     by_value = [
         story
         for story in stories.all
-        if not homes[story.section] and "epic" in story.slots and not lexicon.is_nothing(story.slots["epic"].text)
+        if not homes[stories.home_of(story)]
+        and "epic" in story.slots
+        and not lexicon.is_nothing(story.slots["epic"].text)
     ]
     fallbacks = _fallback_groups([section for section, home in homes.items() if not home], len(filled), lexicon)
     if filled or not (by_value or fallbacks):
         for section in declared:
-            if section in filled or not (stories.under(section) or _is_only_named(section)):
+            if section in filled or not (stories.counted_under(section) or _is_only_named(section)):
                 found.add_section(section)
     epic_ids = _by_value(by_value, declared, found, lexicon)
     for story in stories.all:
-        if home := homes[story.section] or (None if by_value else fallbacks.get(story.section)):
+        if home := homes[section := stories.home_of(story)] or (None if by_value else fallbacks.get(section)):
             epic_ids[story] = found.add_section(home).id
     for story in (each for each in stories.all if each.id and each.form.reads_file and lexicon.tool.has_one_series):
         epic_ids[story] = found.add(Headline(id=story.name.partition(".")[0]), story.span, "epic").id
@@ -158,7 +161,7 @@ def _described(
     epic: ResolvedEpic, sections: list[Section], stories: Stories[Candidate], lexicon: Lexicon
 ) -> ResolvedEpic:
     """With what its heading and the lines under it say."""
-    home = next(filter(stories.under, sections), sections[-1] if sections else None)
+    home = next(filter(stories.counted_under, sections), sections[-1] if sections else None)
     if not home or not home.opener:
         return epic
     slots, notes = dict(home.headline.slots), []

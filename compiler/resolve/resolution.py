@@ -22,6 +22,9 @@ from compiler.resolve.parents import find_parents
 from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
 from compiler.resolve.story_index import Shelf, Stories
 from compiler.resolve.summary import Summary, find_summary, with_details_from
+from compiler.resolve.team import find_team
+from compiler.resolve.twins import find_twins
+from compiler.syntax.dates import is_day_first
 from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
 from grammar.model import Status
@@ -50,15 +53,16 @@ def resolve(documents: list[Document], chosen: list[Candidate], lexicon: Lexicon
         placed = completed if story.span.place in inside else _under_its_headings(completed, lexicon)
         settled[story] = _in_its_folder(placed, shelves[story.span.file])
     mentions = {settled[story]: others for story, others in found.items()}
-    stories = Stories(list(mentions), shelves)
+    stories = Stories(list(mentions), shelves, find_twins(documents))
+    live = [document for document in documents if not document.layout.archive_of]
     epics, epic_ids = find_epics(documents, stories, lexicon)
-    if summary := find_summary(documents, epics, {story.batch for story in stories.all}, lexicon):
+    if summary := find_summary(live, epics, {story.batch for story in stories.all}, lexicon):
         epics = epics.replaced_by(with_details_from(summary, epic, lexicon) for epic in epics.all)
     needs = find_needs(stories, epics, epic_ids, lexicon)
     annexes = find_annexes(documents, stories, lexicon)
     for line in chain.from_iterable(lines.values()):
         annexes.setdefault(settled[line.story], Annexes([], [], [])).places.append(line.subject)
-    return _tied(stories, mentions, annexes, epics, epic_ids, summary, needs)
+    return _tied(stories, mentions, annexes, epics, epic_ids, summary, needs, lexicon)
 
 
 def _shelves(documents: list[Document], stories: Stories[Candidate]) -> dict[str, Shelf]:
@@ -113,11 +117,12 @@ def _tied(
     epic_ids: Mapping[Candidate, str],
     summary: Summary | None,
     needs: Mapping[Owner, list[Need]],
+    lexicon: Lexicon,
 ) -> Resolution:
     names = {owner: tuple(dict.fromkeys(need.name for need in own)) for owner, own in needs.items()}
     members: dict[str, list[ResolvedStory]] = {epic.id: [] for epic in epics.all}
     by_id = {epic.id: replace(epic, stories=members[epic.id], depends_on=names.get(epic, ())) for epic in epics.all}
-    parents = find_parents(found)
+    parents, order_of_dates = find_parents(found), cache(is_day_first)
     children: dict[Candidate, list[ResolvedStory]] = defaultdict(list)
 
     @cache
@@ -138,6 +143,7 @@ def _tied(
             parent=resolved(parents[story]) if story in parents else None,
             children=children[story],
             is_archived=shelf.is_archived,
+            team=find_team(story, mentions[story], order_of_dates, lexicon),
         )
 
     stories = {story: resolved(story) for story in found.all}
@@ -157,4 +163,4 @@ def _tied(
     ]
     if summary:
         summary = replace(summary, rows={row: epic and by_id[epic.id] for row, epic in summary.rows.items()})
-    return Resolution(Stories(list(stories.values()), found.shelves), epics.replaced_by(by_id.values()), summary, links)
+    return Resolution(found.replaced_by(list(stories.values())), epics.replaced_by(by_id.values()), summary, links)

@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 
 from compiler.forms.candidate import Candidate
 from compiler.forms.values import stated_status
+from compiler.resolve.team import Team
 from compiler.syntax.outline import Section
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
+from grammar.fields import TEAM_ROLES
 from grammar.model import SET_ASIDE, Span, Status
 
 
@@ -27,6 +29,12 @@ class ResolvedStory(Candidate):
     parent: "ResolvedStory | None"
     children: "Sequence[ResolvedStory]"
     is_archived: bool
+    team: Team
+
+    def has_place_for(self, role: str) -> bool:
+        return (
+            role in self.team.places or not self.header if role in TEAM_ROLES else Candidate.has_place_for(self, role)
+        )
 
     @property
     def is_nested(self) -> bool:

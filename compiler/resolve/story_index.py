@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import groupby
 from operator import attrgetter
@@ -10,12 +10,14 @@ from pathlib import PurePath
 from typing import Generic, NamedTuple, TypeVar
 
 from compiler.forms.candidate import Candidate
+from compiler.syntax.handles import without_handles
 from compiler.syntax.line_ends import without_task_signs
 from compiler.syntax.outline import Section
-from grammar.ids import id_family, id_key, with_plain_hyphens
+from grammar.ids import id_family, id_key, natural_key, with_plain_hyphens
 from grammar.model import Status
 
 S = TypeVar("S", bound=Candidate)
+T = TypeVar("T", bound=Candidate)
 _LONGEST_RANGE = 500
 
 
@@ -34,8 +36,21 @@ _NO_SHELF = Shelf()
 
 
 class Stories(Generic[S]):
-    def __init__(self, stories: list[S], shelves: Mapping[str, Shelf] | None = None) -> None:
-        self.all, self.shelves = stories, shelves or {}
+    def __init__(
+        self,
+        stories: list[S],
+        shelves: Mapping[str, Shelf] | None = None,
+        twins: Mapping[Section, Section] | None = None,
+    ) -> None:
+        self.all, self.shelves, self._twins = stories, shelves or {}, twins or {}
+
+    def replaced_by(self, stories: list[T]) -> "Stories[T]":
+        """Newer versions of the same stories."""
+        return Stories(stories, self.shelves, self._twins)
+
+    def home_of(self, story: S) -> Section:
+        """Its section; for an archived story, the one that it came from."""
+        return self._twins.get(story.section, story.section)
 
     @cached_property
     def by_key(self) -> dict[str, list[S]]:
@@ -54,8 +69,15 @@ class Stories(Generic[S]):
 
     @cached_property
     def _by_section(self) -> dict[Section, list[S]]:
+        return self._held(attrgetter("section"))
+
+    @cached_property
+    def _by_home(self) -> dict[Section, list[S]]:
+        return self._held(self.home_of) if self._twins else self._by_section
+
+    def _held(self, section_of: Callable[[S], Section]) -> dict[Section, list[S]]:
         held: dict[Section, list[S]] = defaultdict(list)
-        for section, stories in groupby(self.all, key=attrgetter("section")):
+        for section, stories in groupby(self.all, key=section_of):
             run = list(stories)
             for above in section.lineage():
                 held[above] += run
@@ -69,18 +91,24 @@ class Stories(Generic[S]):
     def _by_title(self) -> dict[str, list[S]]:
         titled = defaultdict(list)
         for story in self.all:
-            titled[title_key(story.title)].append(story)
+            for key in title_keys(story.title):
+                titled[key].append(story)
         return titled
 
     def under(self, section: Section) -> Sequence[S]:
         """Those of its subsections too."""
         return self._by_section.get(section, ())
 
+    def counted_under(self, section: Section) -> Sequence[S]:
+        """With those that were archived from there."""
+        return self._by_home.get(section, ())
+
     def with_id(self, name: str) -> list[S]:
         return [story for story in self.by_key.get(id_key(name), []) if story.id]
 
     def with_title(self, title: str) -> list[S]:
-        return self._by_title.get(title_key(title), [])
+        found = self._by_title.get(key := title_key(title), [])
+        return [story for story in found if title_key(story.title) == key] or found
 
     def meant_by(self, name: str) -> list[S]:
         """By id, else by title, else by place."""
@@ -155,6 +183,13 @@ class Stories(Generic[S]):
         return self.named(name) or (renamed if id_family(name) not in self.live_families else None)
 
     def between(self, first: S, last: S) -> list[S]:
+        """By place, or by number once stories have left their places for an archive."""
+        if self._twins and first.id and last.id:
+            low, high = natural_key(first.id), natural_key(last.id)
+            alike = (each for each in self.all if each.id and each.family == first.family)
+            return sorted(
+                (each for each in alike if low < natural_key(each.name) < high), key=lambda s: natural_key(s.name)
+            )
         start, end = self.position[first], self.position[last]
         return self.all[start + 1 : end] if end - start < _LONGEST_RANGE else []
 
@@ -170,6 +205,11 @@ def _is_called(word: str, story: Candidate) -> bool:
 
 def title_key(title: str) -> str:
     return without_task_signs(" ".join(title.split())).casefold()
+
+
+def title_keys(title: str) -> set[str]:
+    """A title also goes without the owners and labels at its end."""
+    return {title_key(title), without_handles(title_key(title))}
 
 
 @cache

@@ -14,7 +14,7 @@ class Slot(NamedTuple):
     Obsidian's signs, which are not Markdown.
     """
 
-    kind: Literal["cell", "field", "need", "tag", "text", "line", "yaml", "sign"]
+    kind: Literal["cell", "field", "need", "tag", "text", "line", "yaml", "sign", "handle"]
     span: Span
     text: str
     outer: Span | None = None

@@ -16,8 +16,15 @@ register(
             Files("backlog.config.yml", SETTINGS),
         ),
         statuses={"To Do": Status.TODO, "In Progress": Status.WIP, "Done": Status.DONE},
-        keys={"depends_on": "dependencies", "epic": "milestone", "parent": "parent_task_id"},
+        keys={
+            "depends_on": "dependencies",
+            "epic": "milestone",
+            "parent": "parent_task_id",
+            "owners": "assignee",
+            "due": "due_date",
+        },
         has_number_ids=True,
         marks_sections=True,
+        archive="../completed/",
     )
 )

@@ -14,6 +14,7 @@ register(
             Files(f"**/{_FOLDERS}/{{INDEX,index,README}}.md", INDEX, is_telling=False),
         ),
         telltale=rf"\A(?={_KEY}id ?:.*\d)(?={_KEY}status ?:)(?!(?s:.*){_STORY_INSIDE})",
+        archive="archive/",
         is_last_resort=True,
     )
 )

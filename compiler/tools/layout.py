@@ -7,21 +7,27 @@ from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from compiler.tools.archives import archive_name, is_archive
 from compiler.tools.globs import top_of
 from compiler.tools.tool import NO_TOOL, TOOLS, Files, Tool
 from grammar.errors import BacklogError, did_you_mean
 from grammar.ids import id_key
+from grammar.model import Status
 from grammar.settings import FILE_NAME
 
 _TELLTALE_REACH = 20_000
 
 
 class Layout(NamedTuple):
-    """`files` are those of the tool's that it is among; they are blank for a file that only has the tool's marks."""
+    """`files` are those of the tool's that it is among; they are blank for a file that only has the tool's marks.
+
+    `archive_of` is the file whose finished stories this one holds.
+    """
 
     tool: Tool = NO_TOOL
     files: Files = Files()
     plan: str | None = None
+    archive_of: str | None = None
 
     def is_task(self, line: str) -> bool:
         """Whether the tool takes this heading or item for a task."""
@@ -47,7 +53,11 @@ def recognise(texts: Mapping[str, str], folder: str, asked_for: Collection[str])
         name: each if each and each.tool.name in told else _by_telltale(texts[name]) for name, each in placed.items()
     }
     plans = _plan_names({name: PurePosixPath(paths[name]) for name in texts if layouts[name].files.glob}, layouts)
-    return {name: each._replace(plan=plans[name]) if name in plans else each for name, each in layouts.items()}
+    layouts |= {name: layouts[name]._replace(plan=plan) for name, plan in plans.items()}
+    for name, own in list(layouts.items()):
+        if own.files.is_prose and is_archive(archive := archive_name(name), texts.get(archive, "")):
+            layouts[archive] = own._replace(files=own.files._replace(status=Status.DONE), archive_of=name)
+    return layouts
 
 
 def by_path(path: str, text: str, tools: Collection[Tool]) -> Layout | None:

@@ -13,6 +13,7 @@ register(
         (Files("**/*.md", "items", _BOARD),),
         telltale=_BOARD,
         has_lanes=True,
+        archive="lane",
         task=BOX,
         marks=_MARKS,
         is_strict=True,
@@ -23,6 +24,7 @@ register(
     Tool(
         "Obsidian Tasks",
         (Files("**/*.md", "items", rf"{A_BOX}(?:#task |.*(?:{_SIGN}))"),),
+        archive="file",
         telltale=rf"{A_BOX}(?:#task |.*🆔)",
         task=BOX,
         marks=_MARKS,

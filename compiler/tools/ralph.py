@@ -8,6 +8,7 @@ register(
         (Files(".ralph/fix_plan.md", "items", A_BOX), Files("{@,}fix_plan.md", "items", A_BOX)),
         task=BOX,
         has_plain_boxes=True,
+        archive="file",
         guides=("PROMPT.md", "specs/**/*.md"),
     )
 )

@@ -51,6 +51,7 @@ class Tool(NamedTuple):
     marks_sections   Whether comments mark where the sections of a story's file begin and end.
     echoes           Lines that restate a group's progress, in the groups `box`, `done`, `total` and `status`.
     guides           What a builder should read, from the task's folder. `<id>`, `<name>` and `<date>` are filled in.
+    archive          Where finished work goes: a "file" of ours, a "lane", or a folder, from that of a story's file.
     is_last_resort   Whether its paths could be anyone's, and count only where no other backlog is found.
     """
 
@@ -72,10 +73,11 @@ class Tool(NamedTuple):
     marks_sections: bool = False
     echoes: tuple[str, ...] = ()
     guides: tuple[str, ...] = ()
+    archive: str = ""
     is_last_resort: bool = False
 
 
-NO_TOOL = Tool()
+NO_TOOL = Tool(archive="file")
 TOOLS: list[Tool] = []
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from compiler.markdown.inline import STRUCK, SYMBOL, blank_out, mask, plain, unescape
 from compiler.tools.tool import NO_TOOL, Tool
+from grammar.fields import TEAM_ROLES
 from grammar.ids import id_key
 from grammar.model import Number, Status, tidy_number
 from grammar.settings import Settings
@@ -54,6 +55,7 @@ class Lexicon:
         self.is_nothing: Callable[[str], bool] = cache(self._is_nothing)
         self.epic_key: Callable[[str], str] = cache(self._epic_key)
         self.role: Callable[[str], str | None] = cache(self._role)
+        self.team_role: Callable[[str], str | None] = cache(self._team_role)
         self.is_term: Callable[[str, str], bool] = cache(self._is_term)
         self.is_epic_id: Callable[[str], bool] = cache(self._is_epic_id)
         for key, status in {**tool.marks, **tool.statuses}.items():
@@ -124,11 +126,18 @@ class Lexicon:
     def overridden(self, label: str) -> str | None:
         return self._columns.get(fold(label) or (label,)) if self._columns else None
 
+    def _team_role(self, label: str) -> str | None:
+        """Whether one of the other fields holds the owners, the labels or the due date."""
+        role = self.overridden(label) or self.words.exact(without_asides(label).replace("_", " "), "field")
+        return role if role in TEAM_ROLES else None
+
     def _role(self, label: str) -> str | None:
         """The field that a column's header or a field's label names."""
         if role := self.overridden(label):
             return role
         role = self.words.exact(label, "field") or self.words.exact(without_asides(label), "field")
+        if role in TEAM_ROLES:
+            return None  # Such a value is one of the other fields too.
         if role not in ("estimate", "points"):
             return role
         unit = " ".join(_ASIDE.findall(label))

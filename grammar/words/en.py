@@ -47,6 +47,9 @@ WORDS = {
         # Points if the values are bare numbers; otherwise sizes or durations.
         "estimate": "Estimate, estimation, est, estimated, effort, size, complexity, weight, estimated effort",
         "priority": "Priority, pri, prio, moscow",
+        "owners": "Owner, owners, assignee, assignees, assigned, assigned to, responsible",
+        "labels": "Labels, label, tags, tag",
+        "due": "Due, due date, due on, due by, deadline",
         "status": "Status, state",
         # A column in which a tick or a yes means done.
         "tick": "Done, complete, completed, implemented",

@@ -1,6 +1,7 @@
 """Kinds of value that patches, settings and contracts share, each forgiving in how it is spelt."""
 
 import re
+from datetime import date
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator
@@ -69,6 +70,21 @@ def _status(value: object) -> object:
     raise MisspeltError(f"unknown status `{value}`", word, SETTABLE)
 
 
+def _name(text: str) -> str:
+    if re.search("[,;]", text) or not (name := text.lstrip("@#")):
+        raise ValueError(f"`{text}` is not one name; give each by itself")
+    return name
+
+
+def _day(value: object) -> str | None:
+    if value is None or str(value).strip().lower() in ("", "-", "none"):
+        return None
+    try:
+        return date.fromisoformat(str(value).strip()).isoformat()
+    except ValueError:
+        raise ValueError(f"`{value}` is not a date such as 2026-03-31; `none` means no date") from None
+
+
 def _codec(name: str) -> str:
     if not is_codec(name):
         raise MisspeltError(f"unknown encoding `{name}`", name, ("utf-8", *GUESSED))
@@ -98,6 +114,8 @@ T = TypeVar("T")
 Line = Annotated[str, AfterValidator(one_line)]
 Text = Annotated[str, AfterValidator(_lines)]
 NewId = Annotated[Line, AfterValidator(_identifier)]
+Name = Annotated[Line, AfterValidator(_name)]
+Day = Annotated[str | None, BeforeValidator(_day)]
 Points = Annotated[Number | None, BeforeValidator(_points)]
 NewStatus = Annotated[Status, BeforeValidator(_status)]
 Codec = Annotated[Line, AfterValidator(_codec)]

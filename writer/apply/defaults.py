@@ -104,7 +104,7 @@ class Naming:
 
     def _is_closed(self, story: ResolvedStory) -> bool:
         """A story under "Done" within an epic does not close the epic."""
-        home = story.epic.home if story.epic and story.epic.home else story.section
+        home = story.epic.home if story.epic and story.epic.home else self._backlog.stories.home_of(story)
         return home.is_closed(self._backlog.lexicon) or bool(story.epic and story.epic.status is Status.DONE)
 
     @cached_property
@@ -136,8 +136,10 @@ class Naming:
 
     @cached_property
     def _typical(self) -> list[ResolvedStory]:
-        stories = self._backlog.stories
-        return in_commonest_form(stories.live([story for story in stories.all if not story.parent]))
+        roots = [story for story in self._backlog.stories.all if not story.parent]
+        return in_commonest_form(
+            [story for story in roots if not (story.is_archived and story.form.reads_file)] or roots
+        )
 
     @cached_property
     def _priorities(self) -> dict[str, str | None]:

@@ -9,7 +9,7 @@ from compiler.compilation import Compilation
 from compiler.lookup import ambiguous, no_epic, no_story, refuse_ambiguous_epic
 from compiler.resolve.dependencies import epic_reference
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
-from compiler.resolve.story_index import title_key
+from compiler.resolve.story_index import title_key, title_keys
 from compiler.resolve.title_parts import with_part
 from compiler.to_model import own_model
 from grammar.ids import id_key
@@ -96,6 +96,7 @@ class Draft:
         self.op = 0
         self.touched: dict[StoryDraft, None] = {}
         self.appended: list[Spot] = []
+        self.archived: list[StoryDraft] = []
         self.retired: list[str] = []
         self.names_used: list[tuple[str, StoryDraft]] = []
         self.new_field: str | None = None
@@ -154,7 +155,7 @@ class Draft:
     def with_title(self, title: str) -> list[StoryDraft]:
         key = title_key(title)
         found = self._live(self.backlog.stories.with_title(title), key)
-        return [draft for draft in found if title_key(draft.story.title) == key]
+        return [draft for draft in found if key in title_keys(draft.story.title)]
 
     def wholly_named(self, name: str) -> list[StoryDraft]:
         return self.with_id(name) or self.with_title(name) or self._live(self.backlog.stories.with_place(name), "")

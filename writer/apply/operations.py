@@ -4,15 +4,18 @@ import shlex
 from functools import singledispatch
 
 from compiler.resolve.resolved import ResolvedEpic
+from compiler.syntax.handles import with_handles_of
 from compiler.syntax.line_ends import with_lead_of
 from grammar import patch
 from grammar.errors import RefusedError
-from grammar.fields import FIELDS, LONG, TEXT_FIELDS
+from grammar.fields import FIELD_OF, FIELDS, LONG, TEAM_FIELDS, TEXT_FIELDS, Kind
 from grammar.ids import id_key
 from grammar.model import SET_ASIDE, Frozen, Status, Story
+from grammar.text.wording import count
 from writer.apply import subtasks
 from writer.apply.defaults import FIRST_ID
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
+from writer.apply.finished import finished_stories
 
 
 class Outcome(Frozen):
@@ -31,7 +34,8 @@ def apply(op: patch.Operation, draft: Draft) -> Outcome:
 def _set(op: patch.OnStory, draft: Draft, field: str, value: object) -> Outcome:
     target = draft.story(op.story, op.line)
     name = target.story.name
-    shown = f": {'none' if value is None else value}" if field != "description" else ""
+    text = ", ".join(value) or None if isinstance(value, tuple) else value
+    shown = f": {'none' if text is None else text}" if field != "description" else ""
     return Outcome(changed=draft.change(target, **{field: value}), says=f"{name} {field}{shown}", id=name)
 
 
@@ -53,7 +57,67 @@ def set_text(op: patch.SetText, draft: Draft) -> Outcome:
 
 @apply.register
 def set_description(op: patch.SetDescription, draft: Draft) -> Outcome:
-    return _set(op, draft, "description", op.description or None)
+    story = draft.story(op.story, op.line)
+    remark = story.origin.headline.slots.get("description") if story.origin and story.origin.headline else None
+    is_one_line = remark and "\n" not in op.description
+    text = with_handles_of(remark.text, op.description) if remark and is_one_line else op.description
+    return _set(op, draft, "description", text or None)
+
+
+@apply.register
+def set_owners(op: patch.SetOwners, draft: Draft) -> Outcome:
+    return _set(op, draft, "owners", _as_spelt(op.owners, draft.story(op.story, op.line).story.owners))
+
+
+@apply.register
+def set_labels(op: patch.SetLabels, draft: Draft) -> Outcome:
+    return _set(op, draft, "labels", _as_spelt(op.labels, draft.story(op.story, op.line).story.labels))
+
+
+@apply.register
+def add_label(op: patch.AddLabel, draft: Draft) -> Outcome:
+    had = draft.story(op.story, op.line).story.labels
+    return _set(op, draft, "labels", _as_spelt((*had, op.label), had))
+
+
+@apply.register
+def remove_label(op: patch.RemoveLabel, draft: Draft) -> Outcome:
+    had = draft.story(op.story, op.line).story.labels
+    return _set(op, draft, "labels", tuple(label for label in had if label.casefold() != op.label.casefold()))
+
+
+def _as_spelt(names: tuple[str, ...], had: tuple[str, ...]) -> tuple[str, ...]:
+    """Each once. One that the story has keeps its place and its letter case."""
+    wanted = {name.casefold(): name for name in names}
+    kept = {name.casefold(): name for name in had if name.casefold() in wanted}
+    return (*kept.values(), *(name for key, name in wanted.items() if key not in kept))
+
+
+@apply.register
+def set_due(op: patch.SetDue, draft: Draft) -> Outcome:
+    return _set(op, draft, "due", op.due)
+
+
+@apply.register
+def set_field(op: patch.SetField, draft: Draft) -> Outcome:
+    target, lexicon = draft.story(op.story, op.line), draft.backlog.lexicon
+    others = {**(target.origin.others if target.origin else {}), **target.story.fields}
+    name = next((name for name in others if name.casefold() == op.name.casefold()), op.name)
+    if name not in others and (role := lexicon.role(name)) in FIELD_OF:
+        hint = "see its own option with: backlogc set --help"
+        raise RefusedError(f'"{name}" is the {FIELD_OF[role or ""].noun} of a story', hint=hint)
+    changed = draft.change(target, fields=target.story.fields | {name: op.value})
+    return Outcome(changed=changed, says=f"{target.story.name} {name}: {op.value}", id=target.story.name)
+
+
+@apply.register
+def archive(op: patch.Archive, draft: Draft) -> Outcome:
+    finished = list(map(draft.drafted, finished_stories(draft.backlog)))
+    for story in finished:
+        draft.archived.append(story)
+        for each in (story, *subtasks.family_of(story, draft)):
+            draft.touch(each)
+    return Outcome(changed=bool(finished), says=f"{count(len(finished), 'story', 'stories')} archived")
 
 
 @apply.register
@@ -62,7 +126,7 @@ def set_title(op: patch.SetTitle, draft: Draft) -> Outcome:
     if titled and (not meant or (len(meant) > 1 and titled[0] in meant and not draft.wholly_named(op.story))):
         return Outcome(changed=False, says=f"title: {op.title}")
     before = draft.story(op.story, op.line).story
-    outcome = _set(op, draft, "title", title := with_lead_of(before.title, op.title))
+    outcome = _set(op, draft, "title", title := with_handles_of(before.title, with_lead_of(before.title, op.title)))
     if not before.id:
         draft.replace_references(before.title, [title])
     return outcome
@@ -188,7 +252,9 @@ def split(op: patch.Split, draft: Draft) -> Outcome:
     first, *others = parts = [_part(was, part, draft) for part in op.into]
     draft.change(
         whole,
-        **first.model_dump(include={"fields", *(field.name for field in FIELDS if field.kind not in LONG)}),
+        **first.model_dump(include={field.name for field in FIELDS if field.kind not in (*LONG, Kind.TITLE)}),
+        title=with_handles_of(was.title, first.title),
+        fields=was.fields | first.fields,
         description=first.description or was.description,
         criteria=tuple(dict.fromkeys(was.criteria + first.criteria)),
         notes=was.notes + first.notes,
@@ -208,11 +274,14 @@ def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
     identifier = _claim(part.id, draft) if part.id else whole.id and draft.naming.part_id(whole.id)
     own = _new_story(part, whole.epic, identifier, draft, whole.file)
     inherited = {
-        **{field.name: getattr(own, field.name) or getattr(whole, field.name) for field in TEXT_FIELDS},
+        **{
+            field.name: getattr(own, field.name) or getattr(whole, field.name) for field in (*TEXT_FIELDS, *TEAM_FIELDS)
+        },
         "title": with_lead_of(whole.title, part.title),
         "status": part.status or (Status.TODO if whole.status is Status.UNKNOWN else whole.status),
         "depends_on": tuple(dict.fromkeys(whole.depends_on + own.depends_on)),
-        "fields": whole.fields | own.fields,
+        "fields": {name: text for name, text in whole.fields.items() if not draft.backlog.lexicon.team_role(name)}
+        | own.fields,
         "parent": whole.parent,
     }
     return own.model_copy(update=inherited)
@@ -325,6 +394,9 @@ def _new_story(new: patch.NewStory, epic: str | None, identifier: str | None, dr
         description=new.description or None,
         criteria=new.criteria,
         notes=new.notes,
+        owners=new.owners,
+        labels=new.labels,
+        due=new.due,
         fields={label: text for label, text in new.fields.items() if label not in known},
     )
     return story.model_copy(update={name: new.fields[label] for label, name in known.items()})

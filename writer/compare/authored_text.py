@@ -37,6 +37,7 @@ def _other_words(story: ResolvedStory) -> Counter[str]:
         for role, slot in story.slots.items()
         if role not in ("strike", "box")
     ]
+    spans += [slot.span for slots in story.team.places.values() for slot in slots if slot.kind != "handle"]
     spans += [each.span for each in (*story.description, *story.criteria, *story.notes)]
     spans += [
         source.span(n) for each in story.description if each.is_code for n in range(each.span.line + 1, each.end + 1)

@@ -5,13 +5,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from grammar.fields import TEXT_FIELDS, Kind, fields_of
+from compiler.syntax.handles import without_handles
+from grammar.fields import TEAM_FIELDS, TEXT_FIELDS, Kind, fields_of
 from grammar.ids import is_id
 from grammar.model import Frozen, Status, Story
 from grammar.patch import OPERATIONS, AnyOperation, Patch, Policy
 
 Op = dict[str, Any]
-_SETTABLE = fields_of(Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.PROSE, Kind.TITLE)
+_SETTABLE = fields_of(Kind.STATUS, Kind.POINTS, Kind.TEXT, Kind.PROSE, Kind.TITLE, Kind.NAMES, Kind.DATE)
 # What a value is as good as when the file leaves it out.
 _ABSENT = {Kind.STATUS: Status.TODO, Kind.PROSE: ""}
 
@@ -50,6 +51,7 @@ def addition(story: Story) -> Difference:
 
 def as_new_story(story: Story) -> Op:
     values = story.model_dump(include={"title", "points", "priority", "description", "criteria", "notes"})
+    values |= {field.name: own for field in TEAM_FIELDS if (own := getattr(story, field.name))}
     texts = {
         field.noun: text for field in TEXT_FIELDS if field.name not in values and (text := getattr(story, field.name))
     }
@@ -67,10 +69,12 @@ def changed_values(was: Story, now: Story) -> Iterator[Difference]:
     for field in _SETTABLE:
         name, absent = field.name, _ABSENT.get(field.kind)
         old, new = getattr(was, name), getattr(now, name)
+        if field.kind is Kind.TITLE and without_handles(old) == without_handles(new):
+            continue
         value = absent if new is None else new
         if value != (absent if old is None else old):
             detail = "" if field.kind is Kind.PROSE else f"{_shown(old)} → {_shown(new)}"
-            can_be_set = value is not Status.UNKNOWN and (value is not None or field.kind is Kind.POINTS)
+            can_be_set = value is not Status.UNKNOWN and (value is not None or field.kind in (Kind.POINTS, Kind.DATE))
             ops = [{"op": f"set_{name}", "story": now.name, name: value}] if can_be_set else []
             yield difference("finished" if new is Status.DONE else field.changed, now.name, now.title, detail, *ops)
     for kind, op, olds, news in (
@@ -86,4 +90,5 @@ def changed_values(was: Story, now: Story) -> Iterator[Difference]:
 
 
 def _shown(value: object) -> object:
+    value = ", ".join(value) or None if isinstance(value, tuple) else value
     return "none" if value is None else value

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.handles import without_handles
 from grammar.ids import SIGN, id_key
 from grammar.words.vocabulary import fold
 
@@ -13,7 +14,7 @@ _TYPO = 0.75
 _KEYS: tuple[Callable[[ResolvedStory], Hashable], ...] = (
     lambda story: (id_key(story.id or ""), story.title, story.epic and story.epic.id),
     lambda story: (id_key(story.id or ""), story.title),
-    lambda story: story.title,
+    lambda story: without_handles(story.title) or story.title,
     lambda story: story.id and id_key(story.id),
 )
 

@@ -95,7 +95,7 @@ class ChecklistWriter(HeadlinedWriter):
         prefix, lines = line_prefix(first_line(template)), []
         for steps, arrival in enumerate(arrivals):
             with context.writing(arrival.draft):
-                own = own_lines(arrival, self) or self._new(arrival.draft.story, template, context)
+                own = own_lines(arrival, self) or self._new(arrival.story, template, context)
             if point.is_new:
                 first, *rest = _with_prefix(own, counted_on(restarted(prefix), steps))
             else:

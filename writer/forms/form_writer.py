@@ -15,10 +15,11 @@ from writer.text.line_prefixes import first_line
 
 
 class Arrival(NamedTuple):
-    """A new story, or a moved one with the lines that were `lifted` from its old place."""
+    """A new story, or a moved one with the lines that were `lifted` from its old place. `story` is how it is spelt."""
 
     draft: StoryDraft
     lifted: list[Line] | None
+    story: Story
 
 
 class FormWriter(Protocol):

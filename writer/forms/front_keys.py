@@ -12,18 +12,10 @@ from grammar.model import Story
 from writer.style.context import RenderContext
 from writer.text.yaml_edits import list_lines, scalar
 
-_SAMPLE = 50
-
 
 def entry_for(role: str, file: str, context: RenderContext) -> Entry | None:
     entries = context.entries_of(file)
     return next((each for each in entries if role_of_key(each.key.text, context.backlog.lexicon) == role), None)
-
-
-def a_list(context: RenderContext) -> Entry | None:
-    """One that shows how lists are written."""
-    files = (story.span.file for story in context.backlog.stories.all if story.form.reads_file)
-    return next((each for file in islice(files, _SAMPLE) for each in context.entries_of(file) if each.items), None)
 
 
 def field_lines(role: str, story: Story, context: RenderContext, like: Entry | None = None) -> list[str]:
@@ -32,7 +24,7 @@ def field_lines(role: str, story: Story, context: RenderContext, like: Entry | N
     model = like or next(filter(None, (entry_for(role, file, context) for file in islice(files, 1))), None)
     key = model.key.text if model else context.backlog.lexicon.tool.keys.get(role, role)
     if role == "depends_on":
-        return list_lines(key, story.depends_on, a_list(context)) if story.depends_on or like else []
+        return list_lines(key, story.depends_on, context.a_list) if story.depends_on or like else []
     if not (text := story.parent if role == "parent" else unescape(context.value(role, story) or "")):
         return []
     return [f"{key}: {text if role == 'points' else scalar(text, model and model.value)}"]
@@ -46,13 +38,24 @@ def new_front_matter(story: Story, template: ResolvedStory, roles: Sequence[str]
         own = fields.pop(entry.key.text, "")
         lines += field_lines(role, story, context, entry) if role in roles else _other(entry, own, context)
     lines += [line for role in roles if role not in written for line in field_lines(role, story, context)]
-    return lines + [f"{scalar(name)}: {scalar(text)}" for name, text in fields.items()]
+    return lines + [line for name, text in fields.items() for line in other_lines(name, text, context)]
+
+
+def other_lines(name: str, text: str, context: RenderContext) -> list[str]:
+    """A key that the file lacks. It holds a list if its name says several, or its tool does."""
+    role = context.backlog.lexicon.team_role(name)
+    is_list = role == "labels" or (
+        role == "owners" and (name.endswith("s") or role in context.backlog.lexicon.tool.keys)
+    )
+    return (
+        list_lines(scalar(name), text.split(", "), context.a_list) if is_list else [f"{scalar(name)}: {scalar(text)}"]
+    )
 
 
 def _other(like: Entry, text: str, context: RenderContext) -> Iterator[str]:
     key = like.key.text
     if like.is_list:
-        yield from list_lines(key, text.split(", ") if text else [], a_list(context))
+        yield from list_lines(key, text.split(", ") if text else [], context.a_list)
     elif not text and key.startswith("created") and like.value.text[:4].isdigit():
         yield f"{key}: {scalar(date.today().isoformat(), like.value)}"
     elif text:

@@ -101,7 +101,7 @@ class HeadingWriter(HeadlinedWriter):
         lines: list[Line] = []
         for arrival in arrivals:
             with context.writing(arrival.draft):
-                own = own_lines(arrival, self) or self._new(arrival.draft.story, point.template, context)
+                own = own_lines(arrival, self) or self._new(arrival.story, point.template, context)
             first, *rest = _at_level(own, max(level, min(point.level, 6))) if level else own
             if rule and (lines or not point.is_new):
                 lines += [GAP, Line(rule)]

@@ -11,7 +11,7 @@ from grammar.errors import RefusedError
 from grammar.fields import SHORT_ROLES
 from grammar.model import Story
 from writer.forms.form_writer import Arrival, FormWriter, writer
-from writer.forms.front_keys import a_list, entry_for, field_lines, new_front_matter
+from writer.forms.front_keys import entry_for, field_lines, new_front_matter, other_lines
 from writer.forms.story_file_body import body_of, new_section, section_lines
 from writer.style.context import RenderContext
 from writer.style.insertion_points import InsertionPoint
@@ -44,7 +44,7 @@ class FileWriter(FormWriter):
                 entry,
                 kept,
                 added if entry.is_list else now.depends_on,
-                a_list(context),
+                context.a_list,
                 context.buffer,
             )
         else:
@@ -55,7 +55,7 @@ class FileWriter(FormWriter):
         _add_lines(origin, field_lines(role, now, context), context)
 
     def add_other(self, origin: ResolvedStory, name: str, text: str, context: RenderContext) -> None:
-        _add_lines(origin, [f"{scalar(name)}: {scalar(text)}"], context)
+        _add_lines(origin, other_lines(name, text, context), context)
 
     def add_field(self, stories: dict[ResolvedStory, Story], role: str, context: RenderContext) -> bool:
         return False
@@ -92,7 +92,7 @@ class FileWriter(FormWriter):
         template = point.template if point.template and not point.template.is_archived else None
         template = template or context.backlog.stories.live(files)[-1]
         for arrival in arrivals:
-            story = arrival.draft.story
+            story = arrival.story
             with context.writing(arrival.draft):
                 if arrival.draft.origin:
                     raise RefusedError(f"{story.name} would go among stories that are files", hint="move it by hand")
@@ -123,7 +123,7 @@ def _live_folder(template: ResolvedStory, context: RenderContext) -> PurePosixPa
     path = PurePosixPath(template.span.file)
     if not template.is_archived:
         return path.parent
-    tool, files, _ = context.backlog.documents[template.span.file].layout
+    tool, files, *_ = context.backlog.documents[template.span.file].layout
     return path.parents[files.glob.count("/") - 1].joinpath(*tool.files[0].glob.split("/")[1:-1])
 
 

@@ -76,7 +76,7 @@ class TableWriter(FormWriter):
         rows, below = [], []
         for arrival in arrivals:
             with context.writing(arrival.draft):
-                rows.append(Line(_row(arrival.draft, own_lines(arrival, self), columns, point, context), arrival.draft))
+                rows.append(Line(_row(arrival, own_lines(arrival, self), columns, point, context), arrival.draft))
                 below += _annexes(arrival.draft, columns, point.file, context)
         if point.is_new:
             context.buffer.insert(point.file, point.after, [GAP, *_header(columns, context), *rows, GAP, *below], rank)
@@ -117,9 +117,10 @@ def _header(columns: Columns | None, context: RenderContext) -> list[Line]:
 
 
 def _row(
-    draft: StoryDraft, lifted: list[Line] | None, columns: Columns | None, point: InsertionPoint, context: RenderContext
+    arrival: Arrival, lifted: list[Line] | None, columns: Columns | None, point: InsertionPoint, context: RenderContext
 ) -> str:
-    story, source = draft.story, draft.origin.columns if draft.origin else None
+    draft, _, story = arrival
+    source = draft.origin.columns if draft.origin else None
     if not columns:
         values = [context.value("title" if role == "story" else role, story) or "" for role in _FIRST_COLUMNS]
         return f"| {' | '.join(map(escape.cell, values))} |"

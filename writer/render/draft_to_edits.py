@@ -14,7 +14,9 @@ from grammar.model import SET_ASIDE, Status, Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.apply.outworn_names import outworn_names
 from writer.forms.form_writer import Arrival, FormWriter, writer_at, writer_of
+from writer.forms.team import with_team_spelt
 from writer.render import epics
+from writer.render.archiving import put_away
 from writer.render.dependencies import edit_references
 from writer.render.edit_story import edit_story
 from writer.render.keys import add_keys
@@ -56,6 +58,7 @@ class Renderer:
                 self._place(point, stories, Rank.SIBLING)
         self._render_epics()
         add_keys(draft, self.context)
+        put_away(draft.archived, self.context)
         self._retire()
 
     def state_dialect(self, file: str) -> None:
@@ -132,7 +135,7 @@ class Renderer:
     def _spell_out_ranges(self) -> None:
         """A range must still mean the same, once stories and epics have come and gone."""
         draft = self._draft
-        leaving = [story.origin for story in self._lifted if story.origin]
+        leaving = [story.origin for story in (*self._lifted, *draft.archived) if story.origin]
         points = [(point.file, point.after) for point in self._arrivals if isinstance(point, InsertionPoint)]
         for owner, upset in upset_ranges(draft, leaving, points):
             if isinstance(owner, ResolvedStory):
@@ -144,8 +147,14 @@ class Renderer:
 
     def _place(self, point: InsertionPoint, stories: list[StoryDraft], rank: Rank) -> None:
         if stories:
-            arrivals = [Arrival(story, self._lifted.get(story)) for story in stories]
+            arrivals = [Arrival(story, self._lifted.get(story), self._spelt(story, point)) for story in stories]
             writer_at(point).place(arrivals, point, rank, self.context)
+
+    def _spelt(self, story: StoryDraft, point: InsertionPoint) -> Story:
+        if story.origin or not point.template:
+            return story.story
+        with self.context.writing(story):
+            return with_team_spelt(story.story, point.template, self.context)
 
     def _render_epics(self) -> None:
         for epic in self._in_order():

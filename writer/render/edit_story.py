@@ -6,10 +6,11 @@ from compiler.forms.candidate import Candidate
 from compiler.resolve.mentions import is_held_to_title
 from compiler.resolve.resolved import ResolvedStory
 from compiler.resolve.titles import can_stand_for
+from compiler.syntax.handles import start_of_handles, without_handles
 from compiler.syntax.outline import Section
 from compiler.syntax.slots import Slot
 from grammar.errors import RefusedError
-from grammar.fields import FIELDS, LONG, Kind, StoryField
+from grammar.fields import FIELDS, LONG, TEAM_FIELDS, Kind, StoryField
 from grammar.model import Span, Status, Story
 from grammar.words.plurals import agreeing
 from writer.forms.form_writer import writer_of
@@ -18,6 +19,7 @@ from writer.forms.tags_and_fields import (
     speaks_for_itself,
     with_label,
 )
+from writer.forms.team import edit_team
 from writer.render.dependencies import edit_references
 from writer.style.context import RenderContext
 
@@ -27,7 +29,8 @@ def edit_story(origin: ResolvedStory, was: Story, now: Story, column: Section | 
     form = writer_of(origin)
     form.refuse_unfit(origin)
     changed = [field for field in FIELDS if getattr(now, field.name) != getattr(was, field.name)]
-    for field in (field for field in changed if field.kind not in LONG):
+    short = (field for field in changed if field.kind not in LONG)
+    for field in sorted(short, key=lambda field: field not in TEAM_FIELDS):  # Their marks go before any new tag.
         _edit_short(origin, field, now, column, context)
     if now.parent != was.parent and "parent" in origin.slots:
         context.put(origin.slots["parent"], context.inline(now.parent or ""))
@@ -60,6 +63,8 @@ def _edit_short(
             form = writer_of(origin)
             if not (form.sets_references(origin, now, context) or edit_references(origin, now.depends_on, context)):
                 form.add_value(origin, field.role, now, context)
+        case Kind.NAMES | Kind.DATE:
+            edit_team(origin, field.role, now, context)
         case Kind.EPIC if origin.form.reads_file and field.role not in origin.slots:
             writer_of(origin).add_value(origin, field.role, now, context)
         case Kind.EPIC:
@@ -102,7 +107,12 @@ def _edit_title(origin: ResolvedStory, now: Story, context: RenderContext) -> No
         follows_bare_id = (
             slot.kind == "text" and not slot.text and context.line_at(slot.span)[slot.span.start - 1] != " "
         )
-        markdown = writer_of(place).title(now.title, place, context)
+        title, marks = now.title, slot.text[start_of_handles(slot.text) :]
+        if (
+            slot.kind != "yaml" and marks and title.endswith(marks.lstrip()) and title != marks.lstrip()
+        ):  # They stay, and may be edited too.
+            title, slot = without_handles(title), slot._replace(span=slot.span.part(0, len(slot.text) - len(marks)))
+        markdown = writer_of(place).title(title, place, context)
         context.put(slot, f": {markdown}" if follows_bare_id else markdown)
 
 

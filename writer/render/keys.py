@@ -1,7 +1,7 @@
 """Where keys hold the statuses, a story that is new, or gets its first status, gets a key."""
 
 from compiler.forms.candidate import Candidate
-from grammar.ids import id_key
+from grammar.ids import natural_key
 from grammar.model import Status
 from writer.apply.draft import Draft, StoryDraft
 from writer.style.context import RenderContext
@@ -11,9 +11,9 @@ from writer.text.file_names import slug
 
 def add_keys(draft: Draft, context: RenderContext) -> None:
     lacking = [each for each in draft.touched if context.keys and each.spot and each.id and _lacks_key(each, context)]
-    for story in sorted((each.story for each in lacking), key=lambda story: _number(story.name)):
-        earlier = [key for key in context.keys if _number(key.name) <= _number(story.name)]
-        model = max(earlier, key=lambda key: (_number(key.name), key.span), default=context.keys[0])
+    for story in sorted((each.story for each in lacking), key=lambda story: natural_key(story.name)):
+        earlier = [key for key in context.keys if natural_key(key.name) <= natural_key(story.name)]
+        model = max(earlier, key=lambda key: (natural_key(key.name), key.span), default=context.keys[0])
         indent = context.line_at(model.span)[: model.span.start]
         key = "-".join(filter(None, (story.name.replace(".", "-"), slug(story.title).lower())))
         line = f"{indent}{key}: {context.style.status(story.status or Status.TODO)}"
@@ -26,7 +26,3 @@ def _lacks_key(story: StoryDraft, context: RenderContext) -> bool:
     places: list[Candidate] = [origin, *origin.mentions]
     is_keyed = any(place.span.file == context.keys[0].span.file for place in places)
     return not is_keyed and story.story.status is not origin.status
-
-
-def _number(identifier: str) -> list[str]:
-    return [part.zfill(9) for part in id_key(identifier).split(".")]

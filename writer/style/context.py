@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from compiler.compilation import Compilation
@@ -25,9 +26,11 @@ from grammar.model import Number, Span, Status, Story
 from grammar.words.plurals import agreeing
 from writer.apply.draft import EpicDraft, StoryDraft
 from writer.style.house_style import HouseStyle
+from writer.style.team_style import TeamStyle
 from writer.text.edit_buffer import EditBuffer, Line, Rank
-from writer.text.yaml_edits import put_value, scalar, value_at
+from writer.text.yaml_edits import entry_at, put_text
 
+_SAMPLE = 50
 _AROUND_NUMBER = re.compile(r"(\D{0,16}?)(?:[\d.,]+|\?)(\D{0,16})")
 
 
@@ -45,6 +48,7 @@ class RenderContext:
         self.backlog = backlog
         self.buffer = EditBuffer(backlog)
         self.style = HouseStyle(backlog)
+        self.team = TeamStyle(backlog)
         self._cautions = cautions or {}
         self.subject: StoryDraft | EpicDraft | None = None
         self.fresh: dict[Hashable, CopiedLine] = {}
@@ -82,8 +86,7 @@ class RenderContext:
         """Replace a value, keeping the emphasis around it."""
         span = slot.span
         if slot.kind == "yaml":
-            old = value_at(span, self.entries_of(span.file))
-            put_value(old, scalar(unescape(markdown), old), self.buffer)
+            put_text(entry_at(span, self.entries_of(span.file)), unescape(markdown), self.a_list, self.buffer)
             return
         if slot.kind == "sign":
             markdown = sign_of_priority(markdown) or markdown
@@ -96,6 +99,18 @@ class RenderContext:
     def entries_of(self, file: str) -> tuple[Entry, ...]:
         document = self.backlog.documents[file]
         return (read_entries if document.layout.files.holds == KEYS else read_front_matter)(document.source)
+
+    @cached_property
+    def a_list(self) -> Entry | None:
+        """One that shows how front matter writes lists."""
+        files = islice((story.span.file for story in self.backlog.stories.all if story.form.reads_file), _SAMPLE)
+        return next((each for file in files for each in self.entries_of(file) if each.items), None)
+
+    def team_name(self, role: str, story: Candidate) -> str:
+        """What a new field for the owners, the labels or the due date is called."""
+        name = self.team.name(role) or self.backlog.lexicon.tool.keys.get(role)
+        word = self.style.word(f"field.{role}")
+        return name or (word.lower() if story.form.reads_file else word)
 
     @cached_property
     def keys(self) -> list[Candidate]:
@@ -155,11 +170,18 @@ class RenderContext:
         return self.backlog.documents[span.file].source.is_blank(span.line + 1)
 
 
+class NoPlaceError(RefusedError):
+    """A table lacks the column for a `role`."""
+
+    role = ""
+
+
 def no_place(story: str, role: str, file: str) -> RefusedError:
     command = "assign-ids" if role == "id" else f"add-field {role}"
-    return RefusedError(
-        f"{story} has no place for its {FIELD_OF[role].noun}", hint=f"backlogc {command} -b {shlex.quote(file)}"
-    )
+    hint = f"backlogc {command} -b {shlex.quote(file)}"
+    refusal = NoPlaceError(f"{story} has no place for its {FIELD_OF[role].noun}", hint=hint)
+    refusal.role = role
+    return refusal
 
 
 def no_column(story: str, name: str, columns: Columns) -> RefusedError:

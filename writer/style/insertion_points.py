@@ -83,8 +83,12 @@ class InsertionPoints:
     def _at_end(self, epic: ResolvedEpic | None, status: Status | None, priority: str | None) -> InsertionPoint:
         """After the epic's last story, among those whose headings fit the status and the priority."""
         stories = epic.stories if epic else [s for s in self._backlog.stories.all if not s.epic]
-        if not stories and epic and epic.home:
+        if live := [story for story in stories if not self._backlog.documents[story.span.file].layout.archive_of]:
+            stories = live
+        elif epic and epic.home:
             return self.into(epic.home, self.neighbour(epic))
+        elif stories:
+            return self._at_home_of(stories[-1].root, status)
         if not (stories := stories or self._backlog.stories.all):
             return self._in_empty_backlog()
         last = {story.section: story for story in in_commonest_form([story.root for story in stories])}
@@ -93,6 +97,10 @@ class InsertionPoints:
             return self.into(column, anchor)
         is_open = status is not Status.DONE and status not in SET_ASIDE
         return (is_open and self._apart_from(anchor, epic, status)) or self.after(anchor)
+
+    def _at_home_of(self, archived: ResolvedStory, status: Status | None) -> InsertionPoint:
+        home = self._backlog.stories.home_of(archived)
+        return self.into(self.other_column(home, status) or home, archived)
 
     def _apart_from(
         self, anchor: ResolvedStory, epic: ResolvedEpic | None, status: Status | None

@@ -50,7 +50,7 @@ class EditBuffer:
         self._inserts: dict[Place, list[tuple[Rank, list[Line]]]] = defaultdict(list)
         self._deleted: set[Place] = set()
         self._rows = {(name, line): row for name, each in backlog.documents.items() for line, row in each.rows.items()}
-        self._created: dict[str, list[Line]] = {}
+        self._created: dict[str, tuple[list[Line], Source]] = {}
         self._removed: set[str] = set()
         self._renamed: dict[str, str] = {}
         self.padding = cache(Padding)
@@ -84,9 +84,9 @@ class EditBuffer:
     def delete(self, file: str, line: int) -> None:
         self._deleted.add((file, line))
 
-    def create_file(self, file: str, lines: list[Line]) -> None:
-        """It has the encoding and the line ends of the backlog's first file."""
-        self._created[file] = lines
+    def create_file(self, file: str, lines: list[Line], like: str | None = None) -> None:
+        """It has the encoding and the line ends of the file `like`, or else of the backlog's first."""
+        self._created[file] = lines, self._sources[like or next(iter(self._sources))]
 
     def has_file(self, file: str) -> bool:
         return file in self._sources or file in self._created or file in self._renamed.values()
@@ -121,9 +121,8 @@ class EditBuffer:
             if name not in self._removed:
                 text = _text(name, self._lines_of(name, changed[name]), source, places)
                 files[name] = source.encode(text) if changed[name] else source.data
-        first = next(iter(self._sources.values()))
-        for name, lines in self._created.items():
-            files[name] = first.encoding.encode(_text(name, lines, first, places))
+        for name, (lines, like) in self._created.items():
+            files[name] = like.encoding.encode(_text(name, lines, like, places))
         if self._renamed:
             files = {self._renamed.get(name, name): data for name, data in files.items()}
             places = {origin: (self._renamed.get(name, name), line) for origin, (name, line) in places.items()}

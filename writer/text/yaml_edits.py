@@ -23,19 +23,26 @@ def scalar(text: str, like: Value | None = None, is_in_brackets: bool = False) -
     return text
 
 
-def value_at(span: Span, entries: Iterable[Entry]) -> Value:
-    return next(value for value in _values(entries) if value.span == span)
+def entry_at(span: Span, entries: Iterable[Entry]) -> Entry:
+    return next(entry for entry in _all(entries) if entry.value.span == span)
 
 
-def _values(entries: Iterable[Entry]) -> Iterator[Value]:
+def _all(entries: Iterable[Entry]) -> Iterator[Entry]:
     for entry in entries:
-        yield from (*entry.items, *_values(entry.entries), entry.value)
+        yield from _all(entry.entries)
+        yield entry
 
 
-def put_value(old: Value, yaml: str, buffer: EditBuffer) -> None:
-    span = old.span
+def put_text(entry: Entry, text: str, like: Entry | None, buffer: EditBuffer) -> None:
+    """For a list, the text has its items between commas."""
+    old, span = entry.value, entry.value.span
+    if entry.is_list:
+        items = text.split(", ") if text else []
+        kept = {item.span: item.text for item in entry.items if item.text in items}
+        put_list(entry, kept, [item for item in items if item not in kept.values()], like, buffer)
+        return
     follows_colon = buffer.raw(span.file, span.line)[: span.start].endswith(":")
-    buffer.replace(span, " " * follows_colon + yaml)
+    buffer.replace(span, " " * follows_colon + scalar(text, old))
     for line in range(span.line + 1, old.end + 1):
         buffer.delete(span.file, line)
 

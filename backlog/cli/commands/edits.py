@@ -6,25 +6,29 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.completion import StoryName, epic_ids, story_ids
+from backlog.cli.completion import StoryName, epic_ids
+from backlog.cli.editing import (
+    Criteria,
+    Description,
+    Due,
+    Fields,
+    Labels,
+    Line,
+    Needs,
+    NewStatus,
+    Owners,
+    Points,
+    Priority,
+    named_owners,
+    named_values,
+    report,
+)
 from backlog.cli.options import BacklogFile, DryRun, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations import editing
 from backlog.shell import here
-from backlog.views.change import report_change
 from grammar.errors import BacklogError
 from grammar.patch import ADDABLE_FIELDS
-from grammar.yaml.field_types import SETTABLE
-
-Points = Annotated[str | None, typer.Option(metavar="N", help="The estimate; `?` for none.")]
-Priority = Annotated[str | None, typer.Option(help="The priority, in the file's words.")]
-NewStatus = Annotated[
-    str | None, typer.Option(help="todo, wip, done, blocked, parked or dropped.", autocompletion=lambda: SETTABLE)
-]
-Description = Annotated[str | None, typer.Option(help="The description.")]
-Criteria = Annotated[list[str] | None, typer.Option("--criterion", help="An acceptance criterion. May be repeated.")]
-Needs = Annotated[list[str] | None, typer.Option("--depends-on", help="A story or epic to wait for. May be repeated.")]
-Line = Annotated[int | None, typer.Option(help="The story's line, if its id is ambiguous.")]
 
 
 @command(Panel.EDIT, 1)
@@ -40,6 +44,10 @@ def add(
     description: Description = None,
     criteria: Criteria = None,
     depends_on: Needs = None,
+    owners: Owners = None,
+    labels: Labels = None,
+    due: Due = None,
+    fields: Fields = None,
     file: BacklogFile = None,
     dry_run: DryRun = False,
     plan: InPlan = None,
@@ -51,78 +59,8 @@ def add(
     """
     values = {"title": title, "epic": epic, "points": points, "priority": priority, "status": status, "id": identifier}
     details = {"description": description, "criteria": criteria, "depends_on": depends_on}
-    _edit([{"op": "add_story", **values, **details}], file, plan, dry_run, as_json)
-
-
-@command(Panel.EDIT, 2)
-def set_(
-    story: StoryName,
-    status: NewStatus = None,
-    points: Points = None,
-    priority: Priority = None,
-    title: Annotated[str | None, typer.Option(help="The new title.")] = None,
-    description: Description = None,
-    criteria: Criteria = None,
-    notes: Annotated[list[str] | None, typer.Option("--note", help="A note to add. May be repeated.")] = None,
-    depends_on: Needs = None,
-    dropped: Annotated[list[str] | None, typer.Option("--drop-dependency", help="Stop waiting for this.")] = None,
-    file: BacklogFile = None,
-    dry_run: DryRun = False,
-    plan: InPlan = None,
-    as_json: Json = False,
-) -> None:
-    """Change a story's values, and the figures that depend on them.
-
-    Example: `backlogc set TD-010 --status wip --points 5`
-    """
-    lists = (
-        ("add_criterion", "text", criteria),
-        ("add_note", "text", notes),
-        ("remove_dependency", "on", dropped),
-        ("add_dependency", "on", depends_on),
-    )
-    values = {"status": status, "points": points, "priority": priority, "description": description, "title": title}
-    ops: list[dict[str, object]] = [
-        {"op": op, "story": story, key: each} for op, key, items in lists for each in items or ()
-    ]
-    ops += [{"op": f"set_{name}", "story": story, name: value} for name, value in values.items() if value is not None]
-    if not ops:
-        raise BacklogError("nothing to set", hint=f"say what, as in: backlogc set {story} --status wip")
-    _edit(ops, file, plan, dry_run, as_json)
-
-
-@command(Panel.EDIT, 3)
-def done(
-    stories: Annotated[
-        list[str], typer.Argument(metavar="ID...", help="The stories' ids, or titles.", autocompletion=story_ids)
-    ],
-    file: BacklogFile = None,
-    dry_run: DryRun = False,
-    plan: InPlan = None,
-    as_json: Json = False,
-) -> None:
-    """Mark stories done.
-
-    Example: `backlogc done TD-001 TD-002`
-    """
-    _edit([{"op": "set_status", "story": story, "status": "done"} for story in stories], file, plan, dry_run, as_json)
-
-
-@command(Panel.EDIT, 4)
-def move(
-    story: StoryName,
-    epic: Annotated[str | None, typer.Option(help="To the end of this epic.", autocompletion=epic_ids)] = None,
-    after: Annotated[str | None, typer.Option(help="To just after this story.", autocompletion=story_ids)] = None,
-    file: BacklogFile = None,
-    dry_run: DryRun = False,
-    plan: InPlan = None,
-    as_json: Json = False,
-) -> None:
-    """Move a story to another epic or place.
-
-    Example: `backlogc move TD-013 --epic E3`
-    """
-    _edit([{"op": "move", "story": story, "epic": epic, "after": after}], file, plan, dry_run, as_json)
+    team = {"owners": named_owners(owners or []), "labels": labels, "due": due, "fields": named_values(fields)}
+    _edit([{"op": "add_story", **values, **details, **team}], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 5)
@@ -145,22 +83,6 @@ def split(
     sized = [(part, re.fullmatch(r"(.+)=\s*([\d.,]+)", part)) for part in parts]
     into = [{"title": found[1], "points": found[2]} if found else {"title": part} for part, found in sized]
     _edit([{"op": "split", "story": story, "into": into}], file, plan, dry_run, as_json)
-
-
-@command(Panel.EDIT, 6)
-def remove(
-    story: StoryName,
-    line: Line = None,
-    file: BacklogFile = None,
-    dry_run: DryRun = False,
-    plan: InPlan = None,
-    as_json: Json = False,
-) -> None:
-    """Delete a story. Its id stays in a comment, so that it is never handed out again.
-
-    Example: `backlogc remove TD-032`
-    """
-    _edit([{"op": "remove", "story": story, "line": line}], file, plan, dry_run, as_json)
 
 
 @command(Panel.EDIT, 7)
@@ -237,7 +159,14 @@ def assign_ids(
     _edit([{"op": "assign_ids", "prefix": prefix}], file, plan, dry_run, as_json)
 
 
-def _edit(ops: list[dict[str, object]], file: Path | None, plan: str | None, dry_run: bool, as_json: bool) -> None:
-    report_change(
-        editing.edit(here(file, plan), ops, save=not dry_run), not dry_run, as_json, "Leave out --dry-run to save."
-    )
+@command(Panel.EDIT, 11)
+def archive(file: BacklogFile = None, dry_run: DryRun = False, plan: InPlan = None, as_json: Json = False) -> None:
+    """Move the finished stories to a second file, or to where their tool keeps them. They still count.
+
+    Example: `backlogc archive --dry-run`
+    """
+    _edit([{"op": "archive"}], file, plan, dry_run, as_json)
+
+
+def _edit(ops: list[editing.Op], file: Path | None, plan: str | None, dry_run: bool, as_json: bool) -> None:
+    report(editing.edit(here(file, plan), ops, save=not dry_run), dry_run, as_json)

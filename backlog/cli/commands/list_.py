@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from backlog.cli.completion import epic_ids
-from backlog.cli.options import BacklogFile, InPlan, Json
+from backlog.cli.options import BacklogFile, InPlan, Json, OfLabel, OfOwner
 from backlog.cli.registry import Panel, command
 from backlog.operations.reading import list_stories
 from backlog.shell import here
@@ -22,6 +22,8 @@ def list_(
     priority: Annotated[str | None, typer.Option(help="Only with this priority.")] = None,
     search: Annotated[str | None, typer.Option(help="Only with this text in the title or description.")] = None,
     ready: Annotated[bool, typer.Option("--ready", help="Only open stories that wait for nothing.")] = False,
+    owner: OfOwner = None,
+    label: OfLabel = None,
     plan: InPlan = None,
     as_json: Json = False,
 ) -> None:
@@ -30,7 +32,16 @@ def list_(
     Example: `backlogc list --epic E2 --status todo --status wip`
     """
     project = here(file or argument, plan)
-    stories = list_stories(project, statuses=status or (), epic=epic, priority=priority, search=search, ready=ready)
+    stories = list_stories(
+        project,
+        statuses=status or (),
+        epic=epic,
+        priority=priority,
+        search=search,
+        ready=ready,
+        owner=owner,
+        label=label,
+    )
     if as_json:
         say_json({"stories": stories})
     elif stories:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from compiler.compilation import Compilation
 from compiler.lookup import epic_named, story_named
-from compiler.next_work import Schedule, is_live, is_open
+from compiler.next_work import Schedule, is_live, is_open, within
 from compiler.resolve.resolved import ResolvedStory
 from compiler.to_model import story_model
 from grammar.errors import RefusedError
@@ -62,29 +62,13 @@ def select(backlog: Compilation, choice: Choice, taken: dict[str, str]) -> list[
     # A story has the sub-tasks that stand under it among its criteria.
     ready = [story for story in ready if not (story.is_nested and story.parent in ready)]
     if choice.points is not None:
-        ready = _within(ready, choice.points)
+        ready = within(ready, choice.points, "choose with --story instead")
     return ready if choice.sets_size else ready[:MOST_STORIES]
 
 
 def snapshot_of(story: ResolvedStory) -> Story:
     """A story as the journal keeps it."""
     return story_model(story).model_copy(update={"spans": {}})
-
-
-def _within(ready: list[ResolvedStory], points: float) -> list[ResolvedStory]:
-    chosen: list[ResolvedStory] = []
-    for story in ready:
-        if story.points is None:
-            problem = f"{story.name} has no estimate, so --points cannot count it"
-            raise RefusedError(problem, hint="choose with --story instead")
-        if story.points > points:
-            break
-        chosen.append(story)
-        points -= story.points
-    if not chosen:
-        hint = f"give --points {ready[0].points}, or split it"
-        raise RefusedError(f"the next story, {ready[0].name}, is {ready[0].points} points", hint=hint)
-    return chosen
 
 
 def _nothing_ready(schedule: Schedule, stories: Sequence[ResolvedStory], taken: dict[str, str]) -> RefusedError:

@@ -14,6 +14,7 @@ CART = "## Epic 1: Cart\n\n" + table(("A-1", 3, "done"), ("A-2", 5, "todo"))
 PAY = "## Epic 2: Pay\n\n" + table(("A-3", 2, "todo"))
 SUMMARY = "| Epic | Points |\n|-|-|\n| Epic 1 | 8 |\n"
 FAULTS = {
+    "ambiguous-date": "- [ ] A-1: Cart\n  - Due: 03/04/2026\n",
     "broken-front-matter": "---\nid: A-1\nstatus: todo\ntitle: Cart: the one\n---\n",
     "broken-row": CART.replace("Build A-2", "Export csv | tsv"),
     "build-order": "## Epic 1: Cart\n\n" + table(("A-1", 3, "todo", "A-3")) + PAY,
