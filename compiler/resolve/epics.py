@@ -98,7 +98,8 @@ def find_epics(
         if section not in found.opened_by and (epic := found.with_id(section.headline.id or section.headline.title)):
             found.sections[epic].insert(0, section)
     epics = [_described(epic, found.sections[epic], stories, lexicon) for epic in found.all]
-    order = {document.source.name: number for number, document in enumerate(documents)}
+    oldest_first = sorted(documents, key=lambda document: not document.layout.archive_of)
+    order = {document.source.name: number for number, document in enumerate(oldest_first)}
     return found.replaced_by(sorted(epics, key=lambda epic: (order[epic.span.file], epic.span.line))), epic_ids
 
 
