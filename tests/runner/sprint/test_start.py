@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from grammar.errors import RefusedError
-from runner.sprint.stages.start import committed_name
+from runner.sprint.stages.start import committed_names
 from runner.system.git import Git
 
 
@@ -35,7 +35,7 @@ def test_a_refused_start_creates_nothing(example, git, spoil, message):
 def test_the_command_that_a_refusal_suggests_is_for_the_folder_that_asked(example):
     Path("backlog.md").write_text("Not committed")
     with pytest.raises(RefusedError) as refusal:
-        committed_name(Git(Path.cwd()), Path.cwd() / "backlog.md", here=Path.cwd() / "src")
+        committed_names(Git(Path.cwd()), [Path.cwd() / "backlog.md"], here=Path.cwd() / "src")
     assert refusal.value.hint.startswith("git add ../backlog.md &&")
 
 
