@@ -46,7 +46,7 @@ def front_matter_length(lines: list[str]) -> int:
 
 def read_front_matter(source: Source) -> tuple[Entry, ...]:
     length = front_matter_length(source.spaced)
-    if not length and source.spaced[:1] == ["---"] and re.match(r"\w+:", "".join(source.spaced[1:2])):
+    if not length and re.match(r"---[ \t]*\n\w+:", "\n".join(source.spaced[:2])):
         raise BacklogError("the front matter is never closed", file=source.name, line=1)
     return read_entries(source, 2, length - 1) if length else ()
 

@@ -3,7 +3,7 @@
 from compiler.tools.tool import INDEX, STORY_FILES, Files, Tool, register
 
 _FOLDERS = "{backlog,stories,epics,tasks,todos,issues,tickets}"
-_KEY = r"---\n(?:(?!---).*\n)*?"
+_KEY = r"---[ \t]*\n(?:(?!---).*\n)*?"
 _STORY_INSIDE = r"^(?:##+ |\| *|[-*] \[.\] )\W*(?:Story \d|(?!AC)[A-Z]{1,5}-?\d)"
 
 register(

@@ -159,6 +159,11 @@ def test_files_with_a_status_and_their_index_need_no_tool(folder):
     assert Path("docs/stories/S-2-sign-out.md").read_text() == "---\nid: S-2\nstatus: todo\n---\n\n# Sign out\n"
 
 
+def test_spaces_after_the_fences_hide_no_story(folder):
+    folder.write({"tasks/1.md": task(1).replace("---\n", "---  \n")})
+    assert list(folder.values("id")) == ["TASK-1"]
+
+
 def test_a_dependency_in_words_is_kept_and_is_no_broken_link(folder):
     folder.write({"tasks/1.md": task(1, more="needs: [a funded wallet, TASK-2]\n"), "tasks/2.md": task(2)})
     assert folder.findings() == []
