@@ -1,21 +1,26 @@
 """A backlog as it was at earlier commits."""
 
-import re
-from collections.abc import Iterator, Sequence
+import posixpath
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from functools import cache, cached_property
+from typing import TypeVar
 
 from compiler.compilation import Compilation, compile_files
 from compiler.to_model import story_model
+from compiler.tools.tool import STORY_FILES
 from grammar.errors import BacklogError
 from grammar.model import Story
+from runner.system.file_history import FileHistory
 from runner.system.git import Git
 
 MOST_REVISIONS = 40
 # Each revision is compiled in full, so a large backlog gets fewer of them.
 _MOST_BYTES = 3_000_000
 _FEWEST_REVISIONS = 3
-_CHANGE = re.compile(r":\d+ (?P<mode>\d+) \w+ (?P<blob>\w+) \w+\0(?P<path>[^\0]*)")
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -29,64 +34,75 @@ class Revision:
 
 @dataclass(frozen=True)
 class History:
-    """`revisions` are a sample, oldest first, of the `commits` that changed the backlog."""
+    """`times` are those of the backlog's versions, oldest first, of which `commits` are committed.
 
-    revisions: Sequence[Revision] = ()
+    `read` compiles a version by its number, once; it gives `None` for one that cannot be read. `affordable` is how
+    many of them are worth the wait.
+    """
+
+    times: Sequence[datetime] = ()
     commits: int = 0
+    read: Callable[[int], Revision | None] = lambda _: None
+    affordable: int = 0
+    is_shallow: bool = False
 
+    @cached_property
+    def revisions(self) -> list[Revision]:
+        """A sample of the commits, and then what is not committed."""
+        sample = evenly(range(self.commits), max(_FEWEST_REVISIONS, min(MOST_REVISIONS, self.affordable)))
+        return list(filter(None, map(self.read, [*sample, *range(self.commits, len(self.times))])))
 
-@dataclass(frozen=True)
-class _Commit:
-    id: str
-    at: datetime
-    blobs: dict[str, str]
+    @cached_property
+    def days(self) -> dict[date, int]:
+        """The last version of each day that has one."""
+        return {at.date(): number for number, at in enumerate(self.times)}
 
 
 def read_history(git: Git, paths: Sequence[str], current: Compilation, tip: str = "HEAD") -> History:
-    """The history of `paths` along first parents, up to `current`. A revision that cannot be read is left out."""
-    commits = list(_commits(git, paths, tip)) if git.commit_named(tip) else []
-    affordable = _MOST_BYTES // (sum(map(len, current.files.values())) or 1)
-    sample = _evenly(commits, max(_FEWEST_REVISIONS, min(MOST_REVISIONS, affordable)))
-    blobs = git.blobs(blob for commit in sample for blob in commit.blobs.values())
-    revisions, is_current = [], False
-    for commit in sample:
-        files = {path: blobs[blob] for path, blob in commit.blobs.items()}
-        is_current = _contents(files) == _contents(current.files)
+    """The history of `paths` along first parents, up to `current`."""
+    if not git.commit_named(tip) or not (files := FileHistory(git, paths, _story_folders(git, current), tip)).commits:
+        return History()
+    commits, times = files.commits, [commit.at for commit in files.commits]
+
+    def contents(number: int) -> dict[str, bytes]:
+        ids = files.files_at(number)
+        blobs = git.blobs(ids.values())
+        return {path: blobs[blob] for path, blob in ids.items()}
+
+    if _comparable(contents(len(commits) - 1)) != _comparable(current.files):
+        times.append(max(datetime.now(UTC), times[-1]))
+
+    @cache
+    def read(number: int) -> Revision | None:
         try:
-            backlog = current if is_current else compile_files(files, current.settings)
+            if number == len(times) - 1:
+                backlog = current
+            elif then := contents(number):
+                backlog = compile_files(then, current.settings)
+            else:
+                return None
         except BacklogError:
-            continue
-        revisions.append(Revision(commit.id, commit.at, [story_model(story) for story in backlog.stories.all]))
-    if revisions and not is_current:
-        revisions.append(Revision(None, max(datetime.now(UTC), revisions[-1].at), current.model.stories))
-    return History(revisions, len(commits))
+            return None
+        commit = commits[number].id if number < len(commits) else None
+        return Revision(commit, times[number], [story_model(story) for story in backlog.stories.all])
+
+    affordable = _MOST_BYTES // (sum(map(len, current.files.values())) or 1)
+    return History(times, len(commits), read, affordable, git("rev-parse", "--is-shallow-repository") == "true")
 
 
-def _commits(git: Git, paths: Sequence[str], tip: str) -> Iterator[_Commit]:
-    """Oldest first, each with the blob of every file. Git can follow the renames of a single file only."""
-    is_single = len(paths) == 1
-    options = ("--first-parent", "-m", "--root", "--raw", "--no-abbrev", "-z", "--format=%x01%H %ct")
-    log = git("log", *options, "--follow" if is_single else "--no-renames", tip, "--", *paths)
-    blobs: dict[str, str] = {}
-    latest = 0
-    for entry in reversed(log.split("\x01")[1:]):
-        head, _, changes = entry.partition("\0")
-        for change in _CHANGE.finditer(changes):
-            is_file = change["mode"].startswith("100")
-            blobs[paths[0] if is_single else change["path"]] = change["blob"] if is_file else ""
-        commit, seconds = head.split()
-        latest = max(latest, int(seconds))  # A wrong clock must not send the chart backwards.
-        if present := {path: blobs[path] for path in paths if blobs.get(path)}:
-            yield _Commit(commit, datetime.fromtimestamp(latest, UTC), present)
-
-
-def _evenly(commits: list[_Commit], most: int) -> list[_Commit]:
+def evenly(items: Sequence[Item], most: int) -> Sequence[Item]:
     """With the first and the last."""
-    if len(commits) <= most:
-        return commits
-    return [commits[step * (len(commits) - 1) // (most - 1)] for step in range(most)]
+    if len(items) <= most:
+        return items
+    return [items[step * (len(items) - 1) // (most - 1)] for step in range(most)]
 
 
-def _contents(files: dict[str, bytes]) -> list[bytes]:
+def _story_folders(git: Git, backlog: Compilation) -> set[str]:
+    """Where each story is a file, files come and go."""
+    names = (name for name, document in backlog.documents.items() if document.layout.files.holds == STORY_FILES)
+    return {posixpath.dirname(path) for name in names if (path := git.name_of(git.top / backlog.folder / name))}
+
+
+def _comparable(files: dict[str, bytes]) -> list[bytes]:
     """A checkout may have other line ends than its commit."""
     return [data.replace(b"\r\n", b"\n") for data in files.values()]

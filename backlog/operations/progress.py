@@ -24,7 +24,7 @@ class Progress(Frozen):
 
     @classmethod
     def of(cls, identifier: str | None, title: str, stories: Sequence[Story]) -> "Progress":
-        stories = _under_their_parents(stories)
+        stories = under_their_parents(stories)
         statuses = Counter(str(story.status or Status.TODO) for story in leaves(stories))
         pointed = [story for story in estimated(stories) if story.status not in SET_ASIDE]
         return cls(
@@ -44,7 +44,7 @@ class Progress(Frozen):
         return self.done_points / self.points if by_points else self.done / (self.stories or 1)
 
 
-def _under_their_parents(stories: Sequence[Story]) -> list[Story]:
+def under_their_parents(stories: Sequence[Story]) -> list[Story]:
     """What is open under a story that is set aside, is set aside too."""
     aside: dict[tuple[str | None, str | None], Status | None] = {}
     settled = []

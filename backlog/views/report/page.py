@@ -45,6 +45,7 @@ def render_page(report: Report) -> bytes:
         epic_graph=epic_graph(backlog),
         story_graph=story_graph(backlog),
         burnup=burnup_of(report.history),
+        is_shallow=report.history.is_shallow,
         board=board_of(backlog),
         diagnostics=diagnostics,
         listed_diagnostics=sorted(diagnostics, key=lambda each: each.severity != "error")[:_MOST_DIAGNOSTICS],
