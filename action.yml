@@ -21,9 +21,10 @@ runs:
   # Inputs reach the shell as variables, so that none can be run as code.
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
+        # The job keeps its own Python. So each step must say where this one's shared library is.
         update-environment: false
 
     - id: install
@@ -32,6 +33,7 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/backlogc"
         "$RUNNER_TEMP/backlogc/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
 
@@ -41,7 +43,9 @@ runs:
       env:
         BACKLOG: ${{ inputs.backlog }}
         SARIF: ${{ inputs.sarif }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         PATH="$RUNNER_TEMP/backlogc/bin:$PATH"
         if [ -n "$SARIF" ]; then
           backlogc lint --format sarif -- ${BACKLOG:+"$BACKLOG"} > "$SARIF" || [ $? -eq 1 ]
@@ -56,7 +60,9 @@ runs:
         BACKLOG: ${{ inputs.backlog }}
         BASE: ${{ inputs.base }}
         POLICY: ${{ inputs.policy }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         PATH="$RUNNER_TEMP/backlogc/bin:$PATH"
         if ! fork=$(git merge-base -- "$BASE" HEAD); then
           echo "::error::The base shares no fetched history with HEAD. Check out with fetch-depth: 0."

@@ -109,6 +109,12 @@ class Project:
         relative = os.path.relpath(self.path_of(path), self.folder)
         return (str(path) if path.is_absolute() and relative.startswith("../../../") else relative).replace(os.sep, "/")
 
+    def name_in_repository(self, name: str) -> str:
+        """From the repository's top and through links, as a code host knows a file. Outside one, as it is."""
+        path = self.path_of(name).resolve()
+        tops = (found.parent for start in (self.folder.resolve(), path.parent) if (found := nearest(".git", start)))
+        return next((path.relative_to(top).as_posix() for top in tops if path.is_relative_to(top)), name)
+
     def read(self, path: Path, name: str | None = None) -> bytes:
         if unsaved := self._unsaved_as(path):
             return self.unsaved[unsaved]

@@ -9,6 +9,7 @@ from backlog.cli.options import InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations import linting
 from backlog.operations.linting import BASELINE, BaselineUse, Fixing, Linted
+from backlog.project import Project
 from backlog.shell import PIPED, PIPED_NAME, here, read_input
 from backlog.views.diagnostics import show_counts, show_diagnostic
 from backlog.views.terminal import remark, say, say_json
@@ -81,7 +82,7 @@ def lint(
         sys.stdout.buffer.write(source.data)
         remark(_as_text(results))
     else:
-        _report(results, output)
+        _report(project, results, output)
     raise typer.Exit(any(diagnostic.severity == "error" for diagnostic in _diagnostics(results)))
 
 
@@ -109,23 +110,27 @@ def _show_diffs(results: list[Linted]) -> None:
     remark(_counts(results))
 
 
-def _report(results: list[Linted], output: Format) -> None:
+def _report(project: Project, results: list[Linted], output: Format) -> None:
     for fixes in (each.fixes for each in results if each.fixes and each.fixes.outcomes):
         remark(f"Fixed {count(len(fixes.outcomes), 'problem')} in {', '.join(fixes.changed_files)}.")
     if output == "sarif":
         from backlog.views.sarif import sarif_log
 
-        say_json(sarif_log(_diagnostics(results)))
+        say_json(sarif_log(_for_a_code_host(project, results)))
     elif output == "github":
         from backlog.views.github import annotation
 
-        say("\n".join([*map(annotation, _diagnostics(results)), _counts(results)]))
+        say("\n".join([*map(annotation, _for_a_code_host(project, results)), _counts(results)]))
     else:
         say(_as_text(results))
 
 
 def _diagnostics(results: list[Linted]) -> list[Diagnostic]:
     return [diagnostic for each in results for diagnostic in each.diagnostics]
+
+
+def _for_a_code_host(project: Project, results: list[Linted]) -> list[Diagnostic]:
+    return [each.model_copy(update={"file": project.name_in_repository(each.file)}) for each in _diagnostics(results)]
 
 
 def _as_text(results: list[Linted]) -> str:

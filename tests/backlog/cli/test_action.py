@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ pytestmark = pytest.mark.usefixtures("writeback")
 
 
 def step(name, **values):
+    values.setdefault("PYTHON", sys.executable)
     assert values.keys() == STEPS[name]["env"].keys()
     environment = os.environ | values | {"RUNNER_TEMP": str(Path.cwd()), "GITHUB_STEP_SUMMARY": "summary.txt"}
     command = ["bash", "-e", "-o", "pipefail", "-c", STEPS[name]["run"]]
@@ -34,6 +36,14 @@ def test_the_hooks_report_and_fix():
 
 def test_no_input_is_spliced_into_a_script():
     assert not [name for name, each in STEPS.items() if "${{" in each.get("run", "")]
+
+
+def test_the_action_leads_to_the_library_of_its_python(monkeypatch):
+    Path("backlogc/bin").mkdir(parents=True)
+    Path("backlogc/bin/backlogc").write_text('#!/bin/sh\necho "$LD_LIBRARY_PATH"\n')
+    Path("backlogc/bin/backlogc").chmod(0o755)
+    monkeypatch.setenv("LD_LIBRARY_PATH", "/own")
+    assert step("lint", BACKLOG="", SARIF="", PYTHON="/cache/x64/bin/python").stdout == "/cache/x64/lib:/own\n"
 
 
 def test_the_action_annotates_and_writes_sarif():

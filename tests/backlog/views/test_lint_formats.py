@@ -47,6 +47,17 @@ def test_sarif_escapes_paths_links_and_placeholders():
     assert scan["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == "unknown-status"
 
 
+def test_a_code_host_gets_the_real_path_from_the_top(git, monkeypatch):
+    git("init", "--quiet")
+    Path("docs").mkdir()
+    Path("drifted.md").rename("docs/plan.md")
+    monkeypatch.chdir("docs")
+    Path("link.md").symlink_to("plan.md")
+    assert "::error file=docs/plan.md," in run("lint", "link.md", "--format", "github", status=1).out
+    assert '"uri": "docs/plan.md"' in run("lint", Path("plan.md").resolve(), "--format", "sarif", status=1).out
+    assert run("lint", "plan.md", "--json", status=1).json["diagnostics"][0]["file"] == "plan.md"
+
+
 def test_standard_input_stands_for_the_named_file():
     text = Path("drifted.md").read_bytes()
     assert "<stdin>:16:10" in run("lint", "-", stdin=text, status=1).out
