@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from backlog.exchange.records import COLUMNS, is_export
 from compiler.words.lexicon import Lexicon
+from grammar.fields import FIELDS
 from grammar.words.vocabulary import fold
 
 # The names that Jira, Linear and GitHub use. Any other is looked up as a backlog's own column is.
@@ -12,7 +14,7 @@ _TRACKER_NAMES = {
     "internal_id": ("issue id", "work item id", "uuid"),
     "title": ("summary", "title"),
     "description": ("body",),
-    "type": ("issue type", "work type", "type"),
+    "type": ("issue type", "work type", "type", "issuetype"),
     "points": ("story point estimate",),
     "status_category": ("status category",),
     "resolution": ("resolution", "statereason"),
@@ -20,12 +22,13 @@ _TRACKER_NAMES = {
     "parent": ("parent", "parent id", "parent key", "parent issue"),
     "parent_title": ("parent summary",),
     "group": ("project", "milestone"),
-    "depends_on": ("inward issue link blocks",),
+    "depends_on": ("inward issue link blocks", "blockedby"),
+    "archived": ("archived",),
     "blocks": ("outward issue link blocks", "blocks", "blocking"),
 }
 _TRACKER_ROLES = {fold(name): role for role, names in _TRACKER_NAMES.items() for name in names}
 _BACKLOG_ROLES = {"estimate": "points", "note": "notes"}
-CHOOSABLE = ("id", "title", "description", "points", "priority", "status", "epic", "depends_on", "criteria", "notes")
+CHOOSABLE = tuple(field.name for field in FIELDS)
 _WRAPPED = re.compile(r"(?i)custom field \((.*)\)")
 
 
@@ -37,7 +40,8 @@ class Roles:
 
     def of(self, header: list[str]) -> list[str | None]:
         """The role of each column. One column alone has the id, and one the title; if none does, another stands in."""
-        roles = [self._role(name) for name in header]
+        fixed = len(COLUMNS) if is_export(header) else len(header)
+        roles = [*map(self._role, header[:fixed]), *map(self._role_in_export, header[fixed:])]
         for role, stand_ins in {"id": ("internal_id",), "title": ("story", "description")}.items():
             own = [at for at, each in enumerate(roles) if each == role]
             rivals = own or [at for wanted in stand_ins for at, each in enumerate(roles) if each == wanted]
@@ -53,9 +57,15 @@ class Roles:
         name = wrapped[1] if (wrapped := _WRAPPED.fullmatch(name)) else name
         if role := _TRACKER_ROLES.get(fold(name)):
             return role
-        own = self._lexicon.role(name) or ""
+        own = self._lexicon.team_role(name) or self._lexicon.role(name) or ""
         own = _BACKLOG_ROLES.get(own, own)
         return own if own in (*CHOOSABLE, "story", "tick") else None
+
+    def _role_in_export(self, name: str) -> str | None:
+        """After the fixed columns come the backlog's other fields, whatever a tracker means by their names."""
+        if fold(name) in self._chosen:
+            return self._role(name)
+        return f"exported_{name}" if name in ("plan", "parent") else self._lexicon.team_role(name)
 
     def _doubt(self, name: str) -> int:
         if fold(name) in self._chosen:

@@ -10,5 +10,7 @@ def guarded(text: str) -> str:
     return f"'{text}" if _RISKY.match(text) else text
 
 
-def unguarded(cell: str) -> str:
-    return cell.removeprefix("'") if _RISKY.match(cell) else cell
+def unguarded(cell: str, is_own: bool = True) -> str:
+    """Linear also guards `<` and `>`. In our own export, such an apostrophe is a part of the text."""
+    is_guarded = _RISKY.match(cell) or (not is_own and cell.startswith(("'<", "'>")))
+    return cell.removeprefix("'") if is_guarded else cell

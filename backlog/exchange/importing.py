@@ -1,18 +1,21 @@
-"""Tickets to a patch that adds those which the backlog lacks, and an account of all that it leaves out."""
+"""Tickets to a patch that adds what the backlog lacks, or updates it too, and an account of what it leaves out."""
 
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from backlog.exchange.recognition import NOTE, by_origin, origin, origins_of, recognise
-from backlog.exchange.tickets import EpicName, Omission, Ticket, Tickets
+from backlog.exchange.tickets import EpicName, Omission, Ticket, Tickets, in_order
+from backlog.exchange.updating import Update
 from compiler.compilation import Compilation
 from compiler.forms.values import other_names
 from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
+from grammar.fields import TEAM_ROLES
 from grammar.ids import id_family, id_key, is_id
 from grammar.model import Status
 from grammar.patch import (
+    OPERATIONS,
     AddDependency,
     AddEpic,
     AddField,
@@ -21,7 +24,6 @@ from grammar.patch import (
     AnyOperation,
     Patch,
     Policy,
-    SetDescription,
 )
 from grammar.text.wording import count, shorten
 from writer.apply.draft import Draft
@@ -30,29 +32,33 @@ from writer.apply.operations import apply
 from writer.write import Rewrite, write
 
 _DEFAULT_EPIC = "Imported"
+_NOT_IN_FIRST_TABLE = {name: AddStory.model_fields[name].default for name in ("description", *TEAM_ROLES)}
 
 
 @dataclass(frozen=True)
 class Imported:
-    """`added` and `known` name the stories that tickets became, and those that they already were."""
+    """`added` and `known` name the stories that tickets became, and those that they were, some `updated`."""
 
     rewrite: Rewrite
     added: list[str]
     known: list[str]
+    updated: list[str]
     omissions: list[Omission]
 
 
-def import_tickets(tickets: Tickets, backlog: Compilation, default_epic: str | None = None) -> Imported:
-    return _Importer(tickets, backlog, default_epic).run()
+def import_tickets(tickets: Tickets, backlog: Compilation, default_epic: str | None, is_update: bool) -> Imported:
+    return _Importer(tickets, backlog, default_epic, is_update).run()
 
 
 class _Importer:
     """Each operation is tried on a draft as it is made, to learn the ids that the writer will give."""
 
-    def __init__(self, tickets: Tickets, backlog: Compilation, default_epic: str | None) -> None:
+    def __init__(self, tickets: Tickets, backlog: Compilation, default_epic: str | None, is_update: bool) -> None:
         self._tickets, self._backlog = tickets, backlog
         self._draft = Draft(backlog)
-        self._known = recognise(tickets, backlog)
+        self._known = recognise(tickets, backlog, is_update)
+        known = self._known.items() if is_update else ()
+        self._updates = {ticket: Update(ticket, story, backlog, tickets.is_export) for ticket, story in known}
         self._added: dict[Ticket, tuple[str, AddStory]] = {}
         own = {id_key(self._origin(ticket.key)) for ticket in tickets.all}
         recorded = {id_key(origin): stories[0].name for origin, stories in by_origin(backlog).items()}
@@ -80,7 +86,8 @@ class _Importer:
                 refusal.file, refusal.line = self._tickets.source, ticket.line
                 raise
         self._link()
-        self._describe()
+        self._make_columns()
+        self._update()
         for field, stories in self._unplaced.items():
             message = f"the backlog has no column for the {field} of {count(stories, 'story', 'stories')}"
             self._omissions.append(Omission(None, f"{message}; to keep it, first run: backlogc add-field {field}"))
@@ -90,7 +97,9 @@ class _Importer:
         lines = [ticket.line or 0 for _, ticket in self._ops]
         rewrite = write(self._backlog, patch, Policy.OPERATOR, lambda op: (self._tickets.source, lines[op]))
         added, known = [name for name, _ in self._added.values()], [story.name for story in self._known.values()]
-        return Imported(rewrite, added, known, sorted(self._omissions, key=lambda each: (not each.line, each.line)))
+        changed = {ticket for (_, ticket), each in zip(self._ops, rewrite.outcomes, strict=True) if each.changed}
+        updated = [update.name for ticket, update in self._updates.items() if ticket in changed]
+        return Imported(rewrite, added, known, updated, in_order(self._omissions))
 
     def _origin(self, key: str) -> str:
         return origin(key, self._tickets.source)
@@ -99,7 +108,7 @@ class _Importer:
         self._omissions.append(Omission(ticket.line, message))
 
     def _keep(self, ticket: Ticket, story: ResolvedStory) -> None:
-        """The backlog's version stands. One that was found by its title learns its key, to outlast a new title."""
+        """One that was found by its title learns its key, to outlast a new title."""
         theirs = ticket.story
         title = story.title.removesuffix(f" (from {self._origin(ticket.key)})")
         ours = {"title": title, "status": story.status or Status.TODO, "points": story.points}
@@ -108,16 +117,29 @@ class _Importer:
             for name in ours
             if (value := getattr(theirs, name)) not in (None, ours[name]) and ours[name] is not None
         ]
-        if differing:
+        if differing and ticket not in self._updates:
             self._omit(ticket, f"{story.name} is kept as it is; the source has {' and '.join(differing)}")
         if not ticket.key:
             return
-        self._names[id_key(self._origin(ticket.key))] = story.name
+        self._names.setdefault(id_key(self._origin(ticket.key)), story.name)
         is_traceable = id_key(ticket.key) == id_key(story.name) or self._origin(ticket.key) in origins_of(story)
+        is_traceable |= self._tickets.is_export and ticket in self._updates
         if not is_traceable and story.takes_notes and len(self._backlog.stories.by_key[id_key(story.name)]) == 1:
             self._ops.append((AddNote(story=story.name, text=NOTE.format(self._origin(ticket.key))), ticket))
 
+    def _update(self) -> None:
+        for ticket, update in self._updates.items():
+            self._ops += [(op, ticket) for op in (*update.edits(), *update.moving(self._draft))]
+            self._unplaced.update(update.unplaced)
+        for ticket, update in self._updates.items():
+            self._ops += [(op, ticket) for op in update.retitling()]
+            for kept in update.kept:
+                self._omit(ticket, f"{update.name} keeps {kept}")
+
     def _add(self, ticket: Ticket) -> None:
+        if ticket.is_archived:
+            self._omit(ticket, f"skipped, as {ticket.key or 'it'} is archived")
+            return
         if ticket.key and (first := self._names.get(id_key(self._origin(ticket.key)))):
             self._omit(ticket, f"skipped, as its key {ticket.key} is also that of {first}")
             return
@@ -131,7 +153,7 @@ class _Importer:
             return
         name = outcome.id or op.title
         self._added[ticket] = name, op
-        self._ops.append((op if self._backlog.stories.all else op.model_copy(update={"description": None}), ticket))
+        self._ops.append((op if self._backlog.stories.all else op.model_copy(update=_NOT_IN_FIRST_TABLE), ticket))
         if ticket.key:
             self._names[id_key(self._origin(ticket.key))] = name
 
@@ -180,27 +202,37 @@ class _Importer:
         """Dependencies come last, since a ticket may wait for one further down."""
         names = {ticket: story.name for ticket, story in self._known.items()}
         names |= {ticket: name for ticket, (name, _) in self._added.items()}
-        needs = {names[ticket]: self._resolved(ticket.needs, ticket) for ticket in self._added}
+        needs = {ticket: self._resolved(ticket.needs, ticket) for ticket in self._added}
+        needs |= {ticket: self._needs_of_known(ticket) for ticket in self._updates}
+        waiters = {names[ticket]: ticket for ticket in needs}
         for ticket, name in names.items():
             for waiter in self._resolved(ticket.blocks, ticket):
-                if waiter in needs:
-                    needs[waiter].append(name)
+                if waiter in waiters:
+                    needs[waiters[waiter]].append(name)
                 elif ticket in self._added:
                     self._omit(ticket, f"{waiter} is kept as it is; the source has it wait for {name}")
         for ticket, (name, op) in self._added.items():
-            wanted = tuple(need for need in dict.fromkeys(needs[name]) if need != name)
+            wanted = tuple(need for need in dict.fromkeys(needs[ticket]) if need != name)
             placed = self._fitted(op.model_copy(update={"depends_on": wanted})).depends_on
             self._ops += [(AddDependency(story=name, on=need), ticket) for need in placed]
+        for ticket, update in self._updates.items():
+            self._ops += [(op, ticket) for op in update.links(needs[ticket])]
 
-    def _describe(self) -> None:
-        """The first table of an empty backlog has no column for descriptions until it is given one."""
-        described = [
-            (SetDescription(story=name, description=op.description), ticket)
-            for ticket, (name, op) in self._added.items()
-            if op.description and not self._backlog.stories.all
-        ]
-        if described:
-            self._ops += [(AddField(field="description"), described[0][1]), *described]
+    def _needs_of_known(self, ticket: Ticket) -> list[str]:
+        """What an export only repeats stays as it is written, even if it names nothing."""
+        had = self._known[ticket].depends_on if self._tickets.is_export else ()
+        return [need for cell in ticket.needs for need in ([cell] if cell in had else self._resolved([cell], ticket))]
+
+    def _make_columns(self) -> None:
+        """The first table of an empty backlog has no column for these fields until it is given one."""
+        for field in () if self._backlog.stories.all else _NOT_IN_FIRST_TABLE:
+            edits = [
+                (OPERATIONS[f"set_{field}"].model_validate({"story": name, field: value}), ticket)
+                for ticket, (name, op) in self._added.items()
+                if (value := getattr(op, field))
+            ]
+            if edits:
+                self._ops += [(AddField(field=field), edits[0][1]), *edits]
 
     def _resolved(self, cells: list[str], ticket: Ticket) -> list[str]:
         resolved = []
@@ -208,7 +240,7 @@ class _Importer:
             for reference in [cell] if self._name_of(cell) else filter(None, re.split(r"\s*[,;]\s*", cell)):
                 if name := self._name_of(reference):
                     resolved.append(name)
-                elif ticket in self._added:
+                elif ticket in self._added or ticket in self._updates:
                     self._omit(ticket, f"its link to {shorten(reference, 60)} is left out, as there is no such story")
         return resolved
 

@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import PurePath
 
+from compiler.syntax.handles import without_handles
+
 from backlog.exchange.tickets import Ticket, Tickets
 from compiler.compilation import Compilation
 from compiler.markdown.inline import cell_text
 from compiler.resolve.resolved import ResolvedStory
 from compiler.resolve.titles import shared_share
 from grammar.ids import id_key
+from grammar.patch import NewStory
 from writer.compare.match_stories import is_surely_same
 
 NOTE = "Imported from {}"
@@ -31,15 +34,19 @@ def by_origin(backlog: Compilation) -> dict[str, list[ResolvedStory]]:
     return stories
 
 
+def without_origin(title: str) -> str:
+    return _IN_TITLE.sub("", title)
+
+
 def origins_of(story: ResolvedStory) -> list[str]:
     column = [cell_text(slot.text) for name, slot in story.others.items() if name.casefold() == "source"]
-    found = [*(_IN_NOTE.fullmatch(note.text) for note in story.notes), _IN_TITLE.search(story.title)]
+    found = [*(_IN_NOTE.fullmatch(note.text) for note in story.notes), _IN_TITLE.search(without_handles(story.title))]
     return [each[1] for each in found if each] + [text for text in column if text.strip("-–— ")]
 
 
-def recognise(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedStory]:
+def recognise(tickets: Tickets, backlog: Compilation, is_update: bool) -> dict[Ticket, ResolvedStory]:
     known = _by_key(tickets, backlog)
-    known |= _by_id([each for each in tickets.all if each not in known], tickets.is_export, backlog)
+    known |= _by_id([each for each in tickets.all if each not in known], tickets.is_export, is_update, backlog)
     claimed = set(known.values())
     titled = defaultdict(list)
     for story in (story for story in backlog.stories.all if story not in claimed):
@@ -47,7 +54,7 @@ def recognise(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedSt
     # A namesake in the ticket's own epic goes first; after that, the story may have been moved.
     for in_same_epic in (True, False):
         for ticket in (each for each in tickets.all if each not in known):
-            namesakes = titled[_IN_TITLE.sub("", ticket.story.title).casefold()]
+            namesakes = titled[_own_title(ticket.story).casefold()]
             fitting = (story for story in namesakes if not in_same_epic or _shares_epic(ticket, story))
             if namesake := next((story for story in fitting if not _is_sibling(ticket, story)), None):
                 known[ticket] = namesake
@@ -65,23 +72,40 @@ def _by_key(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedStor
     return {ticket: story for ticket, story in pairs.items() if not ticket.key.lstrip("#").isdigit()}
 
 
-def _by_id(tickets: list[Ticket], is_export: bool, backlog: Compilation) -> dict[Ticket, ResolvedStory]:
-    """Two backlogs may both have an S-001, so ids count only if most come with the same title; in an export, half."""
+def _by_id(
+    tickets: list[Ticket], is_export: bool, is_update: bool, backlog: Compilation
+) -> dict[Ticket, ResolvedStory]:
+    """Two backlogs may both have an S-001, so ids count only if most come with the same title; in an export, half.
+
+    An export that comes back as an update needs only one title, or one epic's, to show that it is this backlog's.
+    """
     pairs = _paired(tickets, lambda key: backlog.stories.by_key.get(id_key(key), []))
     same = {ticket: story for ticket, story in pairs.items() if is_surely_same(story.title, ticket.story.title)}
+    if is_export and is_update and (same or any(_shares_epic(*pair) for pair in pairs.items())):
+        return pairs
     return pairs if 2 * len(same) + is_export > len(pairs) else same
 
 
 def _paired(tickets: list[Ticket], with_key: Callable[[str], list[ResolvedStory]]) -> dict[Ticket, ResolvedStory]:
-    return {
-        ticket: min(stories, key=lambda story: _own_title(story) != ticket.story.title)
-        for ticket in tickets
-        if ticket.key and (stories := with_key(ticket.key))
-    }
+    """A story is one ticket's, the likeliest: a spreadsheet turns the id 1.10 into 1.1."""
+
+    def doubt(pair: tuple[Ticket, ResolvedStory]) -> tuple[bool, bool]:
+        ticket, story = pair
+        return ticket.plan != (story.plan or ""), _own_title(story) != _own_title(ticket.story)
+
+    pairs: dict[Ticket, ResolvedStory] = {}
+    claimed = set()
+    for ticket, story in sorted(
+        ((each, story) for each in tickets if each.key for story in with_key(each.key)), key=doubt
+    ):
+        if ticket not in pairs and story not in claimed:
+            pairs[ticket] = story
+            claimed.add(story)
+    return {ticket: pairs[ticket] for ticket in tickets if ticket in pairs}
 
 
-def _own_title(story: ResolvedStory) -> str:
-    return _IN_TITLE.sub("", story.title)
+def _own_title(story: ResolvedStory | NewStory) -> str:
+    return without_origin(without_handles(story.title))
 
 
 def _shares_epic(ticket: Ticket, story: ResolvedStory) -> bool:

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
+from backlog.exchange import github
 from backlog.exchange.columns import Roles
 from backlog.exchange.formulas import unguarded
-from backlog.exchange.records import cell_of
+from backlog.exchange.records import cell_of, is_export
 from grammar import limits
 from grammar.errors import BacklogError
 from grammar.text.encoding import decode
@@ -23,7 +24,6 @@ _START_OF_JSON = re.compile(r'\s*(\[\s*([]{]|$)|\{\s*")')
 _MOST_ROWS_ABOVE_HEADER = 30
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-_GH = "gh issue list --state all --limit 1000 --json number,title,body,state,stateReason,milestone"
 
 
 class SheetRow(NamedTuple):
@@ -35,12 +35,13 @@ class SheetRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
-    """`preamble` is what stands above the header, such as a title."""
+    """`preamble` is what stands above the header, such as a title. `unlisted_links` are some that gh only counted."""
 
     name: str
     header: list[str]
     rows: list[SheetRow]
     preamble: tuple[SheetRow, ...] = ()
+    unlisted_links: int = 0
 
 
 def read_sheet(data: bytes, name: str, roles: Roles) -> Sheet:
@@ -59,7 +60,8 @@ def _from_csv(text: str, name: str, roles: Roles) -> Sheet:
     text = text[declared.end() :] if declared else text
     delimiter, rows_above = _find_header(text, name, roles, declared[1] if declared else _DELIMITERS)
     rows = list(_rows(text, name, delimiter, strict=True))
-    header, *body = rows[rows_above:]
+    is_own = is_export(rows[rows_above].cells)
+    header, *body = (SheetRow(line, [unguarded(cell, is_own) for cell in cells]) for line, cells in rows[rows_above:])
     for row in body:
         if any(row.cells[len(header.cells) :]):
             problem = f"this row has {len(row.cells)} cells, but the header has {len(header.cells)}"
@@ -88,7 +90,7 @@ def _rows(text: str, name: str, delimiter: str, strict: bool) -> Iterator[SheetR
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                yield SheetRow(line, [unguarded(cell.strip()) for cell in cells])
+                yield SheetRow(line, [cell.strip() for cell in cells])
             line = reader.line_num + 1
     except csv.Error:
         hint = 'close the quote at the end of its cell; a quote within a cell is written ""'
@@ -99,24 +101,18 @@ def _from_json(text: str, name: str) -> Sheet:
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        raise BacklogError(f"not valid JSON: {error.msg}", file=name, line=error.lineno, hint=_GH) from None
+        raise BacklogError(f"not valid JSON: {error.msg}", file=name, line=error.lineno, hint=github.COMMAND) from None
     except RecursionError:
-        raise BacklogError("this JSON is nested too deeply", file=name, hint=_GH) from None
+        raise BacklogError("this JSON is nested too deeply", file=name, hint=github.COMMAND) from None
     items = value.get("stories", [value]) if isinstance(value, dict) else value
     if not isinstance(items, list) or not all(isinstance(item, dict) and "title" in item for item in items):
-        raise BacklogError("expected a list of issues, each with a `title`", file=name, hint=_GH)
+        raise BacklogError("expected a list of issues, each with a `title`", file=name, hint=github.COMMAND)
     records = [_flat(item) for item in items]
     header = list(dict.fromkeys(key for record in records for key in record))
-    return Sheet(name, header, [SheetRow(None, [record.get(key, "") for key in header]) for record in records])
+    rows = [SheetRow(None, [record.get(key, "") for key in header]) for record in records]
+    return Sheet(name, header, rows, unlisted_links=sum(map(github.unlisted_links, items)))
 
 
 def _flat(item: dict[str, Any]) -> dict[str, str]:
     own = item.pop("fields") if isinstance(item.get("fields"), dict) else {}
-    if "number" in item:
-        # GitHub's own `id` is an opaque one that nobody would recognise.
-        item["id"] = f"#{item.pop('number')}"
-    if isinstance(item.get("milestone"), dict):
-        item["milestone"] = item["milestone"].get("title")
-    if isinstance(labels := item.get("labels"), list):
-        item["labels"] = ", ".join(cell_of(each.get("name") if isinstance(each, dict) else each) for each in labels)
-    return {key: cell_of(value).strip() for key, value in (item | own).items()}
+    return {key: cell_of(value).strip() for key, value in (github.flat_issue(item) | own).items()}

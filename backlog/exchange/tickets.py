@@ -1,24 +1,28 @@
 """The rows of a sheet as tickets: stories that are still in the words and keys of their source."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from backlog.exchange.columns import Roles
-from backlog.exchange.records import COLUMNS
+from backlog.exchange.records import is_export
 from backlog.exchange.sheet import Sheet, SheetRow
+from backlog.exchange.team import TeamCell, day_comes_first, names_of, readings_of
 from compiler.words.lexicon import Lexicon
+from grammar.fields import TEAM_ROLES
 from grammar.ids import is_id
 from grammar.model import Number, Status
 from grammar.patch import NewStory
-from grammar.text.wording import shorten
+from grammar.text.wording import count, shorten
 from grammar.words.vocabulary import fold
 
 _NO_PRIORITY = ("no", "priority")
-_NOT_DELIVERED = {fold(words) for words in ("not planned", "cannot reproduce", "declined", "invalid")}
-# Negative, or with three digits after the mark, which may be a decimal or a thousands separator.
-_DOUBTFUL_NUMBER = re.compile(r"^[-−(]|[1-9]\d*[.,]\d{3}$|\d\s\d")
+_NOT_DELIVERED = {fold(words) for words in ("not planned", "cannot reproduce", "declined", "invalid", "incomplete")}
+_JIRA_COMMENT = re.compile(r"^\d[^;\n]*\d:\d\d[^;\n]*;[^;\s]*;")  # When, and whose account.
+# Negative, a spreadsheet's error, or with three digits after the mark, which may be a decimal or a thousands separator.
+_DOUBTFUL_NUMBER = re.compile(r"^[-−(#]|[1-9]\d*[.,]\d{3}$|\d\s\d")
 
 
 class Omission(NamedTuple):
@@ -28,6 +32,10 @@ class Omission(NamedTuple):
     message: str
 
 
+def in_order(omissions: list[Omission]) -> list[Omission]:
+    return sorted(omissions, key=lambda each: (not each.line, each.line))
+
+
 class EpicName(NamedTuple):
     title: str
     id: str = ""
@@ -35,7 +43,11 @@ class EpicName(NamedTuple):
 
 @dataclass(eq=False)
 class Ticket:
-    """`story` has no id and no dependencies yet; `needs` and `blocks` hold those as the source names them."""
+    """`story` has no id and no dependencies yet; `needs` and `blocks` hold those as the source names them.
+
+    `blanks` are the roles, and the other headers, whose cells are empty. `plan` and `parent` are those of an export.
+    It `is_merely_open` if its tracker does not tell work that is begun from work that is not.
+    """
 
     line: int | None
     key: str
@@ -44,6 +56,12 @@ class Ticket:
     needs: list[str]
     blocks: list[str]
     other_cells: dict[str, str]
+    team: list[TeamCell]
+    blanks: set[str]
+    plan: str
+    parent: str | None
+    is_archived: bool
+    is_merely_open: bool
 
 
 class _Record:
@@ -53,14 +71,19 @@ class _Record:
         self.line = row.line
         self.values: dict[str, list[str]] = defaultdict(list)
         self.others: dict[str, str] = {}
+        self.team: dict[tuple[str, str], list[str]] = defaultdict(list)
         for at, (cell, name, role) in enumerate(zip(row.cells, header, roles, strict=False), 1):
-            if not any(character.isprintable() and not character.isspace() for character in cell):
+            is_blank = not any(character.isprintable() and not character.isspace() for character in cell)
+            if role and role in TEAM_ROLES:
+                self.team[name, role] += [] if is_blank else [cell]
+            if is_blank:
                 continue
             if role:
                 self.values[role].append(cell)
             else:
                 name = name or f"column {at}"
                 self.others[name] = f"{self.others[name]}, {cell}" if name in self.others else cell
+        self.blanks = {role or name for name, role in zip(header, roles, strict=True)} - {*self.values, *self.others}
 
     def first(self, *roles: str) -> str:
         return next((" ".join(value.split()) for role in roles for value in self.values[role]), "")
@@ -74,12 +97,16 @@ class Tickets:
 
     def __init__(self, sheet: Sheet, roles: Roles, lexicon: Lexicon) -> None:
         self.source = sheet.name
-        self.is_export = tuple(sheet.header[: len(COLUMNS)]) == COLUMNS
+        self.is_export = is_export(sheet.header)
         self.omissions = [Omission(row.line, "skipped, as it is above the header") for row in sheet.preamble]
+        if sheet.unlisted_links:
+            self.omissions.append(Omission(None, f"gh left out {count(sheet.unlisted_links, 'link')} between issues"))
         self.all: list[Ticket] = []
         self._lexicon = lexicon
         columns = roles.of(sheet.header)
         records = [_Record(row, sheet.header, columns) for row in sheet.rows]
+        self._columns = set(columns)
+        self._is_day_first = day_comes_first(cell for record in records for cell in record.values["due"])
         self._by_key = {key: each for each in records for key in each.values["internal_id"] + each.values["id"]}
         epic_rows = [record for record in records if self._is_epic(record)]
         # Without a column that links them, stories belong to the epic row above them.
@@ -113,7 +140,9 @@ class Tickets:
         return True
 
     def _ticket(self, record: _Record, above: EpicName | None) -> Ticket:
-        priority = record.first("priority")
+        priority, team = record.first("priority"), [self._team_cell(record, *column) for column in record.team]
+        if not self.is_export:
+            record.values["notes"] = [_JIRA_COMMENT.sub("", text) for text in record.values["notes"]]
         story = NewStory(
             title=record.first("title"),
             points=self._points(record),
@@ -122,19 +151,41 @@ class Tickets:
             description="\n".join(record.values["description"]) or None,
             criteria=tuple(record.lines("criteria")),
             notes=tuple(record.lines("notes")),
-        )
+        ).model_copy(update={cell.role: cell.value for cell in team if cell.value})
         needs, blocks = (
             [self._key_of(name) for name in record.lines(role) if not self._lexicon.is_nothing(name)]
             for role in ("depends_on", "blocks")
         )
         key = record.first("id") if fold(record.first("id")) else ""
-        return Ticket(record.line, key, story, above or self._epic(record), needs, blocks, record.others)
+        archived = record.first("archived")
+        return Ticket(
+            *(record.line, key, story, above or self._epic(record), needs, blocks, record.others, team, record.blanks),
+            plan=record.first("exported_plan"),
+            parent=record.first("exported_parent") if "exported_parent" in self._columns else None,
+            is_archived=bool(re.search(r"\d{4}", archived)) or self._lexicon.is_term(archived, "yes"),
+            is_merely_open=story.status is Status.TODO and fold(record.first("status")) == ("open",),
+        )
+
+    def _team_cell(self, record: _Record, header: str, role: str) -> TeamCell:
+        text = "\n".join(record.team[header, role])
+        if role != "due":
+            is_one_person = fold(header) == ("assignee",) and "internal_id" in self._columns  # As in "Doe, Jo".
+            names = names_of(text.replace(", ", " ") if is_one_person else text, role, self._lexicon)
+            return TeamCell(header, role, text, names)
+        days = readings_of(text, self._is_day_first)
+        if len(days) > 1:
+            self._omit(record, f"`{shorten(text, 40)}` may be {' or '.join(days)}, and is left out; write it that way")
+        elif not days and re.fullmatch(r"\d[\d ./:-]{4,}|#.*", text):
+            self._omit(record, f"`{shorten(text, 40)}` is not a date such as 2027-03-31, and is left out")
+        elif not days and not self._lexicon.is_nothing(text):
+            record.others[header] = text  # Such as `Q3`, which a column of that name can still take.
+        return TeamCell(header, role, text, days[0] if len(days) == 1 else None)
 
     def _key_of(self, name: str) -> str:
         return self._by_key[name].first("id") if name in self._by_key else name
 
     def _points(self, record: _Record) -> Number | None:
-        text = record.first("points")
+        text = unicodedata.normalize("NFKC", record.first("points"))
         if self._lexicon.is_nothing(text):
             return None
         points = self._lexicon.estimate(re.sub(r"^(?=[.,]\d)", "0", text)).points
@@ -159,6 +210,10 @@ class Tickets:
 
     def _epic(self, record: _Record) -> EpicName | None:
         """That of a sub-task is its parent's."""
+        if self.is_export:
+            identifier = record.first("epic").removeprefix(f"{record.first('exported_plan')}/")
+            title = record.first("epic_title") or identifier
+            return EpicName(title, identifier) if title else None
         lineage = [record]
         while parent := self._by_key.get(lineage[-1].first("parent", "epic")):
             if self._is_epic(parent):
@@ -168,7 +223,7 @@ class Tickets:
             lineage.append(parent)
         for each in lineage:
             if title := each.first("epic_title"):
-                return EpicName(title, each.first("epic") if self.is_export else "")
+                return EpicName(title)
             if not self._lexicon.is_nothing(title := each.first("epic", "group")):
                 return EpicName(title)
         top = lineage[-1]

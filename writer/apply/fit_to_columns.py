@@ -4,9 +4,18 @@ from collections.abc import Sequence
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
+from grammar.fields import TEAM_ROLES
 from grammar.patch import AddStory, AnyOperation
 
-_OPTIONAL = {"points": None, "priority": None, "description": None, "depends_on": ()}
+_OPTIONAL = {
+    "points": None,
+    "priority": None,
+    "description": None,
+    "depends_on": (),
+    "owners": (),
+    "labels": (),
+    "due": None,
+}
 
 
 def fitted(backlog: Compilation, ops: Sequence[AnyOperation]) -> tuple[tuple[AnyOperation, ...], list[str]]:
@@ -33,8 +42,12 @@ def _lacking(backlog: Compilation, op: AddStory) -> list[str]:
     return [
         name
         for name, blank in _OPTIONAL.items()
-        if getattr(op, name) != blank and any(each.lacks_column_for(name) for each in models)
+        if getattr(op, name) != blank and any(_has_no_room(each, name) for each in models)
     ]
+
+
+def _has_no_room(model: ResolvedStory, field: str) -> bool:
+    return not model.has_place_for(field) if field in TEAM_ROLES else model.lacks_column_for(field)
 
 
 def _headers(backlog: Compilation, op: AddStory) -> set[str]:

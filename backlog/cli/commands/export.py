@@ -31,8 +31,8 @@ def export(
     elif output == "mermaid":
         sys.stdout.buffer.write(as_mermaid(backlog).encode())
     elif sys.stdout.isatty():
-        say(as_csv(backlog.model).replace("\r\n", "\n").rstrip("\n"))
+        say(as_csv(backlog.model, backlog.lexicon).replace("\r\n", "\n").rstrip("\n"))
     else:
-        sys.stdout.buffer.write(as_csv(backlog.model).encode("utf-8-sig" if bom else "utf-8"))
+        sys.stdout.buffer.write(as_csv(backlog.model, backlog.lexicon).encode("utf-8-sig" if bom else "utf-8"))
     for unread in backlog.unread:
         note(f"{unread.span.file}:{unread.span.line}", f"not exported: {unread.reason}")

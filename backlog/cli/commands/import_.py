@@ -22,6 +22,7 @@ def import_(
     file: BacklogFile = None,
     write: Annotated[bool, typer.Option("--write", help="Save the result.")] = False,
     epic: Annotated[str | None, typer.Option(help="The epic for stories that name none.")] = None,
+    update: Annotated[bool, typer.Option("--update", help="Also change the stories that are known.")] = False,
     columns: Annotated[
         list[str] | None, typer.Option("--column", metavar="HEADER=ROLE", help="What a column holds. May be repeated.")
     ] = None,
@@ -30,22 +31,23 @@ def import_(
 ) -> None:
     """Preview the stories that Jira, Linear, GitHub or a spreadsheet would add, or add them with --write.
 
-    Stories that the backlog already has are left as they are.
+    Stories that the backlog already has are left as they are, unless you add --update.
 
     Example: `backlogc import jira.csv -b docs/backlog.md --write`
     """
     project, chosen = here(file, plan), dict(map(_column, columns or ()))
     data, name = read_input(project, source, limits.FILE_BYTES)
-    imported = import_sheet(project, data, name, chosen, epic, write)
+    imported = import_sheet(project, data, name, chosen, epic, write, update)
     if as_json:
         left_out = [omission._asdict() for omission in imported.omissions]
-        account = {"added": imported.added, "known": imported.known, "left_out": left_out}
+        account = {"added": imported.added, "known": imported.known, "updated": imported.updated, "left_out": left_out}
         say_json(dict(Change.of(imported.rewrite, write)) | account)
         return
     report_change(imported.rewrite, write, as_json, "Add --write to save.")
     for line, message in imported.omissions:
         note(f"{name}:{line}" if line else name, message)
-    remark(f"{count(len(imported.added), 'new story', 'new stories')}; {len(imported.known)} already in the backlog.")
+    known = f"{len(imported.known)} already in the backlog" + f", {len(imported.updated)} of them changed" * update
+    remark(f"{count(len(imported.added), 'new story', 'new stories')}; {known}.")
 
 
 def _column(choice: str) -> tuple[str, str]:

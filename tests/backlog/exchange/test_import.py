@@ -92,6 +92,55 @@ def test_github():
     assert not imported("[]\n")["changed"]
 
 
+def test_githubs_parents_links_and_comments():
+    def issue(number, repository="own"):
+        return {"number": number, "title": f"Job {number}", "url": f"https://example.com/{repository}/issues/{number}"}
+
+    blocked = {"nodes": [issue(2), issue(3, "other")], "totalCount": 3}
+    issues = [
+        issue(1) | {"parent": issue(7) | {"title": "Billing"}, "blockedBy": blocked, "comments": [{"body": "Soon"}]},
+        issue(2) | {"parent": None, "blockedBy": {"nodes": [], "totalCount": 0}},
+        issue(3),
+    ]
+    said = str(imported(json.dumps(issues))["left_out"])
+    assert ("other/issues/3" in said, "gh left out 1 link" in said) == (True, True)
+    assert (stories()["S-004"]["depends_on"], stories()["S-004"]["notes"][0]) == (["S-005"], "Soon")
+    assert "| Billing |" in Path("backlog.md").read_text(encoding="utf-8")
+
+
+def test_jiras_comments_and_linears_guards_and_archive():
+    jira = (
+        "Summary,Issue key,Status,Resolution,Comment\nFax,P-1,Closed,Incomplete,02/Mar/26 9:15 AM;5b10:ab-1;No; never\n"
+    )
+    assert new(jira, "status", "notes") == [("dropped", ["No; never", "Imported from P-1"])]
+    linear = "ID,Title,Status,Archived\nL-1,'>5 tabs,Todo,\nL-2,Old,Todo,2026-01-05T10:00:00.000Z\n"
+    assert new(linear, "title") == [(">5 tabs",)]
+
+
+@pytest.mark.parametrize("form", ["headings", "checklist", "empty"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Summary,Issue key,Assignee,Labels,Labels,Due date\nPay,P-1,ana,web,money,04/Mar/27 12:00 AM\n",
+        'ID,Title,Assignee,Labels,Due Date\nL-1,Pay,ana,"web, money",Thu Mar 04 2027 00:00:00 GMT+0000 (GMT)\n',
+        '[{"number": 1, "title": "Pay", "assignees": [{"login": "ana"}], '
+        '"labels": [{"name": "web"}, {"name": "money"}]}]',
+    ],
+)
+def test_owners_labels_and_due_dates(source, form):
+    Path("backlog.md").write_text(f"# Plan\n\n{FORMS[form]}", encoding="utf-8")
+    due = None if "login" in source else "2027-03-04"
+    assert new(source, "owners", "labels", "due") == [(["ana"], ["web", "money"], due)]
+    assert not imported(source, "--update")["changed"]
+
+
+def test_a_date_is_read_as_the_others_of_its_sheet_or_not_at_all():
+    Path("backlog.md").write_text("# Plan\n")
+    assert new("Title,Due\nPay,3/4/2027\nSend,25/4/2027\n", "due") == [("2027-04-03",), ("2027-04-25",)]
+    assert "2027-04-03 or 2027-03-04" in left_out("Title,Due\nRead,3/4/2027\n")[0][1]
+    assert [story["due"] for story in stories().values() if story["title"] == "Read"] == [None]
+
+
 @pytest.mark.parametrize(
     "source",
     [
@@ -157,11 +206,11 @@ def test_a_new_story_follows_its_renamed_epic():
 
 def test_all_that_is_left_out_is_said():
     source = (
-        "Our plan\nKey,Title,Points,Status,Depends on,Owner,Description\n"
-        "A-1,Send,XL,Limbo,A-9,Kim,Soon\nA-2,,1,,,,\nA-1,Again,,,,,\nA-3,Read,1.000,,,,\n"
+        "Our plan\nKey,Title,Points,Status,Depends on,Owner,Description,Mood\n"
+        "A-1,Send,XL,Limbo,A-9,Kim,Soon,Calm\nA-2,,1,,,,\nA-1,Again,,,,,\nA-3,Read,1.000,,,,\n"
     )
     expected = [(1, "header"), (3, "XL"), (3, "Limbo"), (3, "A-9"), (4, "no title"), (5, "A-1"), (6, "1.000")]
-    expected += [(None, "add-field description"), (None, "Owner")]
+    expected += [(None, "add-field description"), (None, "add-field owners"), (None, "Mood")]
     for (line, message), (place, word) in zip(left_out(source), expected, strict=True):
         assert (line, word in message) == (place, True)
 
