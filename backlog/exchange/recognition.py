@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import PurePath
 
-from compiler.syntax.handles import without_handles
-
 from backlog.exchange.tickets import Ticket, Tickets
 from compiler.compilation import Compilation
 from compiler.markdown.inline import cell_text
 from compiler.resolve.resolved import ResolvedStory
 from compiler.resolve.titles import shared_share
+from compiler.syntax.handles import without_handles
 from grammar.ids import id_key
 from grammar.patch import NewStory
 from writer.compare.match_stories import is_surely_same

@@ -1,12 +1,10 @@
 """The owners, labels and due dates in a sheet's cells."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from compiler.resolve.team import names_in
-from compiler.syntax.dates import YEAR_LAST, read_date
-
+from compiler.syntax.dates import read_date
 from compiler.syntax.slots import Slot
 from compiler.words.lexicon import Lexicon
 from grammar.model import Span
@@ -30,10 +28,3 @@ def names_of(text: str, role: str, lexicon: Lexicon) -> tuple[str, ...]:
 
 def readings_of(text: str, is_day_first: bool | None) -> list[str]:
     return [day.isoformat() for day in read_date(_JIRA_DATE.sub(r"\1 \2 20\3", text), is_day_first).readings]
-
-
-def day_comes_first(cells: Iterable[str]) -> bool | None:
-    """`None` unless some of the dates can only be read one way, and those agree."""
-    dates = (found for cell in cells for found in YEAR_LAST.finditer(cell))
-    orders = {int(found[1]) > 12 for found in dates if (int(found[1]) > 12) != (int(found[3]) > 12)}
-    return orders.pop() if len(orders) == 1 else None

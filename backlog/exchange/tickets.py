@@ -9,7 +9,8 @@ from typing import NamedTuple
 from backlog.exchange.columns import Roles
 from backlog.exchange.records import is_export
 from backlog.exchange.sheet import Sheet, SheetRow
-from backlog.exchange.team import TeamCell, day_comes_first, names_of, readings_of
+from backlog.exchange.team import TeamCell, names_of, readings_of
+from compiler.syntax.dates import day_comes_first
 from compiler.words.lexicon import Lexicon
 from grammar.fields import TEAM_ROLES
 from grammar.ids import is_id

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from compiler.syntax.handles import without_handles
-
 from backlog.exchange.recognition import without_origin
 from backlog.exchange.team import TeamCell
 from backlog.exchange.tickets import Ticket
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
+from compiler.syntax.handles import without_handles
 from compiler.to_model import story_model
 from grammar.fields import TEAM_ROLES
 from grammar.model import Status

@@ -108,7 +108,7 @@ def _assumptions(past: pace.Pace, stories: Sequence[Story], is_part: bool) -> tu
     said = [
         f"The pace stays as it has been since {past.start}: {total} {past.unit} in {days} days, {weekly} a week.",
         "All of the backlog's pace goes to these stories from now on." * is_part,
-        "No story is added, and none waits for anything outside them. Parked and dropped stories are left out.",
+        "No new story is done before these, and nothing holds them up. Parked and dropped ones are left out.",
     ]
     if not past.in_points:
         lacking = len(pace.unestimated(stories))

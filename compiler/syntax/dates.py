@@ -1,6 +1,7 @@
 """Due dates. One that could be read two ways is read as the other dates of its file are, or not at all."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime
 from typing import NamedTuple
@@ -39,8 +40,12 @@ def read_date(text: str, is_day_first: bool | None = None) -> Due:
 
 
 def is_day_first(source: Source) -> bool | None:
-    """`None` unless the file has dates that can only be read one way, and they agree."""
-    dates = (found for line in source.readable for found in YEAR_LAST.finditer(line) if found[2] != ".")
+    return day_comes_first(source.readable)
+
+
+def day_comes_first(lines: Iterable[str]) -> bool | None:
+    """`None` unless there are dates that can only be read one way, and they agree."""
+    dates = (found for line in lines for found in YEAR_LAST.finditer(line) if found[2] != ".")
     orders = {int(found[1]) > 12 for found in dates if (int(found[1]) > 12) != (int(found[3]) > 12)}
     return orders.pop() if len(orders) == 1 else None
 

@@ -48,6 +48,7 @@ ON_A_FILE = [
     ("archive", "-b after.md", 0),
     ("claim", "--owner ana -b before.md", 0),
     ("board", "before.md", 0),
+    ("forecast", "before.md", 0),
     ("fmt", "before.md", 0),
     ("draft", "--patch draft.yaml -b new.md", 0),
     ("diff", "after.md before.md --policy writeback", 1),

@@ -67,10 +67,8 @@ def test_one_story_without_points_makes_the_forecast_and_the_chart_count():
 
 @pytest.mark.usefixtures("steady")
 def test_archiving_and_importing_finished_stories_is_no_work(commit_ago):
-    lines = table(8).splitlines(keepends=True)
-    Path("backlog.md").write_text("".join(lines[:4] + lines[12:]))
-    Path("archive.md").write_text("".join(lines[2:12]) + "| S-90 | From a tracker | 40 | done |\n")
-    Path("backlogc.yaml").write_text("backlog: [backlog.md, archive.md]\n")
+    Path("backlog.md").write_text(table(8) + "| S-90 | From a tracker | 40 | done |\n")
+    assert run("archive", "--json").json["saved"]
     commit_ago(0)
     # The story of today was finished in one file and is found in the other.
     assert in_days() == (24, "points", 12, 12)
