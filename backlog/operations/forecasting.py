@@ -114,4 +114,4 @@ def _assumptions(past: pace.Pace, stories: Sequence[Story], is_part: bool) -> tu
         lacking = len(pace.unestimated(stories))
         why = f"{count(lacking, 'story has', 'stories have')} no points" if lacking else "finished ones had none"
         said.append(f"All stories are of one size, since {why}.")
-    return tuple(filter(None, said))
+    return (*filter(None, said), "This is hopeful: on public backlogs, most such dates proved too early.")
