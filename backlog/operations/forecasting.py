@@ -107,6 +107,8 @@ def _assumptions(past: pace.Pace, stories: Sequence[Story], is_part: bool) -> tu
     weekly = tidy_number(round(total * _WEEK / days, 1))
     said = [
         f"The pace stays as it has been since {past.start}: {total} {past.unit} in {days} days, {weekly} a week.",
+        f"Only stories that were seen open count, and {count(past.skipped, 'day')} of a long history went unread."
+        * bool(past.skipped),
         "All of the backlog's pace goes to these stories from now on." * is_part,
         "No new story is done before these, and nothing holds them up. Parked and dropped ones are left out.",
     ]

@@ -65,12 +65,16 @@ def successors(before: Sequence[Story], after: Sequence[Story]) -> list[tuple[St
 
 @dataclass(frozen=True)
 class Pace:
-    """`daily` has the work of each day after `start`. `finishes` counts the versions in which there was any."""
+    """`daily` has the work of each day after `start`. `finishes` counts the versions in which there was any.
+
+    Of the days that changed the backlog, `skipped` were not read.
+    """
 
     start: date
     daily: Sequence[float]
     finishes: int
     in_points: bool
+    skipped: int
 
     @property
     def unit(self) -> Literal["points", "stories"]:
@@ -112,4 +116,4 @@ def pace_between(history: History, start: date, end: date, in_points: bool) -> P
         days = [day for day in changes if since < day <= until]
         for day in days:
             daily[(day - start).days - 1] = work / len(days)
-    return Pace(start, daily, finishes, in_points)
+    return Pace(start, daily, finishes, in_points, len(base) + len(changes) - len(sample))

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from backlog.operations.forecasting import forecast_from
+from runner import backlog_history
 from tests.backlog.cli.commands import run
 from tests.backlog.views.report.test_history import checklist, read
 
@@ -44,13 +45,16 @@ def in_days(*options):
 
 
 @pytest.mark.usefixtures("steady")
-def test_a_steady_pace_gives_one_date_for_the_backlog_and_for_an_epic():
+def test_a_steady_pace_gives_one_date_for_the_backlog_and_for_an_epic(monkeypatch):
     assert in_days() == (24, "points", 12, 12)
     assert in_days("--epic", "E1") == (8, "points", 4, 4)
     said = run("forecast", "--epic", "E1").out
     assert "16 points in 8 days, 14 a week" in said
     assert "All of the backlog's pace goes to these stories" in said
     run("forecast", "--epic", "E9", status=1)
+    monkeypatch.setattr(backlog_history, "_MOST_BYTES", 0)
+    assert in_days() == (24, "points", 12, 12)
+    assert "2 days of a long history went unread" in run("forecast").out
 
 
 @pytest.mark.usefixtures("steady")
