@@ -34,6 +34,7 @@ bench: $(VENV)/.product $(WITH_NODE)
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/task_files.py "$(PLAN_PROGRAMS)/bin/backlog"
 	$(BIN)/python benchmarks/extremes.py
+	$(BIN)/python benchmarks/board.py
 	$(BIN)/python benchmarks/journal.py
 	$(BIN)/python benchmarks/seal.py
 	$(BIN)/python benchmarks/evidence.py

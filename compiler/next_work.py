@@ -121,7 +121,7 @@ class Schedule:
         needs = self._needs.get(story, []) + self._needs.get(story.epic, [])
         needs += [need for above in story.ancestors() for need in self._needs.get(above, ()) if not _is_in(need, above)]
         parts = (child for child in story.children if is_open(child) and self._holds_up_its_parent(child))
-        return list(dict.fromkeys([*(need for need in needs if not self._is_met(need)), *parts]))
+        return list(dict.fromkeys([*(need for need in needs if not self.is_met(need)), *parts]))
 
     def blocked(self, stories: Sequence[ResolvedStory], ready: list[ResolvedStory]) -> tuple[Waiting, ...]:
         chosen, name = set(ready), self._compilation.stories.sole_name
@@ -132,7 +132,7 @@ class Schedule:
     def _holds_up_its_parent(self, child: ResolvedStory) -> bool:
         return not child.is_optional and child.parent not in self._needs.get(child, ())
 
-    def _is_met(self, need: ResolvedStory | ResolvedEpic | str) -> bool:
+    def is_met(self, need: ResolvedStory | ResolvedEpic | str) -> bool:
         if isinstance(need, ResolvedStory):
             return need.status is not Status.PARKED and not is_open(need)
         return isinstance(need, ResolvedEpic) and need not in self._unfinished

@@ -41,9 +41,18 @@ class Words:
 
 
 def decide_gate(
-    project: Project, name: str | None, gate: events.Gate, answer: Ruling, words: Words, waived: Sequence[str]
+    project: Project,
+    name: str | None,
+    gate: events.Gate,
+    answer: Ruling,
+    words: Words,
+    waived: Sequence[str],
+    seen: int | None = None,
 ) -> Sprint:
+    """`seen` is how many records the journal had when the person was shown the gate, if that is known."""
     with _waiting(project, name, lambda state: bool(state.open_gate and state.open_gate.gate == gate)) as sprint:
+        if seen not in (None, len(sprint.journal.records)):
+            raise RefusedError(f"sprint {sprint.name} has moved on since you saw it", hint="look at it as it is now")
         record_decision(sprint, gate, answer, words, waived)
     return sprint
 

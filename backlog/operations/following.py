@@ -48,6 +48,12 @@ def follow(sprint: Sprint) -> Iterator[Sighting]:
         time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
+def at_work(sprint: Sprint) -> list[Sighting]:
+    """The last that each agent at work was seen doing."""
+    started = (each for each in sprint.state.dispatches if each.lifecycle == "started" and not each.outcome)
+    return [seen for each in started for seen in list(_Streams(sprint).news_of(each))[-1:]]
+
+
 class _Streams:
     """Remembers what has been read of the agents' output, and told."""
 

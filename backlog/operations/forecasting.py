@@ -8,6 +8,7 @@ from random import Random
 from typing import Literal
 
 from backlog.operations import pace
+from backlog.operations.progress import unestimated
 from backlog.project import Project
 from compiler.compilation import Compilation
 from compiler.lookup import epic_named
@@ -113,7 +114,7 @@ def _assumptions(past: pace.Pace, stories: Sequence[Story], is_part: bool) -> tu
         "No new story is done before these, and nothing holds them up. Parked and dropped ones are left out.",
     ]
     if not past.in_points:
-        lacking = len(pace.unestimated(stories))
+        lacking = len(unestimated(stories))
         why = f"{count(lacking, 'story has', 'stories have')} no points" if lacking else "finished ones had none"
         said.append(f"All stories are of one size, since {why}.")
     return (*filter(None, said), "This is hopeful: on public backlogs, most such dates proved too early.")

@@ -57,6 +57,11 @@ def lint(
     return [_checked(project, backlog, fixes, names, use) for backlog, fixes in compiled]
 
 
+def findings_in(project: Project, backlog: Compilation) -> Linted:
+    """For a backlog that is compiled already."""
+    return _checked(project, backlog, None, set(), BaselineUse.APPLY)
+
+
 def _fixed(project: Project, fixing: Fixing, unsafe: bool) -> tuple[Compilation, "Rewrite"]:
     from backlog.operations.editing import change
     from writer.fix import fix

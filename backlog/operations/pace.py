@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Literal
 
-from backlog.operations.progress import under_their_parents
+from backlog.operations.progress import under_their_parents, unestimated
 from grammar.model import SET_ASIDE, Status, Story, estimated, leaves
 from runner.backlog_history import History, evenly
 
@@ -31,18 +31,6 @@ def counted(stories: Sequence[Story], in_points: bool) -> list[Story]:
 
 def amount(stories: Sequence[Story], in_points: bool) -> float:
     return sum(story.points or 0 for story in stories) if in_points else len(stories)
-
-
-def unestimated(stories: Sequence[Story]) -> list[Story]:
-    """Those that have no points, and are no part of a story whose points count."""
-    named = {(story.plan, story.name): story for story in stories}
-    pointed = {(story.plan, story.name) for story in estimated(stories)}
-
-    def is_covered(story: Story) -> bool:
-        parent = named.get((story.plan, story.parent)) if story.parent else None
-        return parent not in (None, story) and ((parent.plan, parent.name) in pointed or is_covered(parent))
-
-    return [story for story in counted(stories, in_points=False) if story.points is None and not is_covered(story)]
 
 
 def has_points(stories: Sequence[Story]) -> bool:

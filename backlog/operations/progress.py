@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pydantic import Field
+
 from backlog.project import Project
 from compiler.compilation import Compilation
 from compiler.next_work import NextWork, Schedule
@@ -21,6 +23,7 @@ class Progress(Frozen):
     points: Number
     done_points: Number
     statuses: dict[str, int]
+    unestimated: int = Field(0, exclude=True)
 
     @classmethod
     def of(cls, identifier: str | None, title: str, stories: Sequence[Story]) -> "Progress":
@@ -35,13 +38,30 @@ class Progress(Frozen):
             points=total_points(pointed),
             done_points=total_points(story for story in pointed if story.status is Status.DONE),
             statuses=statuses,
+            unestimated=len(unestimated(stories)),
         )
 
     @property
+    def is_by_points(self) -> bool:
+        """Points would leave out the work that has no estimate."""
+        return bool(self.points) and not self.unestimated
+
+    @property
     def share(self) -> float:
-        """By points, unless that would show work without an estimate as finished."""
-        by_points = self.points and (self.done_points < self.points or self.done == self.stories)
-        return self.done_points / self.points if by_points else self.done / (self.stories or 1)
+        return self.done_points / self.points if self.is_by_points else self.done / (self.stories or 1)
+
+
+def unestimated(stories: Sequence[Story]) -> list[Story]:
+    """Those that have no points, and are no part of a story whose points count."""
+    named = {(story.plan, story.name): story for story in stories}
+    pointed = {(story.plan, story.name) for story in estimated(stories)}
+
+    def is_covered(story: Story) -> bool:
+        parent = named.get((story.plan, story.parent)) if story.parent else None
+        return parent not in (None, story) and ((parent.plan, parent.name) in pointed or is_covered(parent))
+
+    lacking = (story for story in leaves(under_their_parents(stories)) if story.points is None)
+    return [story for story in lacking if story.status not in SET_ASIDE and not is_covered(story)]
 
 
 def under_their_parents(stories: Sequence[Story]) -> list[Story]:

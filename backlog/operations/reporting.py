@@ -27,16 +27,28 @@ class Report(NamedTuple):
 Render = Callable[[Report], bytes]
 
 
-def gather(project: Project, backlog: Compilation, name: str | None, warn: Callable[[str], None]) -> Report:
-    """`name` is the sprint to show; the backlog's latest if left out."""
-    files = [path.resolve() for path in project.files.values()]
-    git = Git.at(files[0].parent) if name else Git.if_at(files[0].parent)
-    if not git:
-        return Report(project, project.root.resolve().name, backlog, History(), None)
-    paths = list(filter(None, map(git.name_of, files)))
-    history = read_history(git, paths, backlog) if paths else History()
-    sprint = find_sprint(git, name) if name else _latest_sprint(git, paths, warn)
-    return Report(project, git.main_top.name, backlog, history, sprint)
+def gather(project: Project, backlog: Compilation, sprint: Sprint | None) -> Report:
+    git = repository_of(project)
+    paths = _paths_in(git, project) if git else []
+    history = read_history(git, paths, backlog) if git and paths else History()
+    return Report(project, title_of(project), backlog, history, sprint)
+
+
+def repository_of(project: Project) -> Git | None:
+    return Git.if_at(_folder_of(project))
+
+
+def title_of(project: Project) -> str:
+    git = repository_of(project)
+    return (git.main_top if git else project.root.resolve()).name
+
+
+def sprint_of(project: Project, name: str | None, warn: Callable[[str], None]) -> Sprint | None:
+    """Without a name, the backlog's latest."""
+    if name:
+        return find_sprint(Git.at(_folder_of(project)), name)
+    git = repository_of(project)
+    return _latest_sprint(git, _paths_in(git, project), warn) if git else None
 
 
 def write_report(
@@ -44,7 +56,7 @@ def write_report(
 ) -> Report:
     backlog = project.compile()
     _refuse_to_overwrite(project, output)
-    report = gather(project, backlog, name, warn)
+    report = gather(project, backlog, sprint_of(project, name, warn))
     project.save(output, render(report))
     return report
 
@@ -56,9 +68,18 @@ def write_gate_page(project: Project, sprint: Sprint, render: Render, warn: Call
         tip = sprint.target_tip()
         backlog = sprint.backlog_at(tip)
         history = read_history(sprint.git, sprint.state.start.backlog_files, backlog, tip)
-        project.save(page_file(sprint), render(Report(project, sprint.git.main_top.name, backlog, history, sprint)))
+        top = sprint.git.main_top  # A sprint names the backlog's files from here.
+        project.save(page_file(sprint), render(Report(Project(top), top.name, backlog, history, sprint)))
     except (BacklogError, OSError) as error:
         warn(f"The page for Gate 3 was not written: {error}")
+
+
+def _folder_of(project: Project) -> Path:
+    return next(iter(project.files.values())).resolve().parent
+
+
+def _paths_in(git: Git, project: Project) -> list[str]:
+    return list(filter(None, (git.name_of(path.resolve()) for path in project.files.values())))
 
 
 def _refuse_to_overwrite(project: Project, output: Path) -> None:

@@ -33,6 +33,10 @@ def paint(text: object, *styles: str) -> str:
     return f"{_MARK}{codes}\ufdd1{text}{_MARK}\ufdd1" if codes else str(text)
 
 
+def unpainted(text: str) -> str:
+    return _STYLE.sub("", text)
+
+
 def say(text: str = "", stream: TextIO | None = None) -> None:
     """A result, to standard output."""
     stream = stream or sys.stdout

@@ -171,7 +171,8 @@ def test_json_about_a_repository(example, snapshot):  # noqa: F811
 
     assert {command: outline(*values) for command, values in printed.items()} == snapshot
     offered = {name for name, command in commands() if any("--json" in each.opts for each in command.params)}
-    assert offered == {*printed, *(command for command, _, _ in ON_A_FILE), "schema"}
+    # `serve` never ends; its own tests read its JSON.
+    assert offered == {*printed, *(command for command, _, _ in ON_A_FILE), "schema", "serve"}
 
 
 def test_schemas(snapshot):

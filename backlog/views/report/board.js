@@ -1,112 +1,111 @@
-// The board: filters the cards, and draws a page of them in each column. Text only ever goes in as text.
-"use strict";
+// The board: a column for each status, which draws a page of its cards at a time.
 
 const PAGE = 50;
-const form = document.getElementById("filters");
-const { words, epic, priority, ready, matches } = form.elements;
-const cards = JSON.parse(document.getElementById("cards").textContent);
-
-const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-const number = (value) => value.toLocaleString("en");
-
-function searchable(card) {
-  const parts = [card.id, card.title, card.description, card.criteria, card.notes, Object.values(card.fields ?? {})];
-  return (card.searchable ??= folded(parts.flat().join("\n")));
-}
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children.filter(Boolean));
-  return made;
-}
-
-function prose(text) {
-  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? element("code", "", part) : part));
-}
-
-function drawCard(card) {
-  const facts = [card.epic, card.priority, "points" in card && `${card.points} pt${card.points === 1 ? "" : "s"}`];
-  const head = element(
-    "span",
-    "head",
-    card.id && element("b", "", card.id),
-    card.ready && element("span", "badge ready", "ready"),
-    element("span", "quiet", facts.filter(Boolean).join(" · ")),
-  );
-  const paragraphs = [
-    card.description,
-    card.needs && `Needs ${card.needs.join(", ")}`,
-    ...(card.criteria ?? []).map((text) => `Criterion: ${text}`),
-    ...(card.notes ?? []).map((text) => `Note: ${text}`),
-    ...Object.entries(card.fields ?? {}).map(([name, text]) => `${name}: ${text}`),
-  ];
-  const body = paragraphs.filter(Boolean).map((text) => element("p", "", ...prose(text)));
-  const summary = element("summary", "", head, ...prose(card.title));
-  return element("li", "card", element("details", "", summary, ...body, element("p", "quiet", card.at)));
-}
 
 class Column {
-  constructor(root) {
-    this.status = root.dataset.status;
-    this.size = root.querySelector("h3 span");
-    this.list = root.querySelector("ul");
-    this.more = root.querySelector("button");
-    this.more.addEventListener("click", () => this.drawPage()[0].querySelector("summary").focus());
+  constructor(status, name, board) {
+    this.status = status;
+    this.board = board;
+    this.size = element("span", "quiet");
+    this.list = element("ul", "scroll");
+    this.more = element("button", "more", "Show more");
+    this.more.addEventListener("click", () => this.drawMore(PAGE)[0].querySelector("summary").focus());
+    this.root = element("div", `column ${status}`, element("h3", "", name, " ", this.size), this.list, this.more);
+    this.root.dataset.status = status;
   }
 
-  show(matching) {
+  show(matching, keepsPlace) {
+    const { childElementCount, scrollTop } = this.list;
     this.cards = matching.filter((card) => card.status === this.status);
     this.size.textContent = number(this.cards.length);
     this.list.replaceChildren();
-    this.drawPage();
+    this.drawMore(Math.max(PAGE, keepsPlace ? childElementCount : 0));
+    return () => (this.list.scrollTop = keepsPlace ? scrollTop : 0);
   }
 
-  drawPage() {
+  drawMore(most) {
     const drawn = this.list.childElementCount;
-    const page = this.cards.slice(drawn, drawn + PAGE).map(drawCard);
+    const page = this.cards.slice(drawn, drawn + most).map((card) => this.board.draw(card));
     this.list.append(...page);
-    this.more.hidden = drawn + PAGE >= this.cards.length;
+    this.more.hidden = drawn + most >= this.cards.length;
     return page;
   }
 }
 
-const columns = [...document.querySelectorAll(".column")].map((root) => new Column(root));
+class Board {
+  columns = [];
+  // A live page adds to each card that is drawn.
+  decorate = () => {};
 
-function filter() {
-  const wanted = folded(words.value).split(/\s+/).filter(Boolean);
-  const matching = cards.filter(
-    (card) =>
-      (epic.selectedIndex === 0 || (card.epic ?? "") === epic.value) &&
-      (priority.selectedIndex === 0 || card.priority === priority.value) &&
-      (!ready.checked || card.ready) &&
-      wanted.every((word) => searchable(card).includes(word)),
-  );
-  columns.forEach((column) => column.show(matching));
-  matches.textContent = `${number(matching.length)} of ${number(cards.length)} shown`;
+  constructor(root) {
+    this.root = root;
+    this.filters = new Filters(root.querySelector("form"), () => this.redraw(false));
+  }
+
+  load() {
+    this.data = JSON.parse(document.getElementById("cards").textContent);
+    this.byName = new Map(this.data.cards.map((card) => [card.name, card]));
+    this.filters.offer(this.data.choices);
+    this.redraw(true);
+  }
+
+  cardNamed(name) {
+    return this.byName.get(name);
+  }
+
+  drawnAs(name) {
+    return this.root.querySelector(`.card[data-name="${CSS.escape(name)}"]`);
+  }
+
+  draw(card) {
+    const drawn = drawCard(card, this);
+    this.decorate(drawn, card);
+    return drawn;
+  }
+
+  // With `keepsPlace`, what was open, scrolled to or focused stays so.
+  redraw(keepsPlace) {
+    const opened = keepsPlace ? [...this.root.querySelectorAll(".card:has(> [open])")] : [];
+    const focused = document.activeElement.closest(".card");
+    this.arrangeColumns();
+    const matching = this.filters.apply(this.data.cards);
+    const scrollsBack = this.columns.map((column) => column.show(matching, keepsPlace));
+    opened.forEach(({ dataset }) => this.drawnAs(dataset.name)?.firstChild.setAttribute("open", ""));
+    scrollsBack.forEach((scrollBack) => scrollBack());
+    if (focused) this.drawnAs(focused.dataset.name)?.querySelector("summary").focus({ preventScroll: true });
+    this.root.querySelector("output").value = `${number(matching.length)} of ${number(this.data.cards.length)} shown`;
+  }
+
+  arrangeColumns() {
+    if (this.columns.map(({ status }) => status).join() === this.data.columns.map(([status]) => status).join()) return;
+    this.columns = this.data.columns.map(([status, name]) => new Column(status, name, this));
+    this.root.querySelector(".columns").replaceChildren(...this.columns.map(({ root }) => root));
+  }
+
+  showOnly({ epic, story }) {
+    history.replaceState(this.filters.shown, "");
+    history.pushState(null, "", "#board");
+    this.filters.choose(story === undefined ? { epic: epic && `=${epic}` } : { words: story });
+    this.root.scrollIntoView();
+    const first = story === undefined ? this.root.querySelector(".card") : this.drawnAs(story);
+    first?.firstChild.toggleAttribute("open", story !== undefined);
+    first?.querySelector("summary").focus({ preventScroll: true });
+  }
 }
 
-function showOnly({ epic: epicId, story }) {
-  form.reset();
-  // The first option is "All epics", whose value is as empty as that of "(no epic)".
-  if (story === undefined) epic.selectedIndex = [...epic.options].findLastIndex(({ value }) => value === epicId);
-  else words.value = story;
-  filter();
-}
+const isTyping = ({ target }) => target.matches("input:not([type=checkbox]), textarea, select");
 
-form.addEventListener("input", filter);
-form.addEventListener("submit", (event) => event.preventDefault());
-document.addEventListener("click", ({ target }) => {
-  const link = target.closest("a[data-epic], a[data-story]");
-  if (link) showOnly(link.dataset);
+const board = new Board(document.getElementById("board"));
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-epic], a[data-story]");
+  if (!link) return;
+  event.preventDefault();
+  board.showOnly(link.dataset);
 });
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target !== words && !event.ctrlKey && !event.metaKey) {
+  if (event.key === "/" && !isTyping(event) && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    words.focus();
-  } else if (event.key === "Escape" && form.contains(event.target)) {
-    form.reset();
-    filter();
+    board.filters.form.elements.words.focus();
   }
 });
-filter();
+board.load();

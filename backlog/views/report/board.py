@@ -1,52 +1,102 @@
-"""The board's cards. They travel as JSON, so that the browser draws only those that are looked at."""
+"""The board's cards and filters. They travel as JSON, so that the browser draws only those that are looked at."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
+from backlog.views.report.graph import epic_status
+from backlog.views.report.markup import line_html, story_html
 from compiler.compilation import Compilation
 from compiler.next_work import Schedule
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.story_text import whole_text
 from grammar.model import Status, Story
 
+Card = dict[str, Any]
+STATUS_NAMES = {status: status.capitalize() for status in Status} | {Status.TODO: "To do", Status.WIP: "In progress"}
 _ALWAYS_SHOWN = (Status.TODO, Status.WIP, Status.DONE)
 
 
-@dataclass(frozen=True)
-class Board:
-    columns: list[Status]
-    priorities: list[str]
-    cards: list[dict[str, Any]]
+class Tie(NamedTuple):
+    """The other end of a dependency. `kind` is `story`, `epic`, or `missing` if nothing has that name."""
+
+    kind: str
+    name: str
 
 
-def board_of(backlog: Compilation) -> Board:
-    """Cards are in build order."""
-    model, schedule = backlog.model, Schedule(backlog)
-    buildable = schedule.ready(backlog.stories.all)
-    ready = {story for story in buildable if story.status is not Status.WIP and not schedule.unmet(story)}
+def board_of(backlog: Compilation, always_shown: Iterable[Status] = _ALWAYS_SHOWN) -> dict[str, Any]:
+    """Cards are in build order. Each filter has its choices, as pairs of a value and its label."""
+    model, cards = backlog.model, cards_of(backlog)
     place = {epic: number for number, epic in enumerate(model.build_order)}
-    cards = [_card(public, story in ready) for public, story in zip(model.stories, backlog.stories.all, strict=True)]
-    used = {card["status"] for card in cards}
+    shown = {*always_shown, *(card["status"] for card in cards)}
+    titles = {epic.id: epic.title for epic in model.epics}
+    epics = [(epic, epic if epic == titles[epic] else f"{epic} {titles[epic]}") for epic in model.build_order]
     priorities = dict.fromkeys(story.priority for story in model.stories if story.priority)
-    return Board(
-        columns=[status for status in Status if status in used or status in _ALWAYS_SHOWN],
-        priorities=sorted(priorities, key=backlog.lexicon.priority_rank),
-        cards=sorted(cards, key=lambda card: place.get(card.get("epic", ""), len(place))),
-    )
+    return {
+        "columns": [(status, name) for status, name in STATUS_NAMES.items() if status in shown],
+        "choices": {
+            "plan": _choices(dict.fromkeys(story.plan for story in model.stories if story.plan)),
+            "epic": epics,
+            "priority": _choices(sorted(priorities, key=backlog.lexicon.priority_rank)),
+            "owners": _choices(sorted({each for card in cards for each in card.get("owners", ())}, key=str.casefold)),
+            "labels": _choices(sorted({each for card in cards for each in card.get("labels", ())}, key=str.casefold)),
+        },
+        "epics": {epic.id: epic_status(epic) for epic in backlog.epics.all},
+        "cards": sorted(cards, key=lambda card: place.get(card.get("epic", ""), len(place))),
+    }
 
 
-def _card(story: Story, is_ready: bool) -> dict[str, Any]:
-    card = {
+def cards_of(backlog: Compilation) -> list[Card]:
+    """In the order of the file. A card leaves out what its story does not have."""
+    ready, blocks = ready_to_start(backlog), defaultdict(list)
+    for link in backlog.links:
+        blocks[link.target].append(_tie(backlog, link.owner))
+    cards = []
+    for public, story in zip(backlog.model.stories, backlog.stories.all, strict=True):
+        links = [*backlog.links_of.get(story, ()), *(backlog.links_of.get(story.epic, ()) if story.epic else ())]
+        card = _values(public) | {
+            "name": backlog.stories.sole_name(story),
+            "text": story_html(whole_text(story), story.header, story.id, story.title),
+            "ready": story in ready or None,
+            "needs": tuple(dict.fromkeys(_tie(backlog, link.target or link.name) for link in links)),
+            "blocks": tuple(
+                dict.fromkeys([*blocks.get(story, ()), *(blocks.get(story.epic, ()) if story.epic else ())])
+            ),
+            "parent": (_tie(backlog, story.parent),) if story.parent else (),
+            "parts": tuple(_tie(backlog, child) for child in story.children),
+        }
+        cards.append({name: value for name, value in card.items() if value not in (None, (), "")})
+    return cards
+
+
+def ready_to_start(backlog: Compilation) -> set[ResolvedStory]:
+    """What "ready" means all over the page: not begun, and waiting for nothing."""
+    schedule = Schedule(backlog)
+    buildable = schedule.ready(backlog.stories.all)
+    return {story for story in buildable if story.status is not Status.WIP and not schedule.unmet(story)}
+
+
+def _values(story: Story) -> Card:
+    return {
         "id": story.id,
-        "title": story.title,
+        "title": line_html(story.title),
         "status": story.status or Status.TODO,
+        "plan": story.plan,
         "epic": story.epic,
         "points": story.points,
         "priority": story.priority,
-        "ready": is_ready or None,
-        "needs": story.depends_on,
-        "description": story.description,
-        "criteria": story.criteria,
-        "notes": story.notes,
-        "fields": story.fields,
+        "owners": story.owners,
+        "labels": story.labels,
+        "due": story.due,
         "at": f"{story.file}:{story.line}",
     }
-    return {name: value for name, value in card.items() if value not in (None, (), {})}
+
+
+def _tie(backlog: Compilation, other: ResolvedStory | ResolvedEpic | str) -> Tie:
+    if isinstance(other, ResolvedStory):
+        return Tie("story", backlog.stories.sole_name(other))
+    return Tie("epic", other.id) if isinstance(other, ResolvedEpic) else Tie("missing", other)
+
+
+def _choices(values: Iterable[str]) -> list[tuple[str, str]]:
+    return [(value, value) for value in values]

@@ -87,7 +87,7 @@ def burnup_of(history: History) -> Burnup | None:
     places = [x(each.at) if span else round(100 * n / (len(revisions) - 1), 2) for n, each in enumerate(revisions)]
     return Burnup(
         unit="points" if in_points else "stories",
-        unestimated=len(pace.unestimated(stories)) if totals[-1].points else 0,
+        unestimated=totals[-1].unestimated if totals[-1].points else 0,
         points=[
             Point(revision, scope, done, place, y(scope), y(done))
             for revision, place, (scope, done) in zip(revisions, places, amounts, strict=True)

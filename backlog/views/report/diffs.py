@@ -46,14 +46,28 @@ def parse_diff(diff: str) -> list[FileDiff]:
             old_end, new_end = old + int(hunk[2] or 1), new + int(hunk[4] or 1)
             files[-1].lines.append(Line("note", text))
         elif text.startswith("diff --git "):
-            files.append(FileDiff(text.rpartition(" b/")[2] or text.removeprefix("diff --git ")))
+            files.append(FileDiff(_named_twice(text.removeprefix("diff --git "))))
             in_header = True
         elif text.startswith("--- ") and not in_header:
-            files.append(FileDiff(text.removeprefix("--- a/").rstrip("\t")))
+            files.append(FileDiff(_path(text[4:])))
+        elif text.startswith("+++ ") and text != "+++ /dev/null":
+            files[-1].path = _path(text[4:])
         elif not text.startswith(("--- ", "+++ ", "index ")):
             files[-1].lines.append(Line("note", text))
     _fit(files)
     return files
+
+
+def _named_twice(names: str) -> str:
+    """Either name may hold ` b/`. Unless the file was renamed, they are equally long."""
+    old, new = names[: len(names) // 2], names[len(names) // 2 + 1 :]
+    return _path(new) if _path(old) == _path(new) else names.rpartition(" b/")[2]
+
+
+def _path(name: str) -> str:
+    """Git puts a tab after a name with a space, and quotes one with a quote or a backslash."""
+    name = name.removesuffix("\t")
+    return (re.sub(r'\\(["\\])', r"\1", name[1:-1]) if name.startswith('"') else name)[2:]
 
 
 def _fit(files: list[FileDiff]) -> None:

@@ -4,22 +4,28 @@ No arrow ever crosses a label, and the picture grows downwards only, so it suits
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from compiler.compilation import Compilation
-from compiler.next_work import is_open
+from compiler.next_work import Schedule, is_open
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.model import Status
 
-MOST_ROWS = 60
-ROW_HEIGHT = 36  # As `.graph li` in report.css.
-_LANE_WIDTH, _WIDEST_LANES, _STUB, _DOT = 12, 120, 14, 22
+MOST_ROWS = 1000
+ROW_HEIGHT = 44  # As `.graph li` in report.css.
+_LANE_WIDTH, _WIDEST_LANES, _STUB, _TIP = 12, 120, 14, 3
 # Arrows arrive above a row's middle and leave below it, so that the two never share a line.
 _APART = 4
 
 Node = ResolvedStory | ResolvedEpic
-Need = tuple[Node, Node]
+
+
+class Need(NamedTuple):
+    waiter: Node
+    needed: Node
+    is_met: bool
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class Dot:
     title: str
     status: Status
     needs: list[str]
-    y: int
+    blocks: list[str]
 
 
 @dataclass(frozen=True)
@@ -49,51 +55,65 @@ class Graph:
 
 
 def epic_graph(backlog: Compilation) -> Graph:
-    """An epic needs another if it says so, or if one of its stories does."""
-    pairs = ((_epic_of(link.owner), _epic_of(link.target)) for link in backlog.links if link.target)
-    needs = [(waiter, needed) for waiter, needed in pairs if waiter and needed and waiter is not needed]
-    return _laid_out(backlog.build_order, needs)
+    """An epic needs another if it says so, or if one of its stories does. That is met once all such needs are."""
+    is_met: dict[tuple[Node, Node], bool] = {}
+    for need in _needs(backlog):
+        waiter, needed = _epic_of(need.waiter), _epic_of(need.needed)
+        if waiter and needed and waiter is not needed:
+            is_met[waiter, needed] = is_met.get((waiter, needed), True) and need.is_met
+    return _laid_out(backlog, backlog.build_order, [Need(*pair, met) for pair, met in is_met.items()])
 
 
-def story_graph(backlog: Compilation) -> Graph:
-    """Only the stories that need another, or are needed."""
-    pairs = ((link.owner, link.target) for link in backlog.links)
+def story_graph(backlog: Compilation, is_finished: bool) -> Graph:
+    """The stories that need another, with those that they need: either the finished ones, or the others."""
     needs = [
-        (waiter, needed)
-        for waiter, needed in pairs
-        if isinstance(waiter, ResolvedStory) and isinstance(needed, ResolvedStory)
+        need
+        for need in _needs(backlog)
+        if isinstance(need.waiter, ResolvedStory) and isinstance(need.needed, ResolvedStory)
+        if (need.waiter.status in (Status.DONE, Status.DROPPED)) == is_finished
     ]
-    linked = {story for need in needs for story in need}
+    linked = {story for need in needs for story in (need.waiter, need.needed)}
     order = dict.fromkeys([*(story for epic in backlog.build_order for story in epic.stories), *backlog.stories.all])
-    return _laid_out([story for story in order if story in linked], needs)
+    return _laid_out(backlog, [story for story in order if story in linked], needs)
 
 
-def _laid_out(nodes: Sequence[Node], needs: Iterable[Need]) -> Graph:
-    row_of = {node: row for row, node in enumerate(_window(nodes))}
-    needed_by: dict[Node, list[Node]] = defaultdict(list)
-    needs_of: dict[Node, list[str]] = defaultdict(list)
-    for waiter, needed in dict.fromkeys(needs):
-        needs_of[waiter].append(_name(needed))
-        if waiter in row_of and needed in row_of:
-            needed_by[needed].append(waiter)
-    lanes = _lanes({node: [2 * row_of[node] + 1, *(2 * row_of[each] for each in to)] for node, to in needed_by.items()})
+def epic_status(epic: ResolvedEpic) -> Status:
+    statuses = {story.status for story in epic.stories}
+    if any(map(is_open, epic.stories)):
+        return Status.WIP if statuses & {Status.WIP, Status.DONE} else Status.TODO
+    if Status.DONE in statuses:
+        return Status.DONE
+    return epic.status or (Status.PARKED if statuses else Status.TODO)
+
+
+def _needs(backlog: Compilation) -> list[Need]:
+    is_met = Schedule(backlog).is_met
+    needs = (Need(link.owner, link.target, is_met(link.target)) for link in backlog.links if link.target)
+    return list(dict.fromkeys(needs))
+
+
+def _laid_out(backlog: Compilation, nodes: Sequence[Node], needs: Sequence[Need]) -> Graph:
+    def name(node: Node) -> str:
+        return backlog.stories.sole_name(node) if isinstance(node, ResolvedStory) else node.id
+
+    row_of = {node: row for row, node in enumerate(nodes[:MOST_ROWS])}
+    drawn = [need for need in needs if need.waiter in row_of and need.needed in row_of]
+    needs_of, blocks, half_rows = defaultdict(list), defaultdict(list), dict[Node, list[int]]()
+    for waiter, needed, _ in needs:
+        needs_of[waiter].append(name(needed))
+        blocks[needed].append(name(waiter))
+    for waiter, needed, _ in drawn:
+        half_rows.setdefault(needed, [2 * row_of[needed] + 1]).append(2 * row_of[waiter])
+    lanes = _lanes(half_rows)
     lane_count = max(lanes.values(), default=-1) + 1
     lane_width = min(_LANE_WIDTH, _WIDEST_LANES / (lane_count or 1))
     edge = round(lane_count * lane_width) + _STUB if lanes else 0
     arrows = [
-        _arrow(edge, edge - _STUB - lanes[needed] * lane_width, row_of[needed], row_of[waiter], _status(needed))
-        for needed, waiters in needed_by.items()
-        for waiter in waiters
+        _arrow(edge, edge - _STUB - lanes[needed] * lane_width, row_of[needed], row_of[waiter], is_met)
+        for waiter, needed, is_met in drawn
     ]
-    dots = [Dot(_name(node), node.title, _status(node), needs_of[node], _middle(row)) for node, row in row_of.items()]
-    return Graph(dots, arrows, len(nodes) - len(dots), edge + _DOT, len(dots) * ROW_HEIGHT)
-
-
-def _window(nodes: Sequence[Node]) -> Sequence[Node]:
-    """Of too many, those from the first that is not done."""
-    first = next((number for number, node in enumerate(nodes) if _status(node) is not Status.DONE), 0)
-    start = max(0, min(first, len(nodes) - MOST_ROWS))
-    return nodes[start : start + MOST_ROWS]
+    dots = [Dot(name(node), node.title, _status(node), needs_of[node], blocks[node]) for node in row_of]
+    return Graph(dots, arrows, len(nodes) - len(dots), edge + _TIP, len(dots) * ROW_HEIGHT)
 
 
 def _lanes(half_rows: dict[Node, list[int]]) -> dict[Node, int]:
@@ -106,12 +126,12 @@ def _lanes(half_rows: dict[Node, list[int]]) -> dict[Node, int]:
     return lanes
 
 
-def _arrow(edge: int, lane: float, source: int, target: int, status: Status) -> Arrow:
+def _arrow(edge: int, lane: float, source: int, target: int, is_met: bool) -> Arrow:
     start, end = _middle(source) + _APART, _middle(target) - _APART
     bend = 6 if end > start else -6
     x = round(lane, 1)
     path = f"M{edge + 3} {start}H{x + 6}q-6 0 -6 {bend}V{end - bend}q0 {bend} 6 {bend}H{edge + 1}m-4 -3l4 3l-4 3"
-    if status is Status.DONE:
+    if is_met:
         return Arrow(path, "met")
     return Arrow(path, "open" if target > source else "backward")
 
@@ -124,16 +144,5 @@ def _epic_of(node: Node) -> ResolvedEpic | None:
     return node.epic if isinstance(node, ResolvedStory) else node
 
 
-def _name(node: Node) -> str:
-    return node.id or node.title
-
-
 def _status(node: Node) -> Status:
-    if isinstance(node, ResolvedStory):
-        return node.status or Status.TODO
-    statuses = {story.status for story in node.stories}
-    if any(map(is_open, node.stories)):
-        return Status.WIP if statuses & {Status.WIP, Status.DONE} else Status.TODO
-    if Status.DONE in statuses:
-        return Status.DONE
-    return node.status or (Status.PARKED if statuses else Status.TODO)
+    return (node.status or Status.TODO) if isinstance(node, ResolvedStory) else epic_status(node)

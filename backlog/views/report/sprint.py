@@ -7,8 +7,10 @@ from pathlib import Path
 from backlog.operations.sprints import circumstances, warnings_of
 from backlog.project import Project
 from backlog.views.commands import next_commands
+from backlog.views.gates import show_stop
 from backlog.views.report.diffs import FileDiff, parse_diff
 from backlog.views.report.timeline import timeline_of
+from backlog.views.terminal import unpainted
 from grammar.errors import BacklogError, RefusedError
 from runner.evidence.receipts import ReleaseReceipt, Result
 from runner.sprint.machine import events, transitions
@@ -59,18 +61,26 @@ class SprintView:
         return past | {_TRACK[now]: "current"} | ahead
 
     @cached_property
+    def gate_text(self) -> str:
+        """Gates 1 and 2, as the command line shows them."""
+        return unpainted(show_stop(self._sprint, self._project)) if self.state.waiting_for in ("G1", "G2") else ""
+
+    @cached_property
     def commands(self) -> dict[str, str]:
         """What to type. At Gate 3 each is whole, ready to paste, and says what it does."""
         if not self.is_at_gate_3:
             return dict.fromkeys(next_commands(self._sprint, self._project), "")
         gate, which = "backlogc gate G3", f"--sprint {self.name}"
         promote = _PROMOTIONS[self._sprint.settings.promote]
-        waivers = "".join(f" --waive {each.id}" for each in self.findings if each.severity == "Critical")
+        critical = [each.id for each in self.findings if each.severity == "Critical"]
+        waivers = "".join(f" --waive {each}" for each in critical)
+        waiving = f"Waive the Critical {', '.join(critical)} in your name, unfixed. " if critical else ""
         words = "" if self.findings or self.state.is_red else ' --response "what to do"'
         approve = f'approve{waivers} --response "why"' if waivers else "approve"
+        added = "the findings" if self.findings else "your words"
         promoting = {
-            approve: f"Tick the stories that passed, and {promote}.",
-            f"replan{words}": f"The same, with {'the findings' if self.findings else 'your words'} as a new epic.",
+            approve: f"{waiving}Tick the stories that passed, and {promote}.",
+            f"replan{words}": f"Tick the stories that passed, add {added} as a new epic, and {promote}.",
         }
         holding = {
             f"replan --shape fix{words}": "Fix first, in this sprint. The shapes park and fork also hold the merge.",

@@ -9,23 +9,13 @@ from backlog.operations.reporting import Report
 from backlog.shell import here
 from backlog.views.report.page import render_page
 from runner.backlog_history import History
-
-HOSTILE = "</script><script>alert(1)</script> <img src=x onerror=alert(2)> [a](javascript:alert(3)) `<b>`"
-PHONE = {"viewport": {"width": 360, "height": 700}}
+from tests.backlog.views.report.conftest import HOSTILE, PHONE, card_ids, fits, team_backlog
 
 
 def page_of(path):
     project = here(path)
     Path("out.html").write_bytes(render_page(Report(project, "project", project.compile(), History(), None)))
     return "out.html"
-
-
-def card_ids(page):
-    return page.locator(".card .head b").all_inner_texts()
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_the_board_searches_and_filters_by_keyboard(visit, writeback):
@@ -44,6 +34,54 @@ def test_the_board_searches_and_filters_by_keyboard(visit, writeback):
     assert card_ids(page) == []
 
 
+def test_search_matches_whole_ids_and_the_filters_come_back(visit):
+    Path("backlog.md").write_text(team_backlog())
+    page = visit(page_of("backlog.md"))
+    for words, found in {"US-11": 1, "case 12": 1, "e2": 25, "Must": 30, "E6 area @ann": 9, "priority": 0}.items():
+        page.fill("[name=words]", words)
+        assert page.inner_text("output") == f"{found} of 150 shown", words
+    page.fill("[name=words]", "")
+    page.select_option("[name=owners]", label="ann")
+    page.select_option("[name=labels]", label="api")
+    chosen = card_ids(page)
+    assert sorted(chosen) == ["US-120", "US-150", "US-30", "US-60", "US-90"]
+    page.click(".next a[data-story=US-42]")
+    assert card_ids(page) == ["US-42"]
+    page.go_back()
+    assert card_ids(page) == chosen
+    page.goto("about:blank")
+    page.go_back()
+    assert (page.input_value("[name=owners]"), card_ids(page)) == ("=ann", chosen)
+
+
+def test_a_card_has_its_whole_story_and_leads_to_what_it_needs_and_blocks(visit):
+    Path("backlog.md").write_text(
+        "## E1 — Base\n\n### S-1: Sign in\n\nStatus: done\n\n## E2 — Cart\n\n"
+        "### S-2: Fill it\n\nStatus: todo\nDepends on: E1, S-1\n\n"
+        "**Given** a cart\n**When** I add\n\n- [x] sketch\n- [ ] build\n\n```\nPOST /basket\n```\n\n"
+        "| Size | Limit |\n|---|--:|\n| small | 3 |\n\n### S-3: Pay\n\nStatus: todo\nDepends on: S-2\n"
+    )
+    page = visit(page_of("backlog.md"))
+    page.fill("[name=words]", "basket small sketch")
+    page.click(".card summary")
+    text = page.inner_text(".card .text")
+    assert all(part in text for part in ("Given a cart\nWhen I add", "☑ sketch\n☐ build", "POST /basket", "small\t3"))
+    assert page.locator(".needs li").all_inner_texts() == ["done Epic E1", "done S-1 Sign in"]
+    page.click(".blocks a")
+    assert page.locator(".needs li").all_inner_texts() == ["todo S-2 Fill it"]
+
+
+def test_progress_and_lint_agree_with_the_commands(visit, backlogc):
+    rows = "| S-1 | One | | | done |\n| S-2 | Two | 5 | S-9 | todo |\n| S-3 | Three | | | parked |\n"
+    Path("backlog.md").write_text(f"## E1 — Cart\n\n| ID | Story | Pts | Depends on | Status |\n{'|---' * 5}|\n{rows}")
+    page = visit(page_of("backlog.md"))
+    assert page.inner_text(".tile").split("\n")[:3] == ["Complete", "50%", "by count, parked and dropped aside"]
+    assert "1 parked" in page.inner_text(".epics")
+    assert "S-9" in page.inner_text("#lint")
+    backlogc("lint", "--update-baseline")
+    assert "no new findings" in visit(page_of("backlog.md")).inner_text("#lint")
+
+
 def test_markup_in_a_backlog_stays_text(visit):
     Path("backlog.md").write_text(
         f"## E1 — {HOSTILE}\n\n| ID | Story | Depends on | Status |\n|---|---|---|---|\n"
@@ -52,7 +90,7 @@ def test_markup_in_a_backlog_stays_text(visit):
     page = visit(page_of("backlog.md"))
     assert "<script>alert(1)</script>" in page.inner_text(".card")
     assert "<script>alert(1)</script>" in page.inner_text("#order")
-    assert page.locator("img, main script, a:not([href^='#'])").count() == 0
+    assert page.locator("img, main script:not(#cards), a:not([href^='#'])").count() == 0
 
 
 def test_the_policy_stops_a_script_that_is_not_ours(visit, writeback):
@@ -63,11 +101,15 @@ def test_the_policy_stops_a_script_that_is_not_ours(visit, writeback):
 
 
 @pytest.mark.parametrize(("scheme", "is_light"), [("light", True), ("dark", False)])
-def test_follows_the_colour_scheme_and_fits_a_phone(visit, writeback, scheme, is_light):
-    page = visit(page_of("drifted.md"), color_scheme=scheme, **PHONE)
+def test_follows_the_colour_scheme_and_fits_a_phone(visit, scheme, is_light):
+    Path("backlog.md").write_text(team_backlog().replace("| US-59 | ann", "| US-41, US-43, US-45, US-47 | ann"))
+    page = visit(page_of("backlog.md"), color_scheme=scheme, **PHONE)
     red = page.evaluate(r"+getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]")
     assert (red > 128) == is_light
     assert fits(page)
+    row = page.locator(".graph li:has([data-story=US-41])")
+    assert "blocks US-42, US-60" in row.inner_text()
+    assert row.bounding_box()["width"] > PHONE["viewport"]["width"] / 2
 
 
 def test_ten_thousand_stories_are_drawn_a_page_at_a_time(visit):
@@ -79,7 +121,7 @@ def test_ten_thousand_stories_are_drawn_a_page_at_a_time(visit):
     Path("backlog.md").write_text("\n".join(epics))
     page = visit(page_of("backlog.md"))
     assert (len(card_ids(page)), page.inner_text("output")) == (50, "10,000 of 10,000 shown")
-    page.click(".column.todo button")
+    page.click(".column.todo .more")
     assert len(card_ids(page)) == 100
     page.fill("[name=words]", "S-9876")
     assert card_ids(page) == ["S-9876"]
@@ -99,6 +141,9 @@ def test_gate_3_can_be_decided_from_its_page(visit, example):
     assert page.inner_text("#decisions blockquote") == HOSTILE
     assert "F1: a Critical finding is neither fixed" in page.inner_text("#sprint > .alert")
     assert "A slug that is taken is never given" in page.inner_text(".results.searched")
+    assert page.inner_text(".amendment") == f"Amendment A1 asked for at Gate 1\n{HOSTILE}"
+    assert "Reviewer 2:" in page.inner_text("#review")
+    assert page.inner_text("#commands dd").startswith("Waive the Critical F1")
     assert "Amendment A1 is met" in page.inner_text(".results.needs_review")
     assert "backlogc: searched 128 inputs" in page.text_content(".results.searched pre")
     assert "def slugify" in page.inner_text("#code tr:has(+ tr + .remark)")

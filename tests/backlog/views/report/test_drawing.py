@@ -1,6 +1,9 @@
+from pathlib import Path
+
 from backlog.views.report import diffs
-from backlog.views.report.graph import MOST_ROWS, epic_graph, story_graph
+from backlog.views.report.graph import epic_graph, story_graph
 from compiler.compilation import compile_files
+from runner.system.git import Git
 from writer.text.unified_diff import unified_diff
 
 
@@ -21,15 +24,34 @@ def test_epics_are_in_build_order_and_need_what_their_stories_need():
 
 
 def test_a_cycle_shows_as_an_arrow_against_the_order():
-    graph = story_graph(compiled(E1=[("S-1", "S-2", "todo"), ("S-2", "S-1", "todo"), ("S-3", "", "todo")]))
+    graph = story_graph(compiled(E1=[("S-1", "S-2", "todo"), ("S-2", "S-1", "todo"), ("S-3", "", "todo")]), False)
     assert [dot.name for dot in graph.dots] == ["S-1", "S-2"]
     assert sorted(arrow.kind for arrow in graph.arrows) == ["backward", "open"]
 
 
-def test_a_large_graph_starts_at_the_open_work():
-    chain = [(f"S-{n}", f"S-{n - 1}" * (n > 1), "done" if n <= 100 else "todo") for n in range(1, 201)]
-    graph = story_graph(compiled(E1=chain))
-    assert (graph.dots[0].name, len(graph.dots), graph.left_out) == ("S-101", MOST_ROWS, 200 - MOST_ROWS)
+def test_all_open_work_is_drawn_apart_from_the_finished():
+    statuses = {n: "done" if n < 100 else "todo" for n in range(1, 201)} | {2: "dropped", 100: "dropped"}
+    backlog = compiled(E1=[(f"S-{n}", f"S-{n - 1}" * (n > 1), status) for n, status in statuses.items()])
+    graph = story_graph(backlog, is_finished=False)
+    assert [dot.name for dot in graph.dots] == [f"S-{n}" for n in range(100, 201)]
+    assert (graph.dots[0].blocks, [arrow.kind for arrow in graph.arrows[:2]]) == (["S-101"], ["met", "open"])
+    assert len(story_graph(backlog, is_finished=True).dots) == 100
+
+
+def test_a_need_between_epics_is_met_once_the_needed_stories_are_done():
+    graph = epic_graph(compiled(E1=[("S-1", "", "done"), ("S-2", "", "todo")], E2=[("S-3", "S-1", "todo")]))
+    assert [arrow.kind for arrow in graph.arrows] == ["met"]
+
+
+def test_git_names_are_read_back_whatever_they_hold(git, commit):
+    names = ["a b/c d.py", "empty b/file", 'say "hi".py']
+    Path("first").touch()
+    commit(1)
+    for name in names:
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text("" if "empty" in name else f"{name}\n")
+    commit(2)
+    assert [file.path for file in diffs.parse_diff(Git(Path.cwd()).diff("HEAD~", "HEAD"))] == names
 
 
 def test_a_line_that_looks_like_a_header_stays_a_line():

@@ -1,0 +1,42 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from backlog.cli.options import File, Json
+from backlog.cli.registry import Panel, command
+from backlog.shell import here
+from backlog.views.terminal import remark, say, say_json_line
+from grammar.errors import BacklogError
+
+
+@command(Panel.TEAM, 2, is_long_running=True)
+def serve(
+    file: File = None,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="The port; any free one if left out.", show_default=False)
+    ] = 0,
+    name: Annotated[
+        str | None, typer.Option("--sprint", metavar="NAME", help="The sprint to show; the latest if left out.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Serve a live board to this machine's browser: move and edit stories, watch a sprint and decide its gates.
+
+    Example: `backlogc serve --port 8040`
+    """
+    try:
+        from backlog.web import server
+    except ModuleNotFoundError as missing:
+        problem = f"serve needs the extra `servers`: {missing.name} is not installed"
+        raise BacklogError(problem, hint="pip install 'backlog-compiler[servers]'") from None
+
+    def tell(address: str) -> None:
+        if as_json:
+            say_json_line({"address": address})
+        else:
+            say(address)
+        sys.stdout.flush()
+        remark("Whoever has this address can edit the backlog and decide gates as you. Ctrl-C stops it.")
+
+    server.serve(here(file), port, name, tell)

@@ -1,0 +1,1 @@
+"""`serve`: the report's page, alive. It needs the extra `servers`."""
