@@ -1,6 +1,7 @@
 """Reading a program's JSON events. Programs change often, so whatever is not understood is passed over."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from runner.system.processes import tail
 
 JsonObject = dict[str, Any]
 LAST_WORDS = 600
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def events_in(path: Path) -> Iterator[JsonObject]:
@@ -57,4 +59,4 @@ def total(records: Iterable[JsonObject], key: str) -> int:
 def last_words(said: object, errors: Path) -> str:
     """The model's last message; without one, whatever the program complained of."""
     text = str(said or (tail(errors, LAST_WORDS) if errors.exists() else ""))
-    return text.strip()[-LAST_WORDS:]
+    return _COLOUR.sub("", text).strip()[-LAST_WORDS:]

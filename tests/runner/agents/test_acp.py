@@ -84,7 +84,7 @@ def test_the_projects_own_modules_do_not_reach_the_client(call, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("script", "words"), [("echo Unknown flag >&2", "Unknown flag"), ("cat >/dev/null", "may lack a flag")]
+    ("script", "words"), [(r"printf 'Unknown \033[1mflag' >&2", "Unknown flag"), ("cat >/dev/null", "may lack a flag")]
 )
 def test_a_program_that_does_not_speak_the_protocol_spends_no_attempt(call, monkeypatch, script, words):
     monkeypatch.setattr(agent_of(AgentSettings(kind="acp")), "seconds_to_greet", 0.5)

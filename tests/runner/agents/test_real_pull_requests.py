@@ -110,3 +110,16 @@ def test_a_text_too_long_for_github_is_cut_short(github):
     assert (len(pull["title"]), pull["title"][:5]) == (256, "--web")
     assert "cut short" in pull["body"]
     assert 60_000 < len(pull["body"]) <= 65_536
+
+
+def test_a_night_pushes_nothing_and_each_sprint_is_pushed_only_after_its_own_gate_3(github, example, git):
+    example("run", "night", "--unattended", "--sprints", "2", status=3)
+    heard = [json.loads(line) for line in (Path.home() / "heard").read_text().splitlines()]
+    assert [(each["sprint"], each["waiting_for"]) for each in heard] == [("night", "G3"), ("night-2", "G3")]
+    example("gate", "G3", "approve", "--sprint", "night-2", status=1)
+    assert branches(git, github) == ["main"]
+    for name in ("night", "night-2"):
+        example("gate", "G3", "approve", "--sprint", name)
+        example("run", name)
+        assert branches(git, github)[-1] == github.pulls[-1]["headRefName"] == f"sprint/{name}"
+    assert git("-C", github.bare, "show", "sprint/night-2:backlog.md").count("☑") == 3
