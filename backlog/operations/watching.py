@@ -23,7 +23,7 @@ class Watch:
     """Several threads may share one."""
 
     def __init__(self, project: Project) -> None:
-        self._project, self._lock = project, Lock()
+        self._project, self._compiling, self._asking = project, Lock(), Lock()
         self._compiled: tuple[str, Compilation] | None = None
         git = repository_of(project)
         self.title = title_of(project)
@@ -37,7 +37,7 @@ class Watch:
         return replace(self._project)
 
     def backlog(self) -> Compilation:
-        with self._lock:
+        with self._compiling:
             stamp = self.backlog_stamp()
             if not self._compiled or self._compiled[0] != stamp:
                 self._compiled = stamp, self.project.compile()
@@ -54,8 +54,13 @@ class Watch:
 
     def activity_stamp(self) -> str:
         """Of which sprints are being run, and of what their agents have printed."""
-        running = [folder for folder in self._in_sprints("*") if Inbox(folder).is_attended]
+        running = [folder for folder in self._in_sprints("*") if self.is_running(folder)]
         return _stamp(path for folder in running for path in (folder, *sorted(folder.glob("dispatches/*/*"))))
+
+    def is_running(self, sprint_folder: Path) -> bool:
+        """Asking takes the run's lock for a moment, so two threads at once would take each other for a run."""
+        with self._asking:
+            return Inbox(sprint_folder).is_attended
 
     def _in_sprints(self, pattern: str) -> list[Path]:
         return sorted(self._sprints.glob(pattern)) if self._sprints else []

@@ -106,10 +106,10 @@ document.addEventListener("keydown", (event) => {
   openEditor(card || null);
 });
 
-board.decorate = (drawn, card) => {
+board.isMovable = true;
+board.controlsOf = (card) => {
   const edit = element("button", "", "Edit");
   edit.addEventListener("click", () => openEditor(card));
-  drawn.querySelector("summary").draggable = true;
-  drawn.querySelector("summary").after(element("div", "buttons", edit, moveMenu(card)));
+  return [element("div", "buttons", edit, moveMenu(card))];
 };
 board.redraw(true);

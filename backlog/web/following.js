@@ -5,6 +5,7 @@ const trouble = document.getElementById("trouble");
 const troubles = new Map();
 const parts = new Map([...document.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
 const fetching = new Map();
+const fetched = new Map();
 
 // While a card is dragged or a change is on its way, the board must stay as the person sees it.
 const hold = { count: 0, begun: 0, begin: () => (hold.count++, hold.begun++), end: () => hold.count-- };
@@ -79,7 +80,8 @@ async function fetchPart(name) {
   const response = await ask(`parts/${name}`);
   const [stamp, html] = [response.headers.get("Stamp"), await response.text()];
   if (name === "cards" && (hold.count || hold.begun !== begun)) return;
-  replaceKeepingState(part, html);
+  if (html !== fetched.get(name)) replaceKeepingState(part, html);
+  fetched.set(name, html);
   part.dataset.stamp = stamp;
   if (name === "cards") board.load();
   hideIdleLinks();

@@ -77,7 +77,7 @@ class Parts:
     def _activity(self) -> bytes:
         if not (sprint := self.shown_sprint()) or sprint.state.is_over:
             return b""
-        is_running = sprint.inbox.is_attended
+        is_running = self._watch.is_running(sprint.folder)
         return _render(
             "activity.html", sprint=sprint, is_running=is_running, doing=at_work(sprint) if is_running else []
         )

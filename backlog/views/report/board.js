@@ -34,8 +34,9 @@ class Column {
 
 class Board {
   columns = [];
-  // A live page adds to each card that is drawn.
-  decorate = () => {};
+  // A live page lets cards be dragged, and puts controls in them.
+  isMovable = false;
+  controlsOf = () => [];
 
   constructor(root) {
     this.root = root;
@@ -58,9 +59,23 @@ class Board {
   }
 
   draw(card) {
-    const drawn = drawCard(card, this);
-    this.decorate(drawn, card);
+    const drawn = drawCard(card);
+    const summary = drawn.querySelector("summary");
+    summary.draggable = this.isMovable;
+    summary.addEventListener("click", () => this.fill(drawn));
     return drawn;
+  }
+
+  // Most cards are never opened, so the inside is drawn only then.
+  fill(drawn) {
+    const [details, card] = [drawn.firstChild, this.cardNamed(drawn.dataset.name)];
+    if (details.childElementCount === 1) details.append(...this.controlsOf(card), ...drawInside(card, this));
+    return details;
+  }
+
+  open(name) {
+    const drawn = this.drawnAs(name);
+    if (drawn) this.fill(drawn).open = true;
   }
 
   // With `keepsPlace`, what was open, scrolled to or focused stays so.
@@ -70,7 +85,7 @@ class Board {
     this.arrangeColumns();
     const matching = this.filters.apply(this.data.cards);
     const scrollsBack = this.columns.map((column) => column.show(matching, keepsPlace));
-    opened.forEach(({ dataset }) => this.drawnAs(dataset.name)?.firstChild.setAttribute("open", ""));
+    opened.forEach(({ dataset }) => this.open(dataset.name));
     scrollsBack.forEach((scrollBack) => scrollBack());
     if (focused) this.drawnAs(focused.dataset.name)?.querySelector("summary").focus({ preventScroll: true });
     this.root.querySelector("output").value = `${number(matching.length)} of ${number(this.data.cards.length)} shown`;
@@ -88,7 +103,7 @@ class Board {
     this.filters.choose(story === undefined ? { epic: epic && `=${epic}` } : { words: story });
     this.root.scrollIntoView();
     const first = story === undefined ? this.root.querySelector(".card") : this.drawnAs(story);
-    first?.firstChild.toggleAttribute("open", story !== undefined);
+    if (story !== undefined) this.open(story);
     first?.querySelector("summary").focus({ preventScroll: true });
   }
 }

@@ -47,8 +47,9 @@ function drawDue({ due, status }) {
   return badge(`${isLate ? "was due" : "due"} ${due}`, isLate ? "error" : "due");
 }
 
-function drawCard(card, board) {
-  const facts = [card.plan, card.epic, card.priority, "points" in card && `${card.points} pt${card.points === 1 ? "" : "s"}`];
+function drawCard(card) {
+  const epic = /^\d/.test(card.epic) ? `Epic ${card.epic}` : card.epic;
+  const facts = [card.plan, epic, card.priority, "points" in card && `${card.points} pt${card.points === 1 ? "" : "s"}`];
   const head = element(
     "span",
     "head",
@@ -62,8 +63,11 @@ function drawCard(card, board) {
     ...(card.due ? [drawDue(card)] : []),
   ];
   const summary = element("summary", "", head, rendered("span", "", card.title), tags.length && element("span", "tags", ...tags));
-  const body = [rendered("div", "text", card.text), ...drawTies(card, board), element("p", "quiet", card.at)];
-  const drawn = element("li", "card", element("details", "", summary, ...body));
+  const drawn = element("li", "card", element("details", "", summary));
   drawn.dataset.name = card.name;
   return drawn;
+}
+
+function drawInside(card, board) {
+  return [rendered("div", "text", card.text), ...drawTies(card, board), element("p", "quiet", card.at)];
 }

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable(["link", "image", "autolink", "reference"])
 _INLINE_MARK = re.compile(r"[*_`~\\&<>\"\n]")
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---$", re.DOTALL | re.MULTILINE)
+_TOOL_MARK = re.compile(r"^<!-- [A-Z_:]+:(BEGIN|END) -->$", re.MULTILINE)
 _PIPE, _OUTER_PIPES = re.compile(r"(?<!\\)\|"), re.compile(r"^\||(?<!\\)\|$")
 _BREAK = re.compile(r"(`[^`]*`)|<br ?/?>", re.IGNORECASE)
 _TASK_BOX = re.compile(r"<li>(\n<p>)?\[([ xX])\] ")
@@ -21,7 +22,7 @@ _REMEMBERED = 20_000
 def story_html(text: str, header: tuple[str, ...], *shown: str | None) -> str:
     """A row with a `header` is too wide for a card, so its cells go one below the other, but for those `shown`."""
     if not header:
-        return _blocks_html(_FRONT_MATTER.sub("~~~~\n\\1\n~~~~\n", text))
+        return _blocks_html(_FRONT_MATTER.sub("~~~~\n\\1\n~~~~\n", _TOOL_MARK.sub("", text)))
     _, _, row, *apart = text.split("\n")
     cells = _PIPE.split(_OUTER_PIPES.sub("", row.strip()))
     pairs = zip(header, cells, strict=True) if len(cells) == len(header) else [("", row)]

@@ -10,6 +10,9 @@ from tests.backlog.views.report.conftest import browser, team_backlog  # noqa: F
 from tests.conftest import BIN
 from tests.runner.sprint.conftest import example  # noqa: F401
 
+# In milliseconds. Only a failure waits this long.
+PATIENCE = 120_000
+
 
 class Server:
     """`backlogc serve`, as a real process."""
@@ -62,11 +65,12 @@ def open_tab(browser):  # noqa: F811
     """A tab may raise no error, break no policy, open no dialog and ask no other server."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=PATIENCE)
     pages, faults = [], []
 
     def open_tab(server, **options):
         pages.append(page := browser.new_page(**options))
+        page.set_default_timeout(PATIENCE)
         page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))

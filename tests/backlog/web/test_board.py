@@ -114,5 +114,5 @@ def test_ten_thousand_stories_can_be_searched_and_moved(serve, open_tab):
     page.fill("#filters [name=words]", "case 9877")
     card(page, "US-9877").press("Shift+ArrowRight")
     assert card_ids(page, ".wip") == ["US-9877"]
-    page.wait_for_selector("#dock .added", timeout=0)
+    page.wait_for_selector("#dock .added")
     assert row("US-9877")[-1] == "wip"

@@ -97,6 +97,18 @@ def test_undo_gives_the_bytes_back_but_never_over_a_later_edit(serve, shop):
     assert shop.read_bytes() == before
 
 
+def test_undo_takes_away_a_file_that_was_added(serve):
+    (tasks := Path("backlog/tasks")).mkdir(parents=True)
+    criteria = "## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [ ] #1 It is dark\n<!-- AC:END -->\n"
+    (tasks / "task-1 - Theme.md").write_text(f"---\nid: TASK-1\ntitle: Theme\nstatus: To Do\n---\n\n{criteria}")
+    server = serve()
+    assert server.ask("/edit", server.edit_of({"op": "add_story", "title": "Backups"}))[0] == 200
+    cards = server.ask("/parts/cards")[1]
+    assert [words in cards for words in ("Backups", "It is dark", "AC:END")] == [True, True, False]
+    assert server.ask("/undo", {"step": 1})[0] == 200
+    assert [path.name for path in tasks.iterdir()] == ["task-1 - Theme.md"]
+
+
 def test_it_says_why_it_cannot_start(backlogc):
     assert "no backlog was found" in backlogc("serve", status=2).stderr
     Path("backlog.md").write_text("- [ ] S-1 Sign in\n")
