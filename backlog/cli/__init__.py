@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from backlog.cli.plain_help import PlainCommand, PlainGroup
 from backlog.cli.registry import load_commands
 from backlog.views.terminal import paint, remark, say, say_json
 from grammar.errors import BacklogError
@@ -20,6 +21,7 @@ def build_app(only: str | None = None) -> typer.Typer:
     """The application with every command, or with just the one named."""
     commands = load_commands(only)
     app = typer.Typer(
+        cls=PlainGroup,
         no_args_is_help=True,
         add_completion=only not in commands,
         pretty_exceptions_enable=False,
@@ -28,9 +30,11 @@ def build_app(only: str | None = None) -> typer.Typer:
     app.callback()(_root)
     for name, command in commands.items():
         if isinstance(command.run, typer.Typer):
-            app.add_typer(command.run, name=name, rich_help_panel=command.panel)
+            for subcommand in command.run.registered_commands:
+                subcommand.cls = PlainCommand
+            app.add_typer(command.run, name=name, cls=PlainGroup, rich_help_panel=command.panel)
         else:
-            app.command(name, rich_help_panel=command.panel)(command.run)
+            app.command(name, cls=PlainCommand, rich_help_panel=command.panel)(command.run)
     return app
 
 

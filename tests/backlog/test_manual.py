@@ -64,6 +64,11 @@ def test_every_command_has_an_example_in_its_help():
     assert len(pending) > len(load_commands(None))
 
 
+@pytest.mark.parametrize("command", [[], ["set"], ["sprint"], ["sprint", "show"]])
+def test_help_gives_a_flag_no_type(backlogc, command):
+    assert "<bool>" not in backlogc(*command, "--help", status=0).stdout
+
+
 def test_the_shell_completes_commands_options_and_ids(backlogc, monkeypatch, tmp_path):
     (tmp_path / "plan.md").write_text(
         "## E1 — Cart\n\n- [ ] US-1 Fill it\n\n## Epic: Extra $(date)\n\n- [ ] T-20 Pay\n", encoding="utf-8"

@@ -17,7 +17,9 @@ from grammar.model import Status
 def list_(
     argument: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as -b.", readable=False)] = None,
     file: BacklogFile = None,
-    status: Annotated[list[Status] | None, typer.Option(case_sensitive=False, help="Only with this status.")] = None,
+    status: Annotated[
+        list[Status] | None, typer.Option(case_sensitive=False, help="Only with this status, such as todo.")
+    ] = None,
     epic: Annotated[str | None, typer.Option(help="Only of this epic.", autocompletion=epic_ids)] = None,
     priority: Annotated[str | None, typer.Option(help="Only with this priority.")] = None,
     search: Annotated[str | None, typer.Option(help="Only with this text in the title or description.")] = None,
