@@ -13,8 +13,11 @@ PLAN_PROGRAMS := $(abspath .plan-programs)
 BACKLOG_MD := 1.52.0
 OPENSPEC := 1.13.2
 WITH_NODE := $(if $(shell command -v npm),$(PLAN_PROGRAMS)/.backlog-$(BACKLOG_MD)-openspec-$(OPENSPEC))
+EDITOR_PROGRAMS := $(abspath .editor-programs)
+NEOVIM := 0.12.2
+WITH_MICROMAMBA := $(if $(shell command -v micromamba),$(EDITOR_PROGRAMS)/.nvim-$(NEOVIM))
 
-.PHONY: demo test test-agents lint bench
+.PHONY: demo test test-agents lint bench vscode
 
 # The tests start backlogc hundreds of times, and the benchmarks time its start.
 unexport PYTHONDONTWRITEBYTECODE
@@ -22,7 +25,7 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: $(VENV)/.product
 	@PATH="$(BIN):$$PATH" sh examples/demo.sh
 
-test: lint $(WITH_NODE)
+test: lint $(WITH_NODE) $(WITH_MICROMAMBA)
 	$(BIN)/pytest -n auto
 
 # The real agent programs against a mock model, and gh against a mock GitHub. Needs Node and gh, and no account.
@@ -30,15 +33,20 @@ test-agents: $(VENV)/.tools
 	@$(MAKE) --silent --jobs 2 "$(AGENTS)/.npm-$(CLAUDE)-$(CODEX)-$(GEMINI)-$(OPENCODE)" "$(AGENTS)/.gptme-$(GPTME)"
 	AGENT_PROGRAMS="$(AGENTS)/bin" tests/runner/agents/isolated.sh $(BIN)/pytest -m agents -n auto
 
-bench: $(VENV)/.product $(WITH_NODE)
+bench: $(VENV)/.tools $(WITH_NODE)
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/task_files.py "$(PLAN_PROGRAMS)/bin/backlog"
+	$(BIN)/python benchmarks/editor.py
 	$(BIN)/python benchmarks/extremes.py
 	$(BIN)/python benchmarks/board.py
 	$(BIN)/python benchmarks/journal.py
 	$(BIN)/python benchmarks/seal.py
 	$(BIN)/python benchmarks/evidence.py
 	$(BIN)/python benchmarks/jobs.py
+
+vscode:
+	cd editors/vscode && npm install --silent --no-audit --no-fund --no-package-lock \
+		&& npx --yes @vscode/vsce@3 package --skip-license --allow-missing-repository --out ../../backlogc.vsix
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .
@@ -59,6 +67,10 @@ $(PLAN_PROGRAMS)/.backlog-%:
 	npm install --global --prefix "$(PLAN_PROGRAMS)" --silent --no-audit --no-fund \
 		backlog.md@$(BACKLOG_MD) @fission-ai/openspec@$(OPENSPEC)
 	@rm -f "$(PLAN_PROGRAMS)"/.backlog-* && touch "$@"
+
+$(EDITOR_PROGRAMS)/.nvim-%:
+	micromamba create --yes --quiet --prefix "$(EDITOR_PROGRAMS)" --channel conda-forge nvim=$(NEOVIM)
+	@touch "$@"
 
 $(AGENTS)/.npm-%:
 	npm install --global --prefix "$(AGENTS)" --silent --no-audit --no-fund \

@@ -159,7 +159,7 @@ class SetDescription(OnStory):
 
 
 class SetOwners(OnStory):
-    """Say who has a story; no one, for an empty list."""
+    """Say who has a story; no one, for an empty list. Any policy may do so for a story that is no one's."""
 
     op: Literal["set_owners"] = "set_owners"
     owners: OneOrMore[Name]

@@ -5,6 +5,7 @@ from compiler.lint import violations
 from compiler.rules.conflict_marker import conflict_marker
 from compiler.to_model import values_of
 from grammar.errors import RefusedError
+from grammar.model import Span
 from writer.apply.operations import Outcome
 from writer.reach import refuse_stray_changes, summary_lines
 from writer.render.figures import finish
@@ -15,17 +16,19 @@ from writer.write import Rewrite
 _MOST_PASSES = 3
 
 
-def fix(backlog: Compilation, unsafe: bool = False) -> Rewrite:
-    fixed = {plan: _fixed(part, unsafe) for plan, part in backlog.live_parts.items()}
+def fix(backlog: Compilation, unsafe: bool = False, only: Span | None = None) -> Rewrite:
+    """`only` is the place of the one finding to fix."""
+    fixed = {plan: _fixed(part, unsafe, only) for plan, part in backlog.live_parts.items()}
     after = backlog.with_parts({plan: each.after for plan, each in fixed.items()})
     return Rewrite(backlog, after, tuple(outcome for each in fixed.values() for outcome in each.outcomes))
 
 
-def _fixed(backlog: Compilation, unsafe: bool) -> Rewrite:
+def _fixed(backlog: Compilation, unsafe: bool, only: Span | None) -> Rewrite:
     current, outcomes = backlog, []
-    for _ in range(_MOST_PASSES):
+    for _ in range(1 if only else _MOST_PASSES):
         found = violations(current)
-        fixable = [(each, each.fix) for _, each in found if each.fix and (unsafe or each.is_safe)]
+        wanted = (each for _, each in found if only in (None, each.span))
+        fixable = [(each, each.fix) for each in wanted if each.fix and (unsafe or each.is_safe)]
         if not fixable or any(rule is conflict_marker for rule, _ in found):
             break
         context = RenderContext(current)

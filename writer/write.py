@@ -11,7 +11,7 @@ from compiler.next_work import is_open
 from compiler.rules.conflict_marker import conflict_marker
 from grammar.errors import RefusedError
 from grammar.model import Status
-from grammar.patch import AddField, AnyOperation, Archive, AssignIds, Patch, Pin, Policy, ReorderEpics
+from grammar.patch import AddField, AnyOperation, Archive, AssignIds, Patch, Pin, Policy, ReorderEpics, SetOwners
 from grammar.text.encoding import decode
 from grammar.text.wording import count, shorten
 from writer.apply.draft import Draft
@@ -76,7 +76,7 @@ def write(
         try:
             for number, op in ops:
                 draft.op = number
-                _check_policy(op, policy)
+                _check_policy(op, policy, draft)
                 outcomes.append(apply(op, draft))
             parts[plan], _, said = _written(draft)
             notices += said
@@ -137,8 +137,11 @@ def _left_open(before: Compilation, after: Compilation) -> Iterator[str]:
                 yield f"{story.name} is done, but has {count(len(names), 'open sub-task')}: {listed}"
 
 
-def _check_policy(op: AnyOperation, policy: Policy) -> None:
-    if not policy.allows(op.policy):
+def _check_policy(op: AnyOperation, policy: Policy, draft: Draft) -> None:
+    """Anyone may take a story that is no one's."""
+    if not (
+        policy.allows(op.policy) or (isinstance(op, SetOwners) and not draft.story(op.story, op.line).story.owners)
+    ):
         raise RefusedError(
             f"the {policy} policy does not allow {op.op}; {op.policy} does", hint=f"add --policy {op.policy}"
         )

@@ -44,6 +44,10 @@ def usual_files(start: Path) -> list[Path]:
     return []
 
 
+def has_usual_name(path: Path) -> bool:
+    return path.suffix.lower() == ".md" and any(re.fullmatch(name, path.stem.lower()) for name in _USUAL_NAMES)
+
+
 def tops(start: Path) -> Iterable[Path]:
     """Where a project may start: here, or further up in its repository."""
     return _upwards(start) if nearest(".git", start) else [start]

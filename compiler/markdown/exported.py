@@ -63,15 +63,15 @@ class Export:
     """`lines` are without the export's escapes."""
 
     def __init__(self, written: list[str]) -> None:
-        self._written = written
+        self.written = written
         self.lines = [line if is_fenced else _unescaped(line) for line, is_fenced in _with_fences(written)]
 
     def escaped(self, lines: list[str]) -> Iterator[str]:
         """A line that the file had is spelled as it was, and any other as the export would spell it."""
         spellings = defaultdict(list)
-        for line, written in zip(reversed(self.lines), reversed(self._written), strict=True):
+        for line, written in zip(reversed(self.lines), reversed(self.written), strict=True):
             spellings[line].append(written)
-        habits = _Habits(self._written)
+        habits = _Habits(self.written)
         for line, is_fenced in _with_fences(lines):
             is_code = is_fenced and "`" not in habits.always
             yield spellings[line].pop() if spellings[line] else line if is_code else habits.escaped(line)

@@ -41,6 +41,10 @@ class Source:
     def usual_end(self) -> str:
         return max(("\n", "\r\n", "\r"), key=self.ends.count)
 
+    def written_lines(self) -> list[str]:
+        """With an export's escapes."""
+        return self._export.written if self._export else self.lines
+
     def encode(self, text: str) -> bytes:
         """A new version of the file, escaped and encoded as this one is."""
         if self._export:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import ROOT
-from tests.runner.agents.mock_model import Run, Say, UseSkill, Write
+from tests.runner.agents.mock_model import Run, Say, UseSkill, UseTool, Write
 from tests.runner.agents.programs import playing
 
 pytestmark = [pytest.mark.agents, pytest.mark.usefixtures("model")]
@@ -85,6 +85,18 @@ def test_the_hook_tells_the_model_of_a_drifted_backlog_only(clone, model):
     claude("-p", "--permission-mode", "acceptEdits", prompt="Write both files.")
     assert Path("notes.md").read_text() == drifted
     assert ["error[wrong-total]" in json.dumps(request) for request in model.requests] == [False, False, True]
+
+
+def test_the_model_adds_a_story_through_the_server_and_is_refused_a_removal(clone, model):
+    install(clone)
+    shutil.copy(ROOT / "examples/sprint/backlog.md", ".")
+    tool = "mcp__plugin_backlogc_backlog__apply_patch"
+    ops = [{"op": "add_story", "epic": "E2", "title": "Read a file", "points": 1}, {"op": "remove", "story": "SL-003"}]
+    model.next_step = playing(*(UseTool(tool, {"ops": [op]}) for op in ops), Say("Done."))
+    claude("-p", "--allowedTools", tool, prompt="Add one, and remove one.")
+    text = Path("backlog.md").read_text()
+    assert ["| SL-004 | Read a file |" in text, "Total: 8 pts" in text, "| SL-003 |" in text] == [True] * 3
+    assert "does not allow remove" in json.dumps(model.requests[-1]["messages"])
 
 
 def test_the_skill_may_run_a_sprint_but_not_pass_a_gate_unasked(clone, model, backlogc):

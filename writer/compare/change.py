@@ -76,7 +76,9 @@ def changed_values(was: Story, now: Story) -> Iterator[Difference]:
             detail = "" if field.kind is Kind.PROSE else f"{_shown(old)} → {_shown(new)}"
             can_be_set = value is not Status.UNKNOWN and (value is not None or field.kind in (Kind.POINTS, Kind.DATE))
             ops = [{"op": f"set_{name}", "story": now.name, name: value}] if can_be_set else []
-            yield difference("finished" if new is Status.DONE else field.changed, now.name, now.title, detail, *ops)
+            kind = "finished" if new is Status.DONE else field.changed
+            needs = Policy.WRITEBACK if name == "owners" and not old else None
+            yield difference(kind, now.name, now.title, detail, *ops, needs=needs)
     for kind, op, olds, news in (
         ("criterion", "add_criterion", was.criteria, now.criteria),
         ("note", "add_note", was.notes, now.notes),

@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
+from backlog.cli.extras import needing_servers
 from backlog.cli.options import File, Json
 from backlog.cli.registry import Panel, command
 from backlog.shell import here
 from backlog.views.terminal import remark, say, say_json_line
-from grammar.errors import BacklogError
 
 
 @command(Panel.TEAM, 2, is_long_running=True)
@@ -25,11 +25,8 @@ def serve(
 
     Example: `backlogc serve --port 8040`
     """
-    try:
+    with needing_servers("serve"):
         from backlog.web import server
-    except ModuleNotFoundError as missing:
-        problem = f"serve needs the extra `servers`: {missing.name} is not installed"
-        raise BacklogError(problem, hint="pip install 'backlog-compiler[servers]'") from None
 
     def tell(address: str) -> None:
         if as_json:

@@ -33,6 +33,12 @@ class UseSkill:
 
 
 @dataclass
+class UseTool:
+    name: str
+    arguments: dict
+
+
+@dataclass
 class Report:
     """Hands in the report, and says `words` beside it where the program allows that."""
 
@@ -126,6 +132,8 @@ def _anthropic(step, request, tokens, number):
             tool = "Read", {"file_path": path}
         case UseSkill(name):
             tool = "Skill", {"skill": name}
+        case UseTool(name, arguments):
+            tool = name, arguments
         case Report(value):
             tool = "StructuredOutput", value
     blocks = []
