@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
-from compiler.syntax.handles import start_of_handles, without_handles
+from compiler.syntax.handles import without_handles
 from compiler.syntax.line_ends import without_task_signs
 from compiler.to_model import others_of, own_model, values_of
 from compiler.words.lexicon import Lexicon
@@ -104,7 +104,8 @@ def _said_in_other_words(draft: StoryDraft) -> Iterator[str]:
     """A new title, or a new value of another field, may bring owners, labels or a date that the patch does not name."""
     story, was = draft.story, own_model(draft.origin) if draft.origin else Story(title="", file="", line=0)
     if (story.title, story.description, story.fields) != (was.title, was.description, was.fields):
-        marks = start_of_handles(story.title) < len(story.title) or story.fields != was.fields or story.description
+        is_marked = without_handles(without_task_signs(story.title)) != story.title
+        marks = is_marked or story.fields != was.fields or story.description
         yield from (each.name for each in TEAM_FIELDS if marks and getattr(story, each.name) == getattr(was, each.name))
 
 
@@ -115,6 +116,9 @@ def _left_to_the_headings(draft: StoryDraft, found: ResolvedStory, lexicon: Lexi
     may_have_moved = draft.has_moved or (origin is not None and origin.status is not story.status)
     if may_have_moved and (story.priority is None or was_ranked):
         yield "priority"
+    if may_have_moved and origin and found.header != origin.header:  # A value without a column goes into a comment.
+        kept = (each.name for each in TEAM_FIELDS if getattr(story, each.name) == getattr(origin.team, each.name))
+        yield from (role for role in kept if not found.has_place_for(role))
     if origin and draft.has_moved and origin.status is story.status:
         was_parked = origin.is_parked_by_place(lexicon) and found.status in (None, Status.TODO, Status.PARKED)
         if was_parked or (not story.status and found.status in SET_ASIDE):

@@ -25,6 +25,7 @@ _SEPARATOR = re.compile(r"\s*(?:[:：、]|[-–—|·.)]+(?=[\s*_~]|$))")
 _LINK_END = re.compile(r"\](?:\([^()]{0,500}\))?")
 _HANDLES = re.compile(r"(?: +[@#]\w[\w./-]*)+$")
 _POINTS_AFTER_ID = re.compile(rf"[(\[`]?({BARE_POINTS.pattern})[)\]`]?(?:{_SEPARATOR.pattern})? +(?=\S)")
+_MARK_BEFORE_ASIDE = re.compile(rf" ((?:{SYMBOL}){{1,3}}) \([^()]*\)$")
 _SPACE = re.compile(r"\s*")
 _MOST_LEADING_TAGS = 8
 _VERSION_OR_DATE = re.compile(r"[vV]\d[\d.]*|\d{4}(-\d\d)*")
@@ -203,7 +204,8 @@ class _Reader:
         if end < line_end:
             inner, end = trailing_tags(self.text, start, end, self.span, self.lexicon)
             tags = inner + tags
-        if not _has_points(self.tags + tags) and (within := self._points_within(start, line_end)):
+        within = None if _has_points(self.tags + tags) else self._points_within(start, line_end)
+        if within := within or (None if "status" in dict(self.tags + tags) else self._mark_within(start, line_end)):
             inner, opening, closing = within
             tags = inner + tags
             end, rest = (opening, closing) if opening < end else (end, max(rest, closing))
@@ -226,6 +228,14 @@ class _Reader:
             if _has_points(tags):
                 return tags, opening, names.start()
         return None
+
+    def _mark_within(self, start: int, end: int) -> tuple[Tags, int, int] | None:
+        """So does a mark of status before a last aside, as in `Pay ✅ (PR #2)`."""
+        has_aside = self.text.endswith(")", start, end) and "box" not in self.slots
+        if not (found := has_aside and _MARK_BEFORE_ASIDE.search(self.text, max(start + 1, end - 200), end)):
+            return None
+        tags, opening = trailing_tags(self.text, start, found.end(1), self.span, self.lexicon)
+        return (tags, opening, found.end(1)) if "status" in dict(tags) and self.lexicon.mark(found[1]) else None
 
     def _inside_emphasis(self, start: int, end: int) -> tuple[int, int, int]:
         """Where the title starts and ends, and where what follows it starts."""

@@ -101,7 +101,7 @@ def test_git_is_asked_in_the_projects_folder(example, elsewhere):  # noqa: F811
     assert register_driver(project)[0] == ["backlog.md"]
     assert comparing.compare_versions(project, "HEAD").changes == []
     assert verify_contract(project, example.notes / "contract.yaml", "main", told.append).verdict == "pass"
-    deciding.decide_gate(project, None, "G1", "approve", "", (), None)
+    deciding.decide_gate(project, None, "G1", "approve", deciding.Words(), ())
     deciding.abandon_sprint(project, None, "No longer needed", told.append)
     assert [each["stage"] for each in sprints.list_sprints(project)] == ["ABANDONED"]
 

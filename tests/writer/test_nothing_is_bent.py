@@ -197,3 +197,9 @@ def test_a_label_that_gives_no_direction_is_reported_and_not_guessed():
     backlog = compiled(NEEDS.format("#### Dependencies", "**Internal:** S-2"))
     assert backlog.model.stories[2].depends_on == ("S-1",)
     assert [(each.rule, each.line) for each in lint(backlog)] == [("unread-dependency", 12)]
+
+
+def test_a_mark_before_a_last_aside_is_the_status():
+    before = "### Story 1.1 — Pay ✅ (PR #2)\n\n### Story 1.2 — Ship 🚧 (by mail)\n"
+    after = patched(before, op("set_status", "1.1", status="done"), op("set_status", "1.2", status="done"))
+    assert after == before.replace("🚧", "✅")

@@ -121,12 +121,19 @@ EXAMPLES = {
         op("reorder_epics", order=["E2"]),
         op("add_field", field="status"),
         op("assign_ids"),
+        op("set_owners", "US-02", owners="ana"),
+        op("set_labels", "US-02", labels=[]),
+        op("add_label", "US-02", label="ui"),
+        op("remove_label", "US-02", label="ui"),
+        op("set_due", "US-02", due=None),
+        op("set_field", "US-02", name="Owner", value="sales"),
+        op("archive"),
     ],
 }
 
 
 def test_each_policy_allows_its_own_operations_and_names_the_one_that_allows_more():
-    before, policies = sample("table").text, list(Policy)
+    before, policies = patched(sample("table").text, op("add_field", field="labels")), list(Policy)
     assert {each["op"] for ops in EXAMPLES.values() for each in ops} == set(OPERATIONS)
     for rank, needed in enumerate(policies):
         for each in EXAMPLES[needed]:

@@ -105,7 +105,7 @@ def test_lint_loads_neither_the_runner_nor_the_rewriting(writeback):
     assert " writer.write" not in done.stderr
 
 
-@pytest.mark.parametrize(("name", "module"), [("lint", "lint"), ("next", "next_"), ("set", "edits")])
+@pytest.mark.parametrize(("name", "module"), [("lint", "lint"), ("next", "next_"), ("set", "bulk_edits")])
 def test_an_everyday_command_loads_no_other(name, module):
     program = f"import sys, backlog.cli; backlog.cli.build_app({name!r}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()

@@ -43,7 +43,7 @@ We start in May. **Total: 3 pts**
         ("- It empties\n", "- It empties\n- It lasts\n", [("criterion added", "S-1", "refine")]),
         ("in May", "in June", [("text changed", "", "operator")]),
         ("# Shop\n", "# Shop\n\nA new line.\n", []),
-        ("payments", "sales", [("text changed", "S-1", "operator")]),
+        ("payments", "sales", [("reassigned", "S-1", "operator")]),
         ("<!-- backlogc: retired S-9 -->\n", "", [("text changed", "", "operator")]),
         ("- [ ] S-1: Cart", "- [x] S-1: Cart", []),
         ("S-2: Pay", "S-2: Check out", [("retitled", "S-2", "operator")]),
