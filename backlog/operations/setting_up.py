@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from backlog.project import Project
 from backlog.project.discovery import usual_files
-from backlog.project.tool_files import Found
+from backlog.project.tool_files import Found, tools_at
 from compiler.compilation import Compilation
 from compiler.lint import lint
 from compiler.next_work import is_open
@@ -63,6 +63,12 @@ class SetUp(NamedTuple):
     backlog: Compilation
     diagnostics: list[Diagnostic]
     offers: list[Offer]
+
+    @property
+    def passed_over(self) -> list[str]:
+        """The tools that have plans here which are no part of the backlog."""
+        found = tools_at(self.project.root).tools
+        return [tool for tool, paths in found.items() if set(paths).isdisjoint(self.project.files.values())]
 
 
 def set_up(project: Project) -> SetUp:

@@ -105,3 +105,11 @@ def test_open_boxes_beside_a_record_are_the_work(folder):
     assert [name[:9] for name in folder.of_case(16).next()] == ["`queue.js", "`auth.js:"]
     with pytest.raises(RefusedError, match="no story"):
         folder.done("T1")
+
+
+def test_init_names_the_plans_that_it_passes_over(folder, backlogc):
+    folder.write({"backlog.md": "- [ ] US-1 Pay\n", "openspec/changes/login/tasks.md": "- [ ] 1.1 Add the form\n"})
+    line = backlogc("init", status=0).stdout.partition("To add them, set `")[2].partition("`")[0]
+    folder.write({"backlogc.yaml": f"backlog: backlog.md\n{line}\n"})
+    assert sorted(folder.values("title").values()) == ["Add the form", "Pay"]
+    assert "Not read" not in backlogc("init", status=0).stdout

@@ -64,5 +64,7 @@ def _understood(found: SetUp) -> str:
         lines.append("Statuses: " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()) + ".")
     for file, reading in list(found.backlog.readings.items())[: 1 if tools else _MOST_FILES]:
         lines += [f"{what.capitalize()} of {file}: {why}." for what, why in about_the_dialect(reading)]
+    if others := ", ".join(found.passed_over):
+        lines.append(f"Not read: the plans of {others}. To add them, set `tools: [{others}]` in backlogc.yaml.")
     lines.append("Lint: " + show_counts(found.diagnostics, len(model.stories)))
     return "\n".join([*lines, "If that is not right, `backlogc explain` shows how each line was read."])
