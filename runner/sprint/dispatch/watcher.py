@@ -1,8 +1,9 @@
-"""The process that runs one agent of a `Crew`. It is given the call on standard input, and prints how that ended."""
+"""The process that runs one agent of a `Crew` at a time. It reads each call, and prints how that ended."""
 
 import json
 import pickle
 import sys
+from contextlib import suppress
 from dataclasses import astuple
 
 from runner.agents.calling import launch
@@ -14,7 +15,6 @@ def exit_in(output: bytes) -> Exit:
 
 
 def main() -> None:
-    try:
-        json.dump(astuple(launch(*pickle.load(sys.stdin.buffer))), sys.stdout)
-    except KeyboardInterrupt:
-        sys.exit(130)
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            print(json.dumps(astuple(launch(*pickle.load(sys.stdin.buffer)))), flush=True)

@@ -40,6 +40,7 @@ def crew_for(sprint: Sprint, jobs: int) -> Iterator[Crew]:
             raise
         finally:
             interrupt(sprint, crew)
+            crew.dismiss()
 
 
 def attend(sprint: Sprint, crew: Crew) -> bool:
