@@ -70,7 +70,11 @@ def test_on_a_phone_a_card_is_moved_by_its_menu_and_a_refused_move_goes_back(ser
     page.select_option("[data-name=US-42] select", "blocked")
     saved(page, "US-42 status: blocked")
     assert fits(page)
-    shop.write_text(shop.read_text() + "\n<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n")
+    cards = page.locator("[data-part=cards]")
+    seen = cards.get_attribute("data-stamp")
+    with shop.open("a") as file:
+        file.write("\n<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n")
+    expect(cards).not_to_have_attribute("data-stamp", seen)
     expect(page.locator("#lint")).to_contain_text("conflict")
     page.select_option("[data-name=US-42] select", "done")
     saved(page, "conflict")
