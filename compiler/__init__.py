@@ -1,1 +1,1 @@
-"""Bytes to model, diagnostics and plan, without touching the disk. Internal."""
+"""Bytes to model, diagnostics and next work, without touching the disk. Internal."""

@@ -13,14 +13,14 @@ from compiler.figures.checked_figure import CheckedFigure, by_line
 from compiler.figures.echoes import Echo, find_echoes
 from compiler.figures.story_sets import Scopes
 from compiler.forms.candidate import Candidate
-from compiler.forms.read_file import Document, read_document
+from compiler.forms.read_file import Document, oldest_first, read_document, without_archives
 from compiler.markdown.blocks import read_blocks
 from compiler.markdown.source import Source
 from compiler.resolve.build_order import build_order, stated_order
 from compiler.resolve.epic_index import Epics
 from compiler.resolve.joining import joined
 from compiler.resolve.resolution import Resolution, resolve
-from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory, Work
 from compiler.resolve.story_index import Stories
 from compiler.resolve.summary import Summary
 from compiler.resolve.unread import Unread, find_unread
@@ -74,9 +74,9 @@ def _compile_plan(layouts: Mapping[Source, Layout], settings: Settings, folder: 
         if document.columns and (tables := idle_index(document, _chosen(readings))):
             documents[name] = read_document(document.source, document.blocks, document.layout, lexicon, tables)
             readings[name] = read_by_dialect(documents[name], settings, lexicon)
-    # What was archived is the older work, and defines a story that a list still names.
-    oldest_first = sorted(readings, key=lambda name: not documents[name].layout.archive_of)
-    resolution = resolve(list(documents.values()), _chosen({name: readings[name] for name in oldest_first}), lexicon)
+    # An archive comes first, so that it defines a story that a list still names.
+    chosen = [story for each in oldest_first(documents.values()) for story in readings[each.source.name].stories]
+    resolution = resolve(list(documents.values()), chosen, lexicon)
     return Compilation(settings, folder, lexicon, documents, readings, *resolution)
 
 
@@ -148,6 +148,10 @@ class Compilation:
         directives = (directive for document in self.documents.values() for directive in document.directives)
         return [name for directive in directives if directive.verb == "retired" for name in directive.names]
 
+    @cached_property
+    def retired_keys(self) -> set[str]:
+        return set(map(id_key, self.retired))
+
     @property
     def used_ids(self) -> list[str]:
         return [story.id for story in self.stories.all if story.id] + self.retired + self.unreadable_ids
@@ -159,7 +163,7 @@ class Compilation:
         return [found[1] for text in texts if (found := re.search(rf"(?m)^id: *['\"]?({ID})", text))]
 
     @cached_property
-    def waiting_for(self) -> dict[str, list[ResolvedStory | ResolvedEpic]]:
+    def waiting_for(self) -> dict[str, list[Work]]:
         """The stories and epics that wait for each name."""
         waiting = defaultdict(list)
         for link in self.links:
@@ -167,7 +171,7 @@ class Compilation:
         return waiting
 
     @cached_property
-    def links_of(self) -> dict[ResolvedStory | ResolvedEpic, list[Link]]:
+    def links_of(self) -> dict[Work, list[Link]]:
         links = defaultdict(list)
         for link in self.links:
             links[link.owner].append(link)
@@ -203,30 +207,23 @@ class Compilation:
 
     @cached_property
     def unread(self) -> list[Unread]:
-        retired = set(map(id_key, self.retired))
         return [
             each
             for name, document in self.documents.items()
             for each in find_unread(
-                document, self.readings[name], self.stories, self.story_lines[name], retired, self.lexicon
+                document, self.readings[name], self.stories, self.story_lines[name], self.retired_keys, self.lexicon
             )
         ]
 
     @cached_property
     def figures(self) -> list[CheckedFigure]:
-        documents, has_unread = list(self.documents.values()), any(unread.counts for unread in self.unread)
-        has_unread |= any(document.fault for document in documents)
-        scopes = Scopes(documents, self.stories, self.epics, set(map(id_key, self.retired)), self.lexicon)
+        documents = list(self.documents.values())
         if not self.stories.all or not any(document.blocks for document in documents):
             return []
+        has_unread = any(unread.counts for unread in self.unread) or any(document.fault for document in documents)
+        scopes = Scopes(documents, self.stories, self.epics, self.retired_keys, self.lexicon)
+        found = audit_figures(without_archives(documents), scopes, self.story_lines, has_unread, self.lexicon)
         echoed = {echo.line for echo in self.echoes}
-        found = audit_figures(
-            [each for each in documents if not each.layout.archive_of],
-            scopes,
-            self.story_lines,
-            has_unread,
-            self.lexicon,
-        )
         return [figure for figure in found if figure.span.place not in echoed]
 
     @cached_property

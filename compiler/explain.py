@@ -35,7 +35,7 @@ class Explanation(Frozen):
 def explain(backlog: Compilation) -> list[Explanation]:
     found = [each for document in backlog.documents.values() for each in _structure(document, backlog)]
     for story in backlog.stories.all:
-        found.append(_at(story.span, f"story {story.name}", f"{_values(story)}", story.end))
+        found.append(_at(story.span, f"story {story.name}", _values(story), story.end))
         found += [
             _at(each.span, f"mention of {story.name}", f"line {story.span.line} defines it") for each in story.mentions
         ]
@@ -89,7 +89,7 @@ def _why_not(candidate: Candidate) -> str:
 
 def _heading(section: Section, backlog: Compilation) -> tuple[str, str] | None:
     if epic := backlog.epics.of_section.get(section):
-        return f"epic {epic.id}", "backlogc.yaml says so" if section.override else _EPICS[epic.kind]
+        return f"epic {epic.id}", f"{FILE_NAME} says so" if section.override else _EPICS[epic.kind]
     if section.status:
         return f"status {section.status}", "stories under it take this status"
     return (section.role, _HEADINGS[section.role]) if section.role in _HEADINGS else None

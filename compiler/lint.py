@@ -8,6 +8,8 @@ from compiler.rules import RULES
 from compiler.rules.rule import Rule, Violation
 from grammar.diagnostics import Diagnostic, Severity
 
+_SEVERITIES: dict[str | None, Severity] = {"error": "error", "warning": "warning"}
+
 
 def violations(compilation: Compilation) -> list[tuple[Rule, Violation]]:
     levels, ignored = compilation.settings.rules, _ignored(compilation)
@@ -33,7 +35,6 @@ def lint(compilation: Compilation) -> list[Diagnostic]:
 
 
 def _diagnostic(rule: Rule, violation: Violation, compilation: Compilation, plan: str | None) -> Diagnostic:
-    levels: dict[str | None, Severity] = {"error": "error", "warning": "warning"}
     file = shlex.quote(violation.span.file) if len(compilation.documents) == 1 else ""
     option = f"--in {shlex.quote(plan)}" if plan else file and f"-b {file}"
     is_fixable = violation.fix is not None and violation.is_safe
@@ -44,7 +45,7 @@ def _diagnostic(rule: Rule, violation: Violation, compilation: Compilation, plan
         column=violation.span.start + 1,
         end_column=violation.span.end + 1,
         rule=rule.name,
-        severity=levels.get(compilation.settings.rules.get(rule.name), violation.severity or rule.severity),
+        severity=_SEVERITIES.get(compilation.settings.rules.get(rule.name), violation.severity or rule.severity),
         message=violation.message,
         hint=hint.replace("-b {file}", option).replace("{file}", file).strip(),
         fixable=is_fixable,

@@ -21,7 +21,7 @@ _RANGE = re.compile(r"(\S+?)(?:\.\.|–)(\S+)")
 
 def story_named(backlog: Compilation, name: str) -> ResolvedStory:
     """Refuses a name that means none, or several."""
-    is_retired = id_key(name) in map(id_key, backlog.retired)
+    is_retired = id_key(name) in backlog.retired_keys
     found = backlog.stories.meant_by(name) or ([] if is_retired else with_part(name, backlog.stories.all))
     if len(found) > 1:
         raise ambiguous(name, [(story_model(story), backlog.stories.sole_name(story)) for story in found])

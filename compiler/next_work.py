@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from compiler.compilation import Compilation
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory, Work, points_of
 from compiler.work_order import comes_after
 from grammar.errors import RefusedError
-from grammar.model import SET_ASIDE, Frozen, Number, Status, tidy_number
+from grammar.model import SET_ASIDE, Frozen, Number, Status
 
 
 class Waiting(Frozen):
@@ -31,9 +31,7 @@ class Schedule:
         """`taken` names stories that are being built elsewhere. Without `in_order`, only dependencies count."""
         self._compilation = compilation
         self._taken = taken
-        self._needs: dict[ResolvedStory | ResolvedEpic | None, list[ResolvedStory | ResolvedEpic | str]] = defaultdict(
-            list
-        )
+        self._needs: dict[Work | None, list[Work | str]] = defaultdict(list)
         for link in compilation.links:
             self._needs[link.owner].append(link.target or link.name)
         self._unfinished = unfinished_epics(compilation)
@@ -47,7 +45,7 @@ class Schedule:
         """The first epic in build order with work that is ready; else what blocks each story."""
         for plan, epic, stories in self._groups():
             if ready := self._listed(stories):
-                points = tidy_number(sum(story.points or 0 for story in ready if story.has_own_points))
+                points = points_of(ready)
                 names, blocked = tuple(map(self._compilation.stories.sole_name, ready)), self.blocked(stories, ready)
                 return NextWork(epic=epic and epic.id, stories=names, points=points, blocked=blocked, plan=plan)
         return NextWork(blocked=self.blocked(self._compilation.stories.all, []))
@@ -66,7 +64,7 @@ class Schedule:
         return NextWork(
             epic=stories[0].epic.id if stories[0].epic and len(epics) == 1 else None,
             stories=tuple(map(self._compilation.stories.sole_name, stories)),
-            points=tidy_number(sum(story.points or 0 for story in stories if story.has_own_points)),
+            points=points_of(stories),
             plan=stories[0].plan if len(plans) == 1 else None,
         )
 
@@ -81,8 +79,8 @@ class Schedule:
             yield from ((plan, epic, stories) for epic, stories in plans[plan].items())
 
     def _listed(self, stories: list[ResolvedStory]) -> list[ResolvedStory]:
-        layouts = self._compilation.documents
-        return [s for s in self.ready(stories) if not (layouts[s.span.file].layout.tool.is_strict and self.unmet(s))]
+        documents = self._compilation.documents
+        return [s for s in self.ready(stories) if not (documents[s.span.file].layout.tool.is_strict and self.unmet(s))]
 
     def stories_of(self, epic: ResolvedEpic | None) -> Sequence[ResolvedStory]:
         """An epic's stories in order. Those of no epic go by priority, with work in progress first."""
@@ -116,7 +114,7 @@ class Schedule:
                         free.append(waiter)
         return order
 
-    def unmet(self, story: ResolvedStory) -> list[ResolvedStory | ResolvedEpic | str]:
+    def unmet(self, story: ResolvedStory) -> list[Work | str]:
         """A story waits for its sub-tasks, and they for all else that it waits for."""
         needs = self._needs.get(story, []) + self._needs.get(story.epic, [])
         needs += [need for above in story.ancestors() for need in self._needs.get(above, ()) if not _is_in(need, above)]
@@ -132,7 +130,7 @@ class Schedule:
     def _holds_up_its_parent(self, child: ResolvedStory) -> bool:
         return not child.is_optional and child.parent not in self._needs.get(child, ())
 
-    def is_met(self, need: ResolvedStory | ResolvedEpic | str) -> bool:
+    def is_met(self, need: Work | str) -> bool:
         if isinstance(need, ResolvedStory):
             return need.status is not Status.PARKED and not is_open(need)
         return isinstance(need, ResolvedEpic) and need not in self._unfinished
@@ -192,7 +190,7 @@ def unfinished_epics(backlog: Compilation) -> set[ResolvedEpic]:
     return {epic for epic in backlog.epics.all if any(map(is_live, epic.stories))}
 
 
-def _describe(need: ResolvedStory | ResolvedEpic | str) -> str:
+def _describe(need: Work | str) -> str:
     if isinstance(need, ResolvedStory):
         return f"{need.name} ({need.status or Status.TODO})"
     return f"epic {need.id}" if isinstance(need, ResolvedEpic) else f"{need}, which does not exist"

@@ -3,7 +3,7 @@
 from textwrap import dedent
 
 from compiler.compilation import Compilation
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import ResolvedStory, Work
 
 
 def whole_text(story: ResolvedStory) -> str:
@@ -17,7 +17,7 @@ def whole_text(story: ResolvedStory) -> str:
     return "\n\n".join(["\n".join([*header, own]), *apart])
 
 
-def blocked_by(story: ResolvedStory, backlog: Compilation) -> list[ResolvedStory | ResolvedEpic]:
+def blocked_by(story: ResolvedStory, backlog: Compilation) -> list[Work]:
     """What waits for it, or for its epic."""
     return list(
         dict.fromkeys(link.owner for link in backlog.links if link.target and link.target in (story, story.epic))

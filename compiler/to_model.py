@@ -6,10 +6,10 @@ from typing import Any
 
 from compiler.figures.checked_figure import CheckedFigure
 from compiler.markdown.inline import cell_text, plain
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory, points_of
 from compiler.resolve.summary import Summary
 from grammar.fields import FIELDS, LONG, Kind, fields_of
-from grammar.model import Epic, Figure, Story, SummaryRow, tidy_number
+from grammar.model import Epic, Figure, Story, SummaryRow
 
 
 def summary_model(summary: Summary) -> tuple[SummaryRow, ...]:
@@ -77,14 +77,13 @@ def own_model(story: ResolvedStory) -> Story:
 
 
 def epic_model(epic: ResolvedEpic) -> Epic:
-    estimates = [story.points or 0 for story in epic.stories if story.has_own_points]
     return Epic(
         id=epic.id,
         title=epic.title,
         file=epic.span.file,
         line=epic.span.line,
         kind=epic.kind,
-        points=tidy_number(sum(estimates)) if estimates else None,
+        points=points_of(epic.stories) if any(story.has_own_points for story in epic.stories) else None,
         priority=epic.priority,
         status=epic.status,
         depends_on=epic.depends_on,

@@ -8,6 +8,7 @@ from compiler.dialects.dialect import ASIDE, Shape
 from compiler.forms.candidate import Candidate
 from compiler.markdown.inline import plain
 from compiler.syntax.outline import Section
+from compiler.syntax.sampling import spread_sample
 from compiler.words.lexicon import Lexicon
 from grammar.model import SET_ASIDE
 
@@ -45,7 +46,7 @@ def siblings_among(candidates: Sequence[Candidate], lexicon: Lexicon) -> Iterato
 
 
 def _series(members: list[Candidate]) -> str:
-    sample = members[:: len(members) // _SAMPLE + 1]
+    sample = spread_sample(members, _SAMPLE)
     series = Counter(each.family for each in sample if each.family)
     return series.most_common(1)[0][0] if 2 * series.total() >= len(sample) else ""
 

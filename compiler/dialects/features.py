@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from compiler.dialects.families import has_sentence
 from compiler.forms.candidate import Candidate
 from compiler.syntax.headline import read_name
+from compiler.syntax.sampling import spread_sample
 from compiler.words.lexicon import Lexicon
 
 _SAMPLE = 40
@@ -59,7 +60,7 @@ _TESTS: dict[str, Callable[[Candidate, Lexicon], object]] = {
 
 
 def features_of(members: Sequence[Candidate], lexicon: Lexicon) -> frozenset[str]:
-    sample = members[:: len(members) // _SAMPLE + 1]
+    sample = spread_sample(members, _SAMPLE)
     found = {
         name for name, test in _TESTS.items() if 2 * sum(bool(test(each, lexicon)) for each in sample) >= len(sample)
     }

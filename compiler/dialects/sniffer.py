@@ -10,8 +10,11 @@ from compiler.dialects.dialect import ASIDE, Dialect, Shape
 from compiler.dialects.families import BY_STATUS, Siblings
 from compiler.dialects.features import features_of
 from compiler.forms.candidate import Candidate
+from compiler.syntax.sampling import spread_sample
 from compiler.words.lexicon import Lexicon
 from grammar.model import Status
+
+_SAMPLE = 200
 
 
 class Strength(IntEnum):
@@ -23,32 +26,34 @@ class Strength(IntEnum):
     SURE = 3
 
 
-class Rule(NamedTuple):
+class Profile(NamedTuple):
+    """A family that has all the features that it `needs` is this likely to be the stories."""
+
     needs: str
     strength: Strength
 
 
 TABLE = (
-    Rule("rows ids called-stories", Strength.SURE),
-    Rule("headings ids called-stories", Strength.SURE),
-    Rule("ids points", Strength.SURE),
-    Rule("headings tickets values", Strength.SURE),
-    Rule("series values", Strength.SURE),
-    Rule("sentences", Strength.TRACKED),
-    Rule("rows called-stories", Strength.TRACKED),
-    Rule("points fields", Strength.TRACKED),
-    Rule("criteria", Strength.TRACKED),
-    Rule("headings tickets", Strength.TRACKED),
-    Rule("boxes", Strength.TRACKED),
-    Rule("points", Strength.TRACKED),
-    Rule("fields", Strength.DESCRIBED),
-    Rule("series", Strength.DESCRIBED),
-    Rule("ids called-stories", Strength.DESCRIBED),
-    Rule("headings grouped ids", Strength.PLAIN),
-    Rule("headings labels", Strength.PLAIN),
-    Rule("headings grouped prose", Strength.PLAIN),
-    Rule("headings prose no-lists", Strength.PLAIN),
-    Rule("", Strength.PLAIN),
+    Profile("rows ids called-stories", Strength.SURE),
+    Profile("headings ids called-stories", Strength.SURE),
+    Profile("ids points", Strength.SURE),
+    Profile("headings tickets values", Strength.SURE),
+    Profile("series values", Strength.SURE),
+    Profile("sentences", Strength.TRACKED),
+    Profile("rows called-stories", Strength.TRACKED),
+    Profile("points fields", Strength.TRACKED),
+    Profile("criteria", Strength.TRACKED),
+    Profile("headings tickets", Strength.TRACKED),
+    Profile("boxes", Strength.TRACKED),
+    Profile("points", Strength.TRACKED),
+    Profile("fields", Strength.DESCRIBED),
+    Profile("series", Strength.DESCRIBED),
+    Profile("ids called-stories", Strength.DESCRIBED),
+    Profile("headings grouped ids", Strength.PLAIN),
+    Profile("headings labels", Strength.PLAIN),
+    Profile("headings grouped prose", Strength.PLAIN),
+    Profile("headings prose no-lists", Strength.PLAIN),
+    Profile("", Strength.PLAIN),
 )
 
 
@@ -56,11 +61,11 @@ class Family(NamedTuple):
     shape: Shape
     members: list[Candidate]
     features: frozenset[str]
-    rule: Rule
+    profile: Profile
 
     def __str__(self) -> str:
         features = ", ".join(sorted(self.features - {self.shape[0]})) or "only titles"
-        row = f'row {TABLE.index(self.rule) + 1}, "{self.rule.needs or "any other"}"'
+        row = f'row {TABLE.index(self.profile) + 1}, "{self.profile.needs or "any other"}"'
         return f"{row} ({len(self.members)} {self.shape[0]} with {features})"
 
 
@@ -93,21 +98,21 @@ def sniff(siblings: Iterable[Siblings], weakest: Strength, lexicon: Lexicon) -> 
 def _family(shape: Shape, members: list[Candidate], lexicon: Lexicon) -> Family:
     features = features_of(members, lexicon)
     is_prose = "paragraphs" in features and ("tickets" not in features or len(members) < 2)
-    rules = (rule for rule in TABLE if features.issuperset(rule.needs.split()))
-    return Family(shape, members, features, TABLE[-1] if is_prose else next(rules))
+    profiles = (profile for profile in TABLE if features.issuperset(profile.needs.split()))
+    return Family(shape, members, features, TABLE[-1] if is_prose else next(profiles))
 
 
 def _rank(family: Family) -> tuple[bool, int, bool, int]:
     """Of two on one row, the headings more likely group the other."""
     is_aside = ASIDE in family.shape and not {"ids", "points"} <= family.features
-    return is_aside, TABLE.index(family.rule), "headings" in family.features, -len(family.members)
+    return is_aside, TABLE.index(family.profile), "headings" in family.features, -len(family.members)
 
 
 def _is_strong_enough(family: Family, weakest: Strength) -> bool:
     """A box is work in any file, but the numbered decisions of a design note are not."""
     if ASIDE in family.shape and "points" not in family.features and weakest is Strength.SURE:
         return False
-    return family.rule.strength >= weakest or "boxes" in family.features
+    return family.profile.strength >= weakest or "boxes" in family.features
 
 
 def _is_of_others(family: Family, families: list[Family]) -> bool:
@@ -122,18 +127,20 @@ def _may_lead(family: Family, families: list[Family]) -> bool:
     """One or two that happen to have a value set no standard for a long file."""
     if ASIDE in family.shape:
         return "series" in family.features
-    if len(family.members) > 2 or family.rule.strength is Strength.SURE or "boxes" in family.features:
+    if len(family.members) > 2 or family.profile.strength is Strength.SURE or "boxes" in family.features:
         return True
     larger = (each for each in families if len(each.members) > 3 * len(family.members) and ASIDE not in each.shape)
-    return all(family.rule.strength is Strength.TRACKED and overlaps(each, family.members) for each in larger)
+    return all(family.profile.strength is Strength.TRACKED and overlaps(each, family.members) for each in larger)
 
 
 def _series(*families: Family) -> set[str]:
-    return {each.family for family in families if "series" in family.features for each in family.members[:200]} - {""}
+    return {each.family for family in families if "series" in family.features for each in family.members[:_SAMPLE]} - {
+        ""
+    }
 
 
 def _is_sure(family: Family, taken: list[Family]) -> bool:
-    return family.rule.strength is Strength.SURE and (ASIDE not in family.shape or "points" in family.features)
+    return family.profile.strength is Strength.SURE and (ASIDE not in family.shape or "points" in family.features)
 
 
 def _continues_a_series(family: Family, taken: list[Family]) -> bool:
@@ -148,12 +155,16 @@ def _is_a_peer(family: Family, taken: list[Family]) -> bool:
         return False
     if family.shape[:2] == leader.shape[:2] and not family.features.isdisjoint(("rows", "boxes")):
         return True
-    if leader.rule.strength is Strength.TRACKED:
-        return family.rule.strength is Strength.TRACKED or {"rows", "fields"} <= family.features
+    if leader.profile.strength is Strength.TRACKED:
+        return family.profile.strength is Strength.TRACKED or {"rows", "fields"} <= family.features
     return (
-        leader.rule.strength < Strength.TRACKED
+        leader.profile.strength < Strength.TRACKED
         and family.shape[0] == leader.shape[0]
-        and (family.rule is leader.rule or "items" in family.features or "labels" in family.features & leader.features)
+        and (
+            family.profile is leader.profile
+            or "items" in family.features
+            or "labels" in family.features & leader.features
+        )
     )
 
 
@@ -165,14 +176,14 @@ def _is_placed_by_status(family: Family, taken: list[Family]) -> bool:
 
 def _outnumbers(family: Family, taken: list[Family]) -> bool:
     size, leader = sum(len(each.members) for each in taken), taken[0]
-    is_slight = size <= 2 and leader.rule.strength < Strength.SURE
+    is_slight = size <= 2 and leader.profile.strength < Strength.SURE
     is_large = len(family.members) > 3 * size and ASIDE not in family.shape and "points" not in leader.features
     return is_large and (is_slight or "boxes" in family.features)
 
 
 def _is_the_rest_of_its_lists(family: Family, taken: list[Family]) -> bool:
     """A plain list gets its first boxes when some of its items are ticked."""
-    lists = {each.batch for other in taken for each in other.members[:200] if each.status is Status.DONE}
+    lists = {each.batch for other in taken for each in other.members[:_SAMPLE] if each.status is Status.DONE}
     has_open = any(each.status is not Status.DONE for other in taken for each in other.members)
     return not has_open and ASIDE not in family.shape and any(each.batch in lists for each in family.members)
 
@@ -198,7 +209,7 @@ _JOINS: Sequence[Callable[[Family, list[Family]], bool]] = (
 def overlaps(family: Family, stories: Sequence[Candidate]) -> bool:
     """Whether most of it stands inside these stories, or around them."""
     spans = sorted((story.span.line, story.end) for story in stories)
-    sample = family.members[:: len(family.members) // 200 + 1]
+    sample = spread_sample(family.members, _SAMPLE)
     hits = sum(
         bool(at := bisect_right(spans, (each.end + 1, 0))) and spans[at - 1][1] >= each.span.line for each in sample
     )

@@ -19,9 +19,9 @@ def weighed_by_its_words(figure: CheckedFigure, parts: list[Part]) -> CheckedFig
         return figure.at_most(Trust.GUESS)
     if words.priority and not figure.holds_as and all(story.priority is None for story in stories):
         return figure.at_most(Trust.GUESS)
-    if words.measure or (quantity.words.status or (words.status and not (quantity.whole or quantity.is_whole))):
+    if words.measure or quantity.words.status or (words.status and not quantity.is_in_fraction):
         return figure
-    if quantity.whole or quantity.is_whole:
+    if quantity.is_in_fraction:
         return figure.at_most(_trust_in_bare_fraction(figure), "it may be a date")
     is_near = abs(figure.values[reading] - figure.stated) <= max(0.25 * figure.values[reading], 2)
     return figure.at_most(Trust.LIKELY if is_near or figure.holds_as else Trust.GUESS, "it does not say what it counts")

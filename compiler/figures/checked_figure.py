@@ -48,11 +48,8 @@ class CheckedFigure:
     @property
     def ordinal(self) -> int:
         """Which number of its line it is, whatever their values and padding."""
-        return len(
-            re.findall(
-                r"\d+(?:[,. ]\d{3}\b|[.,]\d+)*", self.claim.section.source.lines[self.span.line - 1][: self.span.start]
-            )
-        )
+        before = self.claim.section.source.lines[self.span.line - 1][: self.span.start]
+        return len(re.findall(r"\d+(?:[,. ]\d{3}\b|[.,]\d+)*", before))
 
     @property
     def stated(self) -> Number:

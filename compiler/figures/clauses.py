@@ -49,6 +49,10 @@ class Quantity:
     def measure(self) -> Measure | None:
         return self.words.measure
 
+    @property
+    def is_in_fraction(self) -> bool:
+        return self.whole is not None or self.is_whole
+
 
 @dataclass(frozen=True, slots=True)
 class Clause:

@@ -72,16 +72,13 @@ class Evaluator:
         if words.measure:
             return [words.measure] if words.measure == "points" or isinstance(quantity.stated, int) else []
         says_what = words.is_total or words.names_a_part or words.is_remaining
-        is_fraction = (quantity.whole or quantity.is_whole) and (words.is_general or claim.is_title or claim.columns)
+        is_fraction = quantity.is_in_fraction and (words.is_general or claim.is_title or claim.columns)
         line = claim.section.source.spaced[quantity.span.line - 1]
         is_in_brackets = (
             claim.is_title and line[quantity.span.start - 1 : quantity.span.end + 1] == f"({quantity.stated})"
         )
-        return (
-            self._any_measure
-            if isinstance(quantity.stated, int) and (says_what or is_fraction or is_in_brackets)
-            else []
-        )
+        is_figure = isinstance(quantity.stated, int) and (says_what or is_fraction or is_in_brackets)
+        return self._any_measure if is_figure else []
 
     def _parts(self, claim: Claim, label: Label) -> list[Part]:
         quantity, own = claim.quantity, claim.quantity.words
@@ -93,9 +90,8 @@ class Evaluator:
         if own.is_remaining or label.is_remaining:
             return [NOT_DONE]
         # In "Done: 3, 8 in total", the label is not about the total.
-        if status := own.status or (
-            None if own.is_total and quantity is not claim.clause.quantities[0] else label.status
-        ):
+        is_later_total = own.is_total and quantity is not claim.clause.quantities[0]
+        if status := own.status or (None if is_later_total else label.status):
             return self._by_status(claim, status.text)
         if quantity.whole:
             return [Part.with_status(Status.DONE)]
@@ -129,7 +125,7 @@ class Evaluator:
         return values
 
     def _trust_in_status_word(self, figure: CheckedFigure) -> Trust:
-        """ "Accepted" and "live" may mean other things than done, unless the stories themselves say so."""
+        """Words such as "accepted" and "live" may mean other things than done, unless the stories say so."""
         words = figure.claim.quantity.words.joined(figure.subject.label)
         word = None if figure.claim.quantity.is_whole and words.measure else figure.subject.label.status or words.status
         if not word or "term.equivocal" not in word.meanings or word.text in self._scopes.status_words:

@@ -94,7 +94,7 @@ class Labels:
         unknown = _SIGN.findall(text)
         phrases = self.lexicon.words.split(words)
         for phrase in phrases:
-            if measure := measure_of(phrase):
+            if measure := _measure_of(phrase):
                 # "Epic points" are points, and "points per story" are a rate.
                 is_rate = said.get("measure") == "points" and measure == "stories"
                 said |= (
@@ -126,5 +126,5 @@ class Labels:
         return {} if meanings & _EMPTY else None
 
 
-def measure_of(phrase: Phrase) -> Measure | None:
+def _measure_of(phrase: Phrase) -> Measure | None:
     return next((measure for meaning, measure in _MEASURES.items() if meaning in phrase.meanings), None)

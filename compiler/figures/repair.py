@@ -41,9 +41,8 @@ class _File:
             each.reading.measure for each in wrong if each.trust and self._is_of_all(each) and _is_far(each)
         }
         self._not_broken_down: Counter[str] = Counter()
-        for (measure, _), stated in {
-            each.reading[:2]: each.stated for each in wrong if not each.stories and not each.reading.part
-        }.items():
+        of_empty_scopes = {each.reading[:2]: each.stated for each in wrong if not (each.stories or each.reading.part)}
+        for (measure, _), stated in of_empty_scopes.items():
             self._not_broken_down[measure] += round(stated)
 
     def weighed(self, figure: CheckedFigure) -> CheckedFigure:
@@ -59,9 +58,7 @@ class _File:
         if figure.reading.scope == LISTED:  # A list may be short, or share a story with another.
             return True
         quantity, steps = figure.claim.quantity, sum(len(story.criteria) for story in figure.stories)
-        if (quantity.whole or quantity.is_whole) and (quantity.whole or quantity).stated == steps != len(
-            figure.stories
-        ):
+        if quantity.is_in_fraction and (quantity.whole or quantity).stated == steps != len(figure.stories):
             return True
         low, high = sorted((figure.stated, figure.actual))
         measure, extra = figure.reading.measure, self._not_broken_down[figure.reading.measure]
@@ -131,11 +128,8 @@ def _ways_that_fail(figure: CheckedFigure) -> Iterator[str]:
 
 
 def _is_far(figure: CheckedFigure) -> bool:
-    stated, actual, is_sum = (
-        figure.stated,
-        figure.actual,
-        not figure.reading.part and figure.reading.measure != "percent",
-    )
+    stated, actual = figure.stated, figure.actual
+    is_sum = not figure.reading.part and figure.reading.measure != "percent"
     return is_sum and abs(stated - actual) > 20 and (stated > 1.75 * actual or 0 < 3 * stated < actual)
 
 
@@ -147,7 +141,7 @@ def _are_a_sprint(stories: Sequence[ResolvedStory]) -> bool:
 def _beside(figure: CheckedFigure, line: list[CheckedFigure]) -> CheckedFigure:
     """A fraction is repaired whole or not at all, and a percentage only beside the numbers that it is made of."""
     quantity, counts = figure.claim.quantity, [each for each in line if each.reading.measure != "percent"]
-    if figure.holds_as or (figure in counts and not (quantity.whole or quantity.is_whole)):
+    if figure.holds_as or (figure in counts and not quantity.is_in_fraction):
         return figure
     figure = figure.at_most(
         min((each.trust for each in counts if not each.holds_as), default=Trust.PROVEN),

@@ -52,9 +52,8 @@ def subject_of_line(claim: Claim, context: Context) -> Subject | None:
     if not (subject := context.labelled(clause.head, claim, is_total)):
         return None
     said = (words, *(label for label in map(context.label, clause.remarks if is_total else ()) if label.parses))
-    if (named := next((each for each in said if each.epics and not each.status), None)) and not context.named(
-        clause.head
-    ):
+    named = next((each for each in said if each.epics and not each.status), None)
+    if named and not context.named(clause.head):
         subject = subject._replace(scopes=[context.scopes.of_epics(list(named.epics))])
     subject = subject.at_most(Trust.PROVEN if words.parses else Trust.LIKELY)
     return with_remarks(subject, clause.remarks, claim, context)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from compiler.figures.story_sets import Scope
-from compiler.resolve.resolved import ResolvedStory
+from compiler.resolve.resolved import ResolvedStory, points_of
 from grammar.model import SET_ASIDE, Measure, Number, Status, tidy_number
 from grammar.words import stems
 
@@ -57,8 +57,7 @@ _LEFT_OUT: dict[str, Callable[[ResolvedStory], bool]] = {
 
 
 def _by_level(stories: list[ResolvedStory]) -> dict[str, Sum]:
-    """No point counts twice, however the stories are counted."""
-    points = Sum.of([story for story in stories if story.has_own_points]).points
+    points = points_of(stories)
     return {
         "without sub-tasks": Sum.of([story for story in stories if not story.parent]),
         "by sub-tasks": Sum(points, sum(not story.children for story in stories)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from compiler.forms.candidate import Candidate, Form, reader
-from compiler.forms.story_body import BOX, is_total, read_body
+from compiler.forms.story_body import BOX, closes_a_group, read_body
 from compiler.forms.values import Gathered
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import unescape
@@ -94,7 +94,7 @@ def _own_blocks(section: Section, lexicon: Lexicon) -> Iterator[Block]:
             yield part.opener
         for block in part.blocks:
             may_close = is_last and not part.children and block not in section.blocks[:1]
-            if may_close and (block.kind == "rule" or is_total(block, lexicon)):
+            if may_close and closes_a_group(block, lexicon):
                 return
             yield block
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise, takewhile
 
 from compiler.forms.candidate import Candidate, Form, reader
-from compiler.forms.story_body import is_total, read_body
+from compiler.forms.story_body import closes_a_group, read_body
 from compiler.forms.values import Gathered
 from compiler.markdown.blocks import Block
 from compiler.markdown.tables import Table
@@ -28,11 +28,7 @@ class ParagraphReader(Form):
         blocks = section.blocks
         leads = {at: lead for at, block in enumerate(blocks) if (lead := _lead(block, lexicon))}
         for at, following in pairwise([*leads, len(blocks)]):
-            body = list(
-                takewhile(
-                    lambda block: block.kind != "rule" and not is_total(block, lexicon), blocks[at + 1 : following]
-                )
-            )
+            body = list(takewhile(lambda block: not closes_a_group(block, lexicon), blocks[at + 1 : following]))
             if leads[at].end() == len(blocks[at].text) and body and body[0].kind in ("item", "table"):
                 continue  # It only labels what follows.
             end = max(block.end for block in (blocks[at], *body))

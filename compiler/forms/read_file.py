@@ -1,6 +1,6 @@
 """A file, read: its outline, its tables, and everything in it that may be a story."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -40,6 +40,15 @@ class Document:
     @cached_property
     def directives(self) -> list[Directive]:
         return [each for each in read_directives(self.source) if each.span.line not in self.fenced_lines]
+
+
+def without_archives(documents: Iterable[Document]) -> list[Document]:
+    return [each for each in documents if not each.layout.archive_of]
+
+
+def oldest_first(documents: Iterable[Document]) -> list[Document]:
+    """What was archived is the older work."""
+    return sorted(documents, key=lambda each: not each.layout.archive_of)
 
 
 def read_document(

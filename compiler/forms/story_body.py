@@ -204,11 +204,8 @@ def _gives_way(held: Slot, role: str) -> bool:
     return held.text.isdigit() and held.kind == "text" if role == "id" else held.kind == "tag" and role != "depends_on"
 
 
-def is_total(block: Block, lexicon: Lexicon) -> bool:
-    label, colon, value = block.text.partition(":")
-    return (
-        block.kind == "text"
-        and not block.level
-        and bool(colon and re.search(r"\d", value))
-        and lexicon.has_term(label[:60], "total")
-    )
+def closes_a_group(block: Block, lexicon: Lexicon) -> bool:
+    """Whether it is a rule, or a line such as "Total: 8 points"."""
+    label, _, value = block.text.partition(":")
+    states_a_number = block.kind == "text" and not block.level and re.search(r"\d", value) is not None
+    return block.kind == "rule" or (states_a_number and lexicon.has_term(label[:60], "total"))

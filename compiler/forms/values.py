@@ -58,11 +58,8 @@ class Gathered:
                 self.others[role] = slot
 
     def candidate(self, form: Form, section: Section, batch: object, objection: str, lexicon: Lexicon) -> Candidate:
-        status, points, texts = (
-            stated_status(self.slots, lexicon) or _status_of_steps(self.steps, lexicon),
-            _points(self.slots, lexicon),
-            _texts(self.slots, lexicon),
-        )
+        status = stated_status(self.slots, lexicon) or _status_of_steps(self.steps, lexicon)
+        points, texts = _points(self.slots, lexicon), _texts(self.slots, lexicon)
         return Candidate(
             form, self.span, self.end, section, batch, objection, self.id, self.title, status, points, texts,
             self.description, self.criteria, self.notes, self.slots, self.others, self.waits,

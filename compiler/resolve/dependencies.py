@@ -21,8 +21,6 @@ _HYPHEN_RANGE = re.compile(r"(.*?(\d+))-(\d+)")
 _WORD_BEFORE = re.compile(r"[^\W\d]+(?=\s*$)")
 _REMARK = re.compile(r"\([^()]*[^\W\d]{4} [^()]*\)|~~[^~]*~~")
 _FIRST_CLAUSE = re.compile(r"\s[-–—]\s|[.;]\s")
-
-
 _BEFORE_AN_ID = {
     *("term.story", "term.stories", "term.items", "term.epic", "term.epics"),
     *("term.filler", "term.range", "field.depends_on", "field.id", "term.scenario"),
@@ -184,11 +182,9 @@ class _Reader:
     def _between(self, first: object, last: object) -> list[Candidate] | list[ResolvedEpic]:
         if isinstance(first, Candidate) and isinstance(last, Candidate):
             return self._stories.between(first, last)
-        return (
-            self._epics.between(first, last)
-            if isinstance(first, ResolvedEpic) and isinstance(last, ResolvedEpic)
-            else []
-        )
+        if isinstance(first, ResolvedEpic) and isinstance(last, ResolvedEpic):
+            return self._epics.between(first, last)
+        return []
 
 
 def _name_of(target: Owner) -> str:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Literal
 
 from compiler.forms.candidate import Candidate
-from compiler.forms.read_file import Document
+from compiler.forms.read_file import Document, oldest_first, without_archives
 from compiler.markdown.blocks import Block
 from compiler.markdown.inline import plain, unescape
 from compiler.resolve.epic_index import Epics
@@ -72,8 +72,9 @@ def find_epics(
 ) -> tuple[Epics, dict[Candidate, str]]:
     """The epics, still without their stories, and the id of each story's epic."""
     found = _Found(lexicon)
-    live = (document for document in documents if not document.layout.archive_of)
-    declared = [section for document in live for section in document.root.walk() if section.role == "epic"]
+    declared = [
+        section for each in without_archives(documents) for section in each.root.walk() if section.role == "epic"
+    ]
     homes = {section: section.nearest("epic") for section in set(map(stories.home_of, stories.all))}
     filled = set(filter(None, homes.values()))
     by_value = [
@@ -98,8 +99,7 @@ def find_epics(
         if section not in found.opened_by and (epic := found.with_id(section.headline.id or section.headline.title)):
             found.sections[epic].insert(0, section)
     epics = [_described(epic, found.sections[epic], stories, lexicon) for epic in found.all]
-    oldest_first = sorted(documents, key=lambda document: not document.layout.archive_of)
-    order = {document.source.name: number for number, document in enumerate(oldest_first)}
+    order = {document.source.name: number for number, document in enumerate(oldest_first(documents))}
     return found.replaced_by(sorted(epics, key=lambda epic: (order[epic.span.file], epic.span.line))), epic_ids
 
 
@@ -141,9 +141,8 @@ def _fallback_groups(sections: list[Section], declared: int, lexicon: Lexicon) -
         return {}
     # "Features" names no group by itself, but does beside "Bugs".
     parents = {group.parent for group in distinct if group.role == "plain"}
-    return {
-        section: section for section in sections if section.role == "generic" and section.parent in parents
-    } | groups
+    beside = [section for section in sections if section.role == "generic" and section.parent in parents]
+    return {section: section for section in beside} | groups
 
 
 def _groupings(section: Section) -> Iterator[Section]:

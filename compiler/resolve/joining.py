@@ -6,11 +6,9 @@ from dataclasses import replace
 
 from compiler.resolve.epic_index import Epics
 from compiler.resolve.resolution import Resolution
-from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory, Work
 from compiler.resolve.story_index import Stories
 from compiler.words.lexicon import Lexicon
-
-Work = ResolvedStory | ResolvedEpic
 
 
 def joined(plans: Mapping[str, Resolution], lexicon: Lexicon) -> Resolution:

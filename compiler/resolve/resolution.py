@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from compiler.forms.candidate import Candidate
-from compiler.forms.read_file import Document
+from compiler.forms.read_file import Document, without_archives
 from compiler.forms.values import completed_by
 from compiler.resolve.dependencies import Need, Owner, find_needs
 from compiler.resolve.dependency_lines import DependencyLine, dependency_lines
@@ -19,7 +19,7 @@ from compiler.resolve.epic_index import Epics
 from compiler.resolve.epics import find_epics
 from compiler.resolve.mentions import Mentions, find_mentions
 from compiler.resolve.parents import find_parents
-from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import Link, ResolvedStory, Work
 from compiler.resolve.story_index import Shelf, Stories
 from compiler.resolve.summary import Summary, find_summary, with_details_from
 from compiler.resolve.team import find_team
@@ -45,8 +45,8 @@ def resolve(documents: list[Document], chosen: list[Candidate], lexicon: Lexicon
         each for document in documents for each in document.candidates if not inside or each.span.place not in inside
     ]
     found = find_mentions(chosen, candidates, lexicon)
-    shelves = _shelves(documents, Stories(list(found)))
-    lines = _dependency_lines(documents, Stories(list(found)), lexicon)
+    unsettled = Stories(list(found))
+    shelves, lines = _shelves(documents, unsettled), _dependency_lines(documents, unsettled, lexicon)
     settled = {}
     for story, others in found.items():
         completed = _completed(story, others, lines[story], lexicon)
@@ -54,9 +54,8 @@ def resolve(documents: list[Document], chosen: list[Candidate], lexicon: Lexicon
         settled[story] = _in_its_folder(placed, shelves[story.span.file])
     mentions = {settled[story]: others for story, others in found.items()}
     stories = Stories(list(mentions), shelves, find_twins(documents))
-    live = [document for document in documents if not document.layout.archive_of]
     epics, epic_ids = find_epics(documents, stories, lexicon)
-    if summary := find_summary(live, epics, {story.batch for story in stories.all}, lexicon):
+    if summary := find_summary(without_archives(documents), epics, {story.batch for story in stories.all}, lexicon):
         epics = epics.replaced_by(with_details_from(summary, epic, lexicon) for epic in epics.all)
     needs = find_needs(stories, epics, epic_ids, lexicon)
     annexes = find_annexes(documents, stories, lexicon)
@@ -153,7 +152,7 @@ def _tied(
         if story in parents:
             children[parents[story]].append(whole)
 
-    def tied(owner: Owner) -> ResolvedStory | ResolvedEpic:
+    def tied(owner: Owner) -> Work:
         return stories[owner] if isinstance(owner, Candidate) else by_id[owner.id]
 
     links = [

@@ -1,6 +1,6 @@
 """Stories and epics as the compiler knows them: their values, the place of each, and their ties to each other."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -11,7 +11,7 @@ from compiler.syntax.outline import Section
 from compiler.syntax.slots import Passage, Slot
 from compiler.words.lexicon import Lexicon
 from grammar.fields import TEAM_ROLES
-from grammar.model import SET_ASIDE, Span, Status
+from grammar.model import SET_ASIDE, Number, Span, Status, tidy_number
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -32,9 +32,9 @@ class ResolvedStory(Candidate):
     team: Team
 
     def has_place_for(self, role: str) -> bool:
-        return (
-            role in self.team.places or not self.header if role in TEAM_ROLES else Candidate.has_place_for(self, role)
-        )
+        if role in TEAM_ROLES:
+            return role in self.team.places or not self.header
+        return Candidate.has_place_for(self, role)
 
     @property
     def is_nested(self) -> bool:
@@ -96,11 +96,19 @@ class ResolvedEpic:
         return self.status if self.status in (Status.DONE, Status.BLOCKED, *SET_ASIDE) else None
 
 
+Work = ResolvedStory | ResolvedEpic
+
+
+def points_of(stories: Iterable[ResolvedStory]) -> Number:
+    """No point counts both for a story and for its sub-tasks."""
+    return tidy_number(sum(story.points or 0 for story in stories if story.has_own_points))
+
+
 class Link(NamedTuple):
     """One dependency. `target` is `None` if nothing has that id."""
 
-    owner: ResolvedStory | ResolvedEpic
-    target: ResolvedStory | ResolvedEpic | None
+    owner: Work
+    target: Work | None
     name: str
     span: Span
 

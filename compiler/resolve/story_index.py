@@ -187,9 +187,8 @@ class Stories(Generic[S]):
         if self._twins and first.id and last.id:
             low, high = natural_key(first.id), natural_key(last.id)
             alike = (each for each in self.all if each.id and each.family == first.family)
-            return sorted(
-                (each for each in alike if low < natural_key(each.name) < high), key=lambda s: natural_key(s.name)
-            )
+            inside = (each for each in alike if low < natural_key(each.name) < high)
+            return sorted(inside, key=lambda each: natural_key(each.name))
         start, end = self.position[first], self.position[last]
         return self.all[start + 1 : end] if end - start < _LONGEST_RANGE else []
 

@@ -62,7 +62,7 @@ def find_unread(
 
 
 def _is_unread_work(family: Family, reading: FileReading, read: set[int]) -> bool:
-    if reading.given_by or not reading.stories or ASIDE in family.shape or family.rule.strength < Strength.TRACKED:
+    if reading.given_by or not reading.stories or ASIDE in family.shape or family.profile.strength < Strength.TRACKED:
         return False
     unread = [
         each
@@ -90,8 +90,7 @@ def _reason(
         return "it is indented so far that Markdown takes it for code"
     if kind == "text" and text.startswith("|") and text.count("|") > 2 and not re.fullmatch(r"[-:| ]+", text):
         return "it is a table row without a header and a `|---|` line above it"
-    if kind in ("text", "indented") and (
-        reason := max((form.near_miss(text, kind == "indented") for form in forms), default="")
-    ):
+    near_misses = (form.near_miss(text, kind == "indented") for form in forms)
+    if kind in ("text", "indented") and (reason := max(near_misses, default="")):
         return reason
     return f"{named[1]} is like the ids of the stories, but no story has it" if named and is_new_id else ""

@@ -8,7 +8,6 @@ from compiler.figures.subject import Trust
 from compiler.rules.rule import Violation, rule
 
 _FAR_OFF = 0.15
-_UNSAFE = "run: backlogc lint --fix --unsafe-fixes {file}"
 _UNITS = {
     "points": (" point", " points"),
     "stories": (" story", " stories"),
@@ -70,16 +69,20 @@ def _wrong(backlog: Compilation, is_of_kind: Callable[[CheckedFigure], bool]) ->
             continue
         singular, plural = _UNITS[figure.reading.measure]
         amount = f"{'about ' if approximate else ''}{stated}{singular if stated == 1 else plural}"
-        doubt = f"--fix leaves it, because {figure.doubt or 'its scope is not proven'}"
         yield Violation(
             figure.span,
             f"says {amount}, but the stories give {actual} ({figure.reading})",
-            hint="correct it by hand; an approximate figure is never fixed"
-            if approximate
-            else f"{doubt}; correct it by hand, or {_UNSAFE}",
+            hint=_remedy(figure),
             fix=None if approximate else partial(restated, figure, actual),
             is_safe=figure.trust is Trust.PROVEN,
             severity="warning" if approximate else None,
             stated=stated,
             actual=actual,
         )
+
+
+def _remedy(figure: CheckedFigure) -> str:
+    if figure.claim.quantity.is_approximate:
+        return "correct it by hand; an approximate figure is never fixed"
+    doubt = figure.doubt or "its scope is not proven"
+    return f"--fix leaves it, because {doubt}; correct it by hand, or run: backlogc lint --fix --unsafe-fixes {{file}}"

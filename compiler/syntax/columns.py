@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from compiler.markdown.inline import plain
 from compiler.markdown.tables import Row, Table
 from compiler.syntax.headline import read_name
+from compiler.syntax.sampling import spread_sample
 from compiler.words.lexicon import Lexicon, without_asides
 from grammar.fields import Kind, roles_of
 from grammar.ids import ANY_ID, is_id
+from grammar.model import Status
 
 # The header is enough to tell these. The id, the title and the points are also judged by the cells.
 _PLAIN_ROLES = roles_of(Kind.STATUS, Kind.TEXT, Kind.REFERENCES, Kind.EPIC, Kind.LIST)
@@ -38,8 +40,7 @@ class Columns:
         return "id" in self.of or "title" in self.of
 
     def mostly(self, column: int, test: Callable[[str], object]) -> bool:
-        cells = self.table.column(column)
-        cells = cells[:: len(cells) // _SAMPLE + 1]
+        cells = spread_sample(self.table.column(column), _SAMPLE)
         return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
 
 
@@ -163,11 +164,11 @@ def _find_status(columns: Columns, lexicon: Lexicon) -> None:
         if column in columns.of.values():
             continue
         cells = columns.table.column(column)
-        known = [lexicon.status(cell) not in (None, "unknown") for cell in cells]
+        known = [lexicon.status(cell) not in (None, Status.UNKNOWN) for cell in cells]
         marked = [
             lexicon.loose_mark(cell) or lexicon.is_term(cell, "yes") or lexicon.is_nothing(cell) for cell in cells
         ]
-        if (columns.roles[column] == "tick" or lexicon.loose_mark(name) == "done") and all(marked):
+        if (columns.roles[column] == "tick" or lexicon.loose_mark(name) is Status.DONE) and all(marked):
             columns.of["tick"] = column
             return
         if (columns.roles[column] == "progress" or not re.search(r"\w", name)) and cells and all(known):

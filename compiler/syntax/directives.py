@@ -7,8 +7,6 @@ from compiler.markdown.source import Source
 from grammar.model import Span
 
 _DIRECTIVE = re.compile(r"<!--\s*backlogc:?\s*(retired|stories|ignore-file|ignore)\b:?([^>]*?)\s*-->", re.IGNORECASE)
-
-
 STORY_MARK = "<!-- backlogc: story -->"  # After a heading whose words would make it something else.
 
 
