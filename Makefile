@@ -17,7 +17,7 @@ EDITOR_PROGRAMS := $(abspath .editor-programs)
 NEOVIM := 0.12.2
 WITH_MICROMAMBA := $(if $(shell command -v micromamba),$(EDITOR_PROGRAMS)/.nvim-$(NEOVIM))
 
-.PHONY: demo test test-agents lint bench vscode
+.PHONY: demo test test-sprints test-programs test-agents lint bench vscode
 
 # The tests start backlogc hundreds of times, and the benchmarks time its start.
 unexport PYTHONDONTWRITEBYTECODE
@@ -25,8 +25,16 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: $(VENV)/.product
 	@PATH="$(BIN):$$PATH" sh examples/demo.sh
 
-test: lint $(WITH_NODE) $(WITH_MICROMAMBA)
-	$(BIN)/pytest -n auto
+test: lint
+	$(BIN)/pytest -n auto -m 'not (sprints or programs or agents)'
+
+# Sprints with a scripted agent that errs, is steered and is killed. Needs only Python and git, but more time.
+test-sprints: $(VENV)/.tools
+	$(BIN)/pytest -n auto -m sprints
+
+# Chromium, Node, Go, Rust, Neovim, Backlog.md and OpenSpec. A test whose program is missing skips, and says so.
+test-programs: $(VENV)/.tools $(WITH_NODE) $(WITH_MICROMAMBA)
+	$(BIN)/pytest -n auto -m programs
 
 # The real agent programs against a mock model, and gh against a mock GitHub. Needs Node and gh, and no account.
 test-agents: $(VENV)/.tools

@@ -9,12 +9,23 @@ from hypothesis import HealthCheck, settings
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("BACKLOGC_SHARED", ROOT.parent / "shared"))
 BIN = Path(sys.executable).parent
+USERS_VARIABLES = ("GIT_", "BACKLOGC_", "XDG_CONFIG", "XDG_STATE", "CLAUDE", "CODEX", "PYTEST_ADDOPTS")
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("thorough", settings.get_profile("quick"), derandomize=False, max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """What a test asks for says which target of the Makefile runs it."""
+    for item in items:
+        if {"browser", "toolchain"} & set(item.fixturenames):
+            item.add_marker("programs")
+        elif "example" in item.fixturenames and item.path.is_relative_to(ROOT / "tests/runner/sprint"):
+            item.add_marker("sprints")
 
 
 @pytest.fixture(autouse=True)
@@ -24,11 +35,7 @@ def own_environment(tmp_path, tmp_path_factory, monkeypatch):
     (home / ".gitconfig").write_text(
         "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
     )
-    for name in [
-        name
-        for name in os.environ
-        if name.startswith(("GIT_", "BACKLOGC_", "XDG_CONFIG", "XDG_STATE", "CLAUDE", "CODEX"))
-    ]:
+    for name in [name for name in os.environ if name.startswith(USERS_VARIABLES)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -10,9 +10,10 @@ import pytest
 from tests.conftest import ROOT
 
 PROGRAMS = Path(os.environ.get("PLAN_PROGRAMS", ROOT / ".plan-programs/bin"))
-pytestmark = pytest.mark.skipif(
-    not PROGRAMS.is_dir(), reason="needs Backlog.md and OpenSpec, which `make test` installs"
-)
+pytestmark = [
+    pytest.mark.programs,
+    pytest.mark.skipif(not PROGRAMS.is_dir(), reason="needs Backlog.md and OpenSpec: make test-programs"),
+]
 
 
 def run(program, *args):

@@ -157,7 +157,8 @@ def test_nothing_ends_it(start):
     assert (editor.diagnostics("backlogc.yaml"), len(editor.diagnostics(FILE))) == ([], 1)
 
 
-@pytest.mark.skipif(not NVIM, reason="needs Neovim, which `make test` installs where there is micromamba")
+@pytest.mark.programs
+@pytest.mark.skipif(not NVIM, reason="needs Neovim, which `make test-programs` installs where there is micromamba")
 def test_neovim_shows_a_wrong_total_and_applies_its_fix():
     [manual] = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.DOTALL)
     Path(FILE).write_text(WRONG + "\n")
