@@ -54,7 +54,7 @@ def merge_file(project: Project, path: Path, versions: Versions, marker_size: in
     for line in (*merged.notes, *(f"conflict: {each}" for each in merged.conflicts)):
         tell(f"{path}: {line}")
     if merged.conflicts:
-        tell(f"the figures assume our side; once resolved, run: backlogc lint --fix {path}")
+        tell(f"the figures assume our side; once resolved, run: backlogc lint --fix {shlex.quote(str(path))}")
     return not merged.conflicts
 
 

@@ -1,6 +1,7 @@
 """A project: its settings, the files of its backlog, and the names by which they are shown."""
 
 import os
+import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -86,7 +87,9 @@ class Project:
         if not usual:
             raise BacklogError("no backlog was found here", hint="name its file, or start one with: backlogc init")
         names = list(map(self.name_of, usual))
-        raise BacklogError(f"which is the backlog: {' or '.join(names)}?", hint=f"backlogc init {names[0]}")
+        raise BacklogError(
+            f"which is the backlog: {' or '.join(names)}?", hint=f"backlogc init {shlex.quote(names[0])}"
+        )
 
     @property
     def settings_in_effect(self) -> Settings:

@@ -1,5 +1,6 @@
 """A rewrite: its diff on standard output, and what it came to on standard error."""
 
+import shlex
 import sys
 
 from backlog.operations.editing import Change
@@ -59,16 +60,15 @@ def _is_among(name: str, keys: set[str]) -> bool:
 
 
 def _remark_on_new_cycles(rewrite: Rewrite) -> None:
-    if len(rewrite.after.links) > len(rewrite.before.links):
-        known = {finding.message for finding in dependency_cycle.check(rewrite.before)}
-        for finding in dependency_cycle.check(rewrite.after):
-            if finding.message not in known:
-                remark(paint(f"Now {finding.message}. None can start until you {finding.hint}.", "yellow"))
+    known = {cycle.message for cycle in dependency_cycle.check(rewrite.before)}
+    for cycle in dependency_cycle.check(rewrite.after):
+        if cycle.message not in known:
+            remark(paint(f"Now {cycle.message}. None can start until you {cycle.hint}.", "yellow"))
 
 
 def _remark_on_wrong_figures(rewrite: Rewrite) -> None:
     firm = (figure for figure in rewrite.after.figures if figure.trust and not figure.claim.quantity.is_approximate)
     if wrong := [figure.span for figure in firm if not figure.holds_as]:
         lines = ", ".join(dict.fromkeys(str(span.line) for span in wrong[:5]))
-        figures = count(len(wrong), "wrong figure")
-        remark(paint(f"Left as found: {figures} (line {lines}). See: backlogc lint {wrong[0].file}", "yellow"))
+        figures, file = count(len(wrong), "wrong figure"), shlex.quote(wrong[0].file)
+        remark(paint(f"Left as found: {figures} (line {lines}). See: backlogc lint {file}", "yellow"))

@@ -1,5 +1,7 @@
 """What to type when a sprint has stopped."""
 
+import shlex
+
 from backlog.project import Project
 from runner.sprint.machine.state import Blocker, Stage, State
 from runner.sprint.session.sprint import Sprint
@@ -42,5 +44,5 @@ def _pull_request(sprint: Sprint, project: Project) -> list[str]:
     branch, body = sprint.worktree.branch, project.name_of(sprint.folder / "pull-request.md")
     return [
         f"git push origin {branch}",
-        f"gh pr create --head {branch} --title 'Sprint {sprint.name}' --body-file {body}",
+        f"gh pr create --head {branch} --title 'Sprint {sprint.name}' --body-file {shlex.quote(body)}",
     ]

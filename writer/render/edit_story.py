@@ -1,6 +1,7 @@
 """Changing the values of a story where it stands, and wherever it is mentioned."""
 
 import re
+import shlex
 
 from compiler.forms.candidate import Candidate
 from compiler.resolve.mentions import is_held_to_title
@@ -170,7 +171,7 @@ def _refuse_overruled(origin: ResolvedStory, status: Status, context: RenderCont
         raise RefusedError(problem, file=origin.span.file, hint="move it back among the live ones first")
     if not origin.is_nested and origin.section.status_for(status, context.backlog.lexicon) is not status:
         above = next(section for section in origin.section.lineage() if section.status)
-        hint = f"move it first: backlogc move {origin.name} --epic EPIC"
+        hint = f"move it first: backlogc move {shlex.quote(origin.name)} --epic EPIC"
         raise RefusedError(f'{origin.name} stands under "{above.text}", which makes it {above.status}', hint=hint)
 
 

@@ -1,5 +1,6 @@
 """The everyday edits that take several stories, as one patch."""
 
+import shlex
 from typing import Annotated
 
 import typer
@@ -70,7 +71,9 @@ def set_(
     last = {**values, **team, "title": title}  # A story may be named by its title.
     ops += [{"op": f"set_{name}", name: value} for name, value in last.items() if value is not None]
     if not ops:
-        raise BacklogError("nothing to set", hint=f"say what, as in: backlogc set {stories[0]} --status wip")
+        raise BacklogError(
+            "nothing to set", hint=f"say what, as in: backlogc set {shlex.quote(stories[0])} --status wip"
+        )
 
     def ops_for(names: list[str]) -> list[Op]:
         _refuse_several(names, title and "--title")

@@ -1,6 +1,7 @@
 """The everyday edits. Each is one patch under the operator policy, saved at once."""
 
 import re
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -77,9 +78,8 @@ def split(
     Example: `backlogc split TD-011 "Read the playlist=2" "Queue its items=3"`
     """
     if len(parts) < 2:
-        raise BacklogError(
-            "a split needs two or more parts", hint=f'backlogc split {story} "First part=2" "Second part=3"'
-        )
+        hint = f'backlogc split {shlex.quote(story)} "First part=2" "Second part=3"'
+        raise BacklogError("a split needs two or more parts", hint=hint)
     sized = [(part, re.fullmatch(r"(.+)=\s*([\d.,]+)", part)) for part in parts]
     into = [{"title": found[1], "points": found[2]} if found else {"title": part} for part, found in sized]
     _edit([{"op": "split", "story": story, "into": into}], file, plan, dry_run, as_json)

@@ -157,3 +157,21 @@ def test_a_retired_id_that_prose_still_names_is_pointed_out(backlogc, tmp_path):
     assert "plan.md still names US-2 on line 4." in backlogc("remove", "US-2", "-b", "plan.md", status=0).stderr
     assert "still names" not in backlogc("remove", "US-3", "-b", "plan.md", status=0).stderr
     assert backlogc("list", "plan.md", status=0).stdout.split() == ["US-1", "todo", "Cart"]
+
+
+def test_a_cycle_is_told_of_even_if_the_edit_drops_another_dependency():
+    FILE.write_text("| ID | Story | Depends on |\n|---|---|---|\n| S-1 | A | S-3 |\n| S-2 | B | S-1 |\n| S-3 | C | |\n")
+    assert "S-1 → S-2 → S-1" in run("set", "S-1", "--drop-dependency", "S-3", "--depends-on", "S-2").err
+    assert "wait for each other" not in run("set", "S-3", "--title", "D").err
+
+
+@pytest.mark.parametrize("command", [["set"], ["split", "Half"], ["set", "--status", "todo"]])
+def test_a_command_in_a_hint_quotes_the_story(command):
+    FILE.write_text("## Cart\n\n- [ ] Fill it\n\n## Parked\n\n- [ ] Log in\n- [ ] Log out\n")
+    refused = run(command[0], "Log in", *command[1:], status=1 if "todo" in command else 2)
+    assert re.search(r"help: .*backlogc \w+ 'Log in' ", refused.err)
+
+
+def test_a_command_in_a_hint_quotes_the_file():
+    Path("our plan.md").write_text("## E1 — Cart (9 pts)\n\n- [ ] S-1 Fill it (2 pts)\n- [ ] S-2 Pay (3 pts)\n")
+    assert "backlogc lint 'our plan.md'" in run("done", "S-1", "-b", "our plan.md").err
