@@ -34,3 +34,4 @@ def _backlog(context: typer.Context) -> Backlog | None:
 
 
 StoryName = Annotated[str, typer.Argument(metavar="ID", help="The story's id, or its title.", autocompletion=story_ids)]
+OfEpic = Annotated[str | None, typer.Option(help="Only of this epic.", autocompletion=epic_ids)]

@@ -46,5 +46,5 @@ def named_values(fields: list[str] | None) -> dict[str, str]:
     return {name: value.strip() or "-" for name, _, value in pairs}
 
 
-def report(rewrite: Rewrite, dry_run: bool, as_json: bool) -> None:
+def report_edit(rewrite: Rewrite, dry_run: bool, as_json: bool) -> None:
     report_change(rewrite, not dry_run, as_json, "Leave out --dry-run to save.")

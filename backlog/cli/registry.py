@@ -30,7 +30,7 @@ class Command(NamedTuple):
 
 
 def command(panel: Panel, place: int, is_long_running: bool = False) -> Callable[[Callable[..., None]], Command]:
-    """`place` orders a panel's commands; several may share one."""
+    """`place` orders a panel's commands: the everyday ones come first. Several may share one."""
     return lambda run: Command(run, panel, place, is_long_running)
 
 

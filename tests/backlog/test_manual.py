@@ -56,11 +56,14 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_every_command_has_an_example_in_its_help():
+def test_help_has_an_example_for_every_command_and_words_for_every_parameter():
     pending = [get_command(build_app())]
     for command in pending:
         pending += getattr(command, "commands", {}).values()
         assert command.hidden or "Example: `" in command.help, command.name
+        for each in (each for each in command.params if not each.hidden):
+            assert each.help, (command.name, each.name)
+            assert each.multiple == ("May be repeated." in each.help), (command.name, each.name)
     assert len(pending) > len(load_commands(None))
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.completion import epic_ids
+from backlog.cli.completion import OfEpic
 from backlog.cli.options import File, InPlan, Json, OfLabel, OfOwner
 from backlog.cli.registry import Panel, command
 from backlog.operations.reading import in_columns, list_stories
@@ -12,10 +12,10 @@ from backlog.views.columns import show_columns
 from backlog.views.terminal import say, say_json
 
 
-@command(Panel.CHECK, 4)
+@command(Panel.CHECK, 6)
 def board(
     file: File = None,
-    epic: Annotated[str | None, typer.Option(help="Only of this epic.", autocompletion=epic_ids)] = None,
+    epic: OfEpic = None,
     owner: OfOwner = None,
     label: OfLabel = None,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most cards to draw in a column.")] = 15,

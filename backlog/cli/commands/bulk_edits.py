@@ -21,7 +21,7 @@ from backlog.cli.editing import (
     StoryNames,
     named_owners,
     named_values,
-    report,
+    report_edit,
 )
 from backlog.cli.options import BacklogFile, DryRun, InPlan, Json
 from backlog.cli.registry import Panel, command
@@ -41,10 +41,15 @@ def set_(
     criteria: Criteria = None,
     notes: Annotated[list[str] | None, typer.Option("--note", help="A note to add. May be repeated.")] = None,
     depends_on: Needs = None,
-    dropped: Annotated[list[str] | None, typer.Option("--drop-dependency", help="Stop waiting for this.")] = None,
+    unneeded: Annotated[
+        list[str] | None,
+        typer.Option("--drop-dependency", help="A story or epic to stop waiting for. May be repeated."),
+    ] = None,
     owners: Owners = None,
     labels: Labels = None,
-    unlabelled: Annotated[list[str] | None, typer.Option("--drop-label", help="Take this label off.")] = None,
+    unlabelled: Annotated[
+        list[str] | None, typer.Option("--drop-label", metavar="NAME", help="A label to take off. May be repeated.")
+    ] = None,
     due: Due = None,
     fields: Fields = None,
     file: BacklogFile = None,
@@ -59,17 +64,17 @@ def set_(
     lists = (
         ("add_criterion", "text", criteria),
         ("add_note", "text", notes),
-        ("remove_dependency", "on", dropped),
+        ("remove_dependency", "on", unneeded),
         ("add_dependency", "on", depends_on),
         ("remove_label", "label", unlabelled),
         ("add_label", "label", labels),
     )
-    values = {"status": status, "points": points, "priority": priority, "description": description}
+    own = {"status": status, "points": points, "priority": priority, "description": description}
     team = {"owners": owners and named_owners(owners), "due": due}
+    values = {**own, **team, "title": title}  # The title comes last, since a story may be named by it.
     ops: list[Op] = [{"op": op, key: each} for op, key, items in lists for each in items or ()]
     ops += [{"op": "set_field", "name": name, "value": value} for name, value in named_values(fields).items()]
-    last = {**values, **team, "title": title}  # A story may be named by its title.
-    ops += [{"op": f"set_{name}", name: value} for name, value in last.items() if value is not None]
+    ops += [{"op": f"set_{name}", name: value} for name, value in values.items() if value is not None]
     if not ops:
         raise BacklogError(
             "nothing to set", hint=f"say what, as in: backlogc set {shlex.quote(stories[0])} --status wip"
@@ -79,7 +84,7 @@ def set_(
         _refuse_several(names, title and "--title")
         return [{**op, "story": name} for name in names for op in ops]
 
-    report(edit_each(here(file, plan), stories, ops_for, save=not dry_run), dry_run, as_json)
+    report_edit(edit_each(here(file, plan), stories, ops_for, save=not dry_run), dry_run, as_json)
 
 
 @command(Panel.EDIT, 3)
@@ -94,7 +99,7 @@ def done(
     def ops_for(names: list[str]) -> list[Op]:
         return [{"op": "set_status", "story": name, "status": "done"} for name in names]
 
-    report(edit_each(here(file, plan), stories, ops_for, save=not dry_run), dry_run, as_json)
+    report_edit(edit_each(here(file, plan), stories, ops_for, save=not dry_run), dry_run, as_json)
 
 
 @command(Panel.EDIT, 4)
@@ -116,7 +121,7 @@ def move(
         places = zip(names, [after, *(names if after else [None] * len(names))], strict=False)
         return [{"op": "move", "story": name, "epic": epic, "after": above} for name, above in places]
 
-    report(edit_each(here(file, plan), stories, ops_for, save=not dry_run), dry_run, as_json)
+    report_edit(edit_each(here(file, plan), stories, ops_for, save=not dry_run), dry_run, as_json)
 
 
 @command(Panel.EDIT, 6)
@@ -137,7 +142,7 @@ def remove(
         _refuse_several(names, line and "--line")
         return [{"op": "remove", "story": name, "line": line} for name in names]
 
-    report(edit_each(here(file, plan), stories, ops_for, save=not dry_run), dry_run, as_json)
+    report_edit(edit_each(here(file, plan), stories, ops_for, save=not dry_run), dry_run, as_json)
 
 
 def _refuse_several(names: list[str], option: object) -> None:

@@ -10,7 +10,7 @@ from backlog.views.progress import show_story
 from backlog.views.terminal import remark, say, say_json
 
 
-@command(Panel.TEAM, 0)
+@command(Panel.TEAM, 1)
 def claim(
     owner: Annotated[str, typer.Option(metavar="NAME", help="Who takes it.")],
     file: BacklogFile = None,
@@ -26,7 +26,6 @@ def claim(
         say_json({"story": story})
     elif story:
         say(show_story(story))
-    remark(
-        f"Saved {', '.join(rewrite.changed_files)}." if story else f"Nothing is ready for {owner}. See: backlogc next"
-    )
+    files = ", ".join(rewrite.changed_files)
+    remark(f"Saved {files}." if story else f"Nothing is ready for {owner}. See: backlogc next")
     raise typer.Exit(story is None)

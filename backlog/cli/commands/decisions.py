@@ -32,7 +32,7 @@ def gate(
         Shape | None, typer.Option(case_sensitive=False, help="How to replan; `writeback` if left out.")
     ] = None,
     waive: Annotated[
-        list[str] | None, typer.Option(metavar="FINDING", help="Waive a finding; --response says why.")
+        list[str] | None, typer.Option(metavar="FINDING", help="Waive a finding; --response says why. May be repeated.")
     ] = None,
     remember: Remember = False,
     by: By = None,
@@ -47,14 +47,14 @@ def gate(
     Example: `backlogc gate G1 approve --response "Keep the old flag working"`
     """
     words = Words(response, by, remember)
-    report_decision(decide_gate(here(), name, gate, _answer(decision, shape), words, waive or ()), as_json)
+    report_decision(decide_gate(here(), name, gate, _ruling(decision, shape), words, waive or ()), as_json)
 
 
 @command(Panel.SPRINTS, 4)
 def resolve(
     blocker: Annotated[str, typer.Argument(help="The blocker's id, such as B1.")],
     answer: Annotated[str, typer.Argument(help="Your answer, or an option's number.")] = "",
-    response: Annotated[str, typer.Option(help="The answer, as an option.")] = "",
+    response: Annotated[str, typer.Option(help="The same as ANSWER.")] = "",
     skip: Annotated[bool, typer.Option("--skip", help="Give the task up. Its story is marked blocked.")] = False,
     replan: Annotated[
         bool | None,
@@ -73,12 +73,11 @@ def resolve(
 
     Example: `backlogc resolve B1 "Use SQLite"`
     """
-    report_decision(
-        resolve_blocker(here(), name, blocker, Words(answer or response, by, remember), skip, replan), as_json
-    )
+    words = Words(answer or response, by, remember)
+    report_decision(resolve_blocker(here(), name, blocker, words, skip, replan), as_json)
 
 
-@command(Panel.SPRINTS, 5)
+@command(Panel.SPRINTS, 6)
 def submit(
     report: Annotated[
         Path, typer.Argument(help="The report, as JSON; `-` for standard input.", allow_dash=True, readable=False)
@@ -100,7 +99,7 @@ def submit(
         say("Recorded. Go on by running `backlogc draft` again, as before.")
 
 
-def _answer(decision: Verb, shape: Shape | None) -> Ruling:
+def _ruling(decision: Verb, shape: Shape | None) -> Ruling:
     if decision != "replan":
         if shape:
             raise BacklogError("--shape goes with replan", hint=f"backlogc gate G3 replan --shape {shape}")

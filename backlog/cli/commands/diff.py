@@ -16,12 +16,15 @@ from writer.compare.change import patch_of
 Format = Literal["text", "markdown", "patch"]
 
 
-@command(Panel.TEAM, 1)
+@command(Panel.TEAM, 2)
 def diff(
     old: Annotated[str, typer.Argument(help="A file, a git revision, or REV:PATH.")],
     new: Annotated[str | None, typer.Argument(help="The same; the backlog as it is on disk if left out.")] = None,
     output: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="`markdown` for a pull request; `patch` to replay.")
+        Format,
+        typer.Option(
+            "--format", case_sensitive=False, help="What to print; `markdown` for a pull request, `patch` to replay."
+        ),
     ] = "text",
     policy: Annotated[
         Policy | None, typer.Option(case_sensitive=False, help="Exit 1 if more changed than this policy allows.")

@@ -19,14 +19,14 @@ from grammar.text.encoding import decode
 from grammar.yaml import loading
 
 
-@command(Panel.EDIT, 13, is_long_running=True)
+@command(Panel.EDIT, 14, is_long_running=True)
 def draft(
     briefs: Annotated[
         list[Path] | None,
         typer.Argument(help="The brief or notes; `-` for standard input.", allow_dash=True, readable=False),
     ] = None,
     file: BacklogFile = None,
-    write: Annotated[bool, typer.Option("--write", help="Save without asking.")] = False,
+    write: Annotated[bool, typer.Option("--write", help="Save the result, without asking.")] = False,
     kept: Annotated[
         Path | None, typer.Option("--patch", help="Use the patch of an earlier draft, and call no agent.")
     ] = None,

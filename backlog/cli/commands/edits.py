@@ -1,4 +1,4 @@
-"""The everyday edits. Each is one patch under the operator policy, saved at once."""
+"""The everyday edits that take one story, or none. Each is one patch under the operator policy, saved at once."""
 
 import re
 import shlex
@@ -22,7 +22,7 @@ from backlog.cli.editing import (
     Priority,
     named_owners,
     named_values,
-    report,
+    report_edit,
 )
 from backlog.cli.options import BacklogFile, DryRun, InPlan, Json
 from backlog.cli.registry import Panel, command
@@ -105,7 +105,7 @@ def renumber(
 @command(Panel.EDIT, 8)
 def add_epic(
     title: Annotated[str, typer.Argument(help="The epic's title.")],
-    identifier: Annotated[str | None, typer.Option("--id", help="Its id; the next one if left out.")] = None,
+    identifier: Annotated[str | None, typer.Option("--id", help="Its id; the next free one if left out.")] = None,
     after: Annotated[str | None, typer.Option(help="The epic that it follows; the last one if left out.")] = None,
     priority: Priority = None,
     stories: Annotated[
@@ -120,14 +120,12 @@ def add_epic(
 
     Example: `backlogc add-epic "Billing" --after E2`
     """
-    ops: list[dict[str, object]] = [
-        {"op": "add_epic", "title": title, "id": identifier, "after": after, "priority": priority}
-    ]
+    ops: list[editing.Op] = [{"op": "add_epic", "title": title, "id": identifier, "after": after, "priority": priority}]
     ops += [{"op": "add_story", "epic": identifier or title, "title": each} for each in stories or ()]
     _edit(ops, file, plan, dry_run, as_json)
 
 
-@command(Panel.EDIT, 9)
+@command(Panel.EDIT, 10)
 def add_field(
     field: Annotated[str, typer.Argument(help=f"One of: {', '.join(ADDABLE_FIELDS)}.")],
     file: BacklogFile = None,
@@ -142,7 +140,7 @@ def add_field(
     _edit([{"op": "add_field", "field": field}], file, plan, dry_run, as_json)
 
 
-@command(Panel.EDIT, 10)
+@command(Panel.EDIT, 11)
 def assign_ids(
     prefix: Annotated[
         str | None, typer.Option(help="The ids' letters; those of the other stories if left out.")
@@ -159,7 +157,7 @@ def assign_ids(
     _edit([{"op": "assign_ids", "prefix": prefix}], file, plan, dry_run, as_json)
 
 
-@command(Panel.EDIT, 11)
+@command(Panel.EDIT, 12)
 def archive(file: BacklogFile = None, dry_run: DryRun = False, plan: InPlan = None, as_json: Json = False) -> None:
     """Move the finished stories to a second file, or to where their tool keeps them. They still count.
 
@@ -169,4 +167,4 @@ def archive(file: BacklogFile = None, dry_run: DryRun = False, plan: InPlan = No
 
 
 def _edit(ops: list[editing.Op], file: Path | None, plan: str | None, dry_run: bool, as_json: bool) -> None:
-    report(editing.edit(here(file, plan), ops, save=not dry_run), dry_run, as_json)
+    report_edit(editing.edit(here(file, plan), ops, save=not dry_run), dry_run, as_json)

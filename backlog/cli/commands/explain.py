@@ -11,7 +11,7 @@ from backlog.views.terminal import paint, say, say_json, table
 from grammar.text.wording import shorten
 
 
-@command(Panel.CHECK, 6)
+@command(Panel.CHECK, 8)
 def explain(
     place: Annotated[
         str | None, typer.Argument(metavar="[FILE[:LINE]]", help="The backlog, or one of its lines.")

@@ -13,7 +13,7 @@ from backlog.views.terminal import note, say, say_json
 Format = Literal["csv", "json", "mermaid"]
 
 
-@command(Panel.TEAM, 3)
+@command(Panel.TEAM, 5)
 def export(
     file: File = None,
     output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to print.")] = "csv",

@@ -11,11 +11,13 @@ from backlog.views.change import print_diff
 from backlog.views.terminal import remark, say_json
 
 
-@command(Panel.EDIT, 12)
+@command(Panel.EDIT, 13)
 def fmt(
     file: File = None,
-    check: Annotated[bool, typer.Option("--check", help="Save nothing, and exit 1 if the file would change.")] = False,
-    diff: Annotated[bool, typer.Option("--diff", help="As --check, and show the change.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit 1 if the file would change, and save nothing.")] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Show the diff, and save nothing. Exits as --check does.")
+    ] = False,
     plan: InPlan = None,
     as_json: Json = False,
 ) -> None:

@@ -1,8 +1,4 @@
-from typing import Annotated
-
-import typer
-
-from backlog.cli.completion import epic_ids
+from backlog.cli.completion import OfEpic
 from backlog.cli.options import File, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations import forecasting
@@ -11,10 +7,10 @@ from backlog.views.forecast import show_forecast
 from backlog.views.terminal import answer
 
 
-@command(Panel.CHECK, 3)
+@command(Panel.CHECK, 7)
 def forecast(
     file: File = None,
-    epic: Annotated[str | None, typer.Option(help="Only this epic.", autocompletion=epic_ids)] = None,
+    epic: OfEpic = None,
     plan: InPlan = None,
     as_json: Json = False,
 ) -> None:

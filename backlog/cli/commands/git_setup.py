@@ -5,7 +5,7 @@ from backlog.shell import here
 from backlog.views.terminal import say, say_json
 
 
-@command(Panel.TEAM, 5)
+@command(Panel.TEAM, 7)
 def git_setup(file: BacklogFile = None, as_json: Json = False) -> None:
     """Have git merge the backlog by story and field in this clone: in merges, rebases and cherry-picks.
 

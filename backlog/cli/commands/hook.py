@@ -14,7 +14,7 @@ _TEXT_SUFFIXES = {".md", ".markdown", ".mdx", ".txt", ""}
 
 # Hidden, since only the Claude Code plugin calls it.
 app = typer.Typer(hidden=True, help="Answer Claude Code's hooks.\n\nExample: `backlogc hook after-edit < event.json`")
-hook = command(Panel.SET_UP, 3)(app)
+hook = command(Panel.SET_UP, 7)(app)
 
 
 @app.command()

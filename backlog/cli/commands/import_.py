@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.options import BacklogFile, InPlan, Json
+from backlog.cli.options import BacklogFile, InPlan, Json, Write
 from backlog.cli.registry import Panel, command
 from backlog.exchange.columns import CHOOSABLE
 from backlog.operations.editing import Change
@@ -16,11 +16,11 @@ from grammar.errors import BacklogError
 from grammar.text.wording import count
 
 
-@command(Panel.TEAM, 4)
+@command(Panel.TEAM, 6)
 def import_(
     source: Annotated[Path, typer.Argument(help="A CSV or JSON file; `-` for standard input.", readable=False)],
     file: BacklogFile = None,
-    write: Annotated[bool, typer.Option("--write", help="Save the result.")] = False,
+    write: Write = False,
     epic: Annotated[str | None, typer.Option(help="The epic for stories that name none.")] = None,
     update: Annotated[bool, typer.Option("--update", help="Also change the stories that are known.")] = False,
     columns: Annotated[

@@ -28,12 +28,12 @@ def lint(
         list[Path] | None, typer.Argument(help="Backlogs to check; `-` for standard input.", readable=False)
     ] = None,
     fix: Annotated[bool, typer.Option("--fix", help="Repair what is proven. With `-`, print the text.")] = False,
-    diff: Annotated[bool, typer.Option("--diff", help="Show what --fix would change, and save nothing.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Show the diff of --fix, and save nothing.")] = False,
     unsafe_fixes: Annotated[
         bool, typer.Option("--unsafe-fixes", help="Also repair figures whose scope is only likely.")
     ] = False,
     output: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="`github` annotates a pull request.")
+        Format, typer.Option("--format", case_sensitive=False, help="What to print; `github` for a pull request.")
     ] = "text",
     stdin_filename: Annotated[
         Path | None, typer.Option(help="The file that standard input stands for.", readable=False)

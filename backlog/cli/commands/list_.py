@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.completion import epic_ids
+from backlog.cli.completion import OfEpic
 from backlog.cli.options import BacklogFile, InPlan, Json, OfLabel, OfOwner
 from backlog.cli.registry import Panel, command
 from backlog.operations.reading import list_stories
@@ -18,9 +18,9 @@ def list_(
     argument: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as -b.", readable=False)] = None,
     file: BacklogFile = None,
     status: Annotated[
-        list[Status] | None, typer.Option(case_sensitive=False, help="Only with this status, such as todo.")
+        list[Status] | None, typer.Option(case_sensitive=False, help="Only with this status. May be repeated.")
     ] = None,
-    epic: Annotated[str | None, typer.Option(help="Only of this epic.", autocompletion=epic_ids)] = None,
+    epic: OfEpic = None,
     priority: Annotated[str | None, typer.Option(help="Only with this priority.")] = None,
     search: Annotated[str | None, typer.Option(help="Only with this text in the title or description.")] = None,
     ready: Annotated[bool, typer.Option("--ready", help="Only open stories that wait for nothing.")] = False,

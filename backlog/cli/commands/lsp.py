@@ -7,7 +7,7 @@ from backlog.cli.registry import Panel, command
 from backlog.shell import here
 
 
-@command(Panel.SET_UP, 2, is_long_running=True)
+@command(Panel.SET_UP, 5, is_long_running=True)
 def lsp(
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True, help="Some editors always add it.")] = True,
 ) -> None:

@@ -9,10 +9,10 @@ from backlog.shell import here
 from grammar.patch import Policy
 
 
-@command(Panel.SET_UP, 2, is_long_running=True)
+@command(Panel.SET_UP, 6, is_long_running=True)
 def mcp(
     file: File = None,
-    policy: Annotated[Policy, typer.Option(case_sensitive=False, help="What the patch may do.")] = Policy.WRITEBACK,
+    policy: Annotated[Policy, typer.Option(case_sensitive=False, help="What a patch may do.")] = Policy.WRITEBACK,
 ) -> None:
     """Give an agent in a chat tools to read and change the backlog, by the Model Context Protocol.
 

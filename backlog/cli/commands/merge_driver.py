@@ -9,15 +9,18 @@ from backlog.shell import here
 from backlog.views.terminal import remark
 
 
-@command(Panel.TEAM, 6)
+@command(Panel.TEAM, 8)
 def merge_driver(
-    base: Path, ours: Path, theirs: Path, marker_size: int, path: Annotated[Path, typer.Argument(readable=False)]
+    base: Annotated[Path, typer.Argument(help="The common ancestor's version.")],
+    ours: Annotated[Path, typer.Argument(help="Our version.")],
+    theirs: Annotated[Path, typer.Argument(help="Their version.")],
+    marker_size: Annotated[int, typer.Argument(help="The length of a conflict marker.")],
+    path: Annotated[Path, typer.Argument(help="The file's path in the repository.", readable=False)],
 ) -> None:
     """What git calls after `git-setup`. The result replaces OURS; exits 1 on a conflict.
 
     Example: `backlogc merge-driver %O %A %B %L %P`
     """
-    is_clean = merge_file(
-        here(), path, Versions(base, ours, theirs), marker_size, lambda text: remark(f"backlogc: {text}")
-    )
+    versions = Versions(base, ours, theirs)
+    is_clean = merge_file(here(), path, versions, marker_size, lambda text: remark(f"backlogc: {text}"))
     raise typer.Exit(not is_clean)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.options import BacklogFile, InPlan, Json
+from backlog.cli.options import BacklogFile, InPlan, Json, Write
 from backlog.cli.registry import Panel, command
 from backlog.operations.editing import apply_patch
 from backlog.shell import here, read_input
@@ -14,14 +14,14 @@ from grammar.patch import Patch, Policy
 from grammar.yaml import loading
 
 
-@command(Panel.EDIT, 11)
+@command(Panel.EDIT, 9)
 def patch(
     patch: Annotated[
         Path, typer.Argument(help="A patch in YAML or JSON; `-` for standard input.", allow_dash=True, readable=False)
     ],
     file: BacklogFile = None,
-    write: Annotated[bool, typer.Option("--write", help="Save the result.")] = False,
-    policy: Annotated[Policy, typer.Option(case_sensitive=False, help="What the patch may do.")] = Policy.WRITEBACK,
+    write: Write = False,
+    policy: Annotated[Policy, typer.Option(case_sensitive=False, help="What a patch may do.")] = Policy.WRITEBACK,
     pinned: Annotated[
         Path | None, typer.Option("--save", metavar="PINNED", help="Save the patch, pinned to this preview.")
     ] = None,
@@ -36,9 +36,8 @@ def patch(
     """
     project = here(file, plan)
     loaded = loading.load(Patch, *read_input(project, patch, limits.YAML_BYTES))
-    report_change(
-        apply_patch(project, loaded, policy, write, pinned), write, as_json, _how_to_save(pinned, file, plan, policy)
-    )
+    rewrite = apply_patch(project, loaded, policy, write, pinned)
+    report_change(rewrite, write, as_json, _how_to_save(pinned, file, plan, policy))
 
 
 def _how_to_save(pinned: Path | None, file: Path | None, plan: str | None, policy: Policy) -> str:

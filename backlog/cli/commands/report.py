@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from backlog.cli.options import File, InPlan, Json
+from backlog.cli.options import File, InPlan, Json, ShownSprint
 from backlog.cli.registry import Panel, command
 from backlog.operations.reporting import write_report
 from backlog.shell import here
@@ -11,15 +11,13 @@ from backlog.views.report.page import render_page
 from backlog.views.terminal import remark, say, say_json
 
 
-@command(Panel.TEAM, 2, is_long_running=True)
+@command(Panel.TEAM, 4, is_long_running=True)
 def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="OUT.html", help="Where to save the page.", readable=False)
     ],
     file: File = None,
-    name: Annotated[
-        str | None, typer.Option("--sprint", metavar="NAME", help="The sprint to show; the latest if left out.")
-    ] = None,
+    name: ShownSprint = None,
     plan: InPlan = None,
     as_json: Json = False,
 ) -> None:

@@ -9,7 +9,7 @@ from compiler.rules import RULES
 from grammar.errors import BacklogError, did_you_mean
 
 
-@command(Panel.SET_UP, 4)
+@command(Panel.SET_UP, 3)
 def rules(name: Annotated[str | None, typer.Argument(help="A rule to explain.")] = None, as_json: Json = False) -> None:
     """List the lint rules, or explain one.
 

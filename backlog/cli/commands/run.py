@@ -46,13 +46,13 @@ def run(
         typer.Option("--story", help="Take this story, or `next`. May be repeated.", rich_help_panel=_NEW),
     ] = None,
     points: Annotated[
-        float | None, typer.Option(help="Take stories up to this many points.", rich_help_panel=_NEW)
+        float | None, typer.Option(metavar="N", help="Up to N points, in build order.", rich_help_panel=_NEW)
     ] = None,
     document: Annotated[
         Path | None, typer.Option(help="Your own sprint document, in place of SCOPE.", rich_help_panel=_NEW)
     ] = None,
     plan: Annotated[
-        Path | None, typer.Option(help="Your own plan, in place of all up to PLAN.", rich_help_panel=_NEW)
+        Path | None, typer.Option(help="Your own task plan, in place of all up to PLAN.", rich_help_panel=_NEW)
     ] = None,
     fork_of: Annotated[
         str | None, typer.Option("--from", help="Start from this forked sprint's branch.", rich_help_panel=_NEW)
@@ -62,10 +62,7 @@ def run(
     ] = None,
     budget_tokens: Annotated[int | None, typer.Option(metavar="N", min=1, help="The same, in tokens.")] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Sleep through a used-up quota or an outage.")] = False,
-    jobs: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Run up to N dispatches at once."),
-    ] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Run up to N dispatches at once.")] = None,
     unattended: Annotated[
         bool, typer.Option("--unattended", help="Delegate Gates 1 and 2, within limits, for this run. Gate 3 is yours.")
     ] = False,

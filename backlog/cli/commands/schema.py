@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 import typer
 from pydantic import BaseModel
 
+from backlog.cli.options import AlwaysJson
 from backlog.cli.registry import Panel, command
 from backlog.views.terminal import say_json
 from grammar.execution.contract import Contract
@@ -25,10 +26,10 @@ _MODELS: dict[Format, type[BaseModel]] = {
 }
 
 
-@command(Panel.SET_UP, 5)
+@command(Panel.SET_UP, 4)
 def schema(
     kind: Annotated[Format | None, typer.Argument(help="All of them if left out.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+    as_json: AlwaysJson = True,
 ) -> None:
     """Print the JSON Schema of a file format.
 

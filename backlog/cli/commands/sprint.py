@@ -19,8 +19,9 @@ from runner.sprint.machine.costs import cost_of
 app = typer.Typer(
     no_args_is_help=True, help="Look at a sprint, steer it, give it up or undo it.\n\nExample: `backlogc sprint show`"
 )
-sprint = command(Panel.SPRINTS, 6)(app)
+sprint = command(Panel.SPRINTS, 5)(app)
 Name = Annotated[str | None, typer.Argument(help="The sprint; the latest one that is not over, if left out.")]
+Reason = Annotated[str, typer.Option(help="Why, for the journal.")]
 
 
 @app.command()
@@ -125,7 +126,7 @@ def tell(
 @app.command()
 def drop(
     said: Annotated[list[str], typer.Argument(metavar="[NAME] STORY...", help="The stories to take out.")],
-    reason: Annotated[str, typer.Option(help="Why, for the journal.")] = "",
+    reason: Reason = "",
     by: By = None,
     name: WhichSprint = None,
     as_json: Json = False,
@@ -161,9 +162,7 @@ def undo(
 
 
 @app.command()
-def abandon(
-    name: Name = None, reason: Annotated[str, typer.Option(help="Why, for the journal.")] = "", as_json: Json = False
-) -> None:
+def abandon(name: Name = None, reason: Reason = "", as_json: Json = False) -> None:
     """Give a sprint up, so that its epic can be picked again. Its branch is kept.
 
     Example: `backlogc sprint abandon s1 --reason "The API changed"`

@@ -26,13 +26,11 @@ def verify(
         bool, typer.Option("--challenge", help="Mutate the changed lines, and show the mistakes that no check notices.")
     ] = False,
     accept: Annotated[
-        str | None, typer.Option(metavar="CRITERION", help="Record a person's acceptance, by number, id or text.")
+        str | None, typer.Option(metavar="CRITERION", help="Accept a criterion, named by its number, id or text.")
     ] = None,
-    waive: Annotated[
-        str | None, typer.Option(metavar="KIND:PATH", help="Record that a person waives a finding; --note says why.")
-    ] = None,
-    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who accepts or waives.")] = None,
-    note: Annotated[str | None, typer.Option(help="What they said.")] = None,
+    waive: Annotated[str | None, typer.Option(metavar="KIND:PATH", help="Waive a finding; --note says why.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decides; --accept and --waive need it.")] = None,
+    note: Annotated[str | None, typer.Option(help="Their words.")] = None,
     attach: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A file to keep with it, such as a screenshot.")
     ] = None,
