@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from backlog.exchange.recognition import NOTE, by_origin, origin, origins_of, recognise
+from backlog.exchange.recognition import NOTE, by_recorded_key, key_to_record, recognise, recorded_keys
 from backlog.exchange.tickets import EpicName, Omission, Ticket, Tickets, in_order
 from backlog.exchange.updating import Update
 from compiler.compilation import Compilation
@@ -60,8 +60,8 @@ class _Importer:
         known = self._known.items() if is_update else ()
         self._updates = {ticket: Update(ticket, story, backlog, tickets.is_export) for ticket, story in known}
         self._added: dict[Ticket, tuple[str, AddStory]] = {}
-        own = {id_key(self._origin(ticket.key)) for ticket in tickets.all}
-        recorded = {id_key(origin): stories[0].name for origin, stories in by_origin(backlog).items()}
+        own = {self._lookup_key(ticket.key) for ticket in tickets.all}
+        recorded = {id_key(key): stories[0].name for key, stories in by_recorded_key(backlog).items()}
         self._names = {key: name for key, name in recorded.items() if key not in own}
         self._ops: list[tuple[AnyOperation, Ticket]] = []
         self._epic_names = {ticket.epic.id: ticket.epic for ticket in reversed(tickets.all) if ticket.epic}
@@ -101,8 +101,11 @@ class _Importer:
         updated = [update.name for ticket, update in self._updates.items() if ticket in changed]
         return Imported(rewrite, added, known, updated, in_order(self._omissions))
 
-    def _origin(self, key: str) -> str:
-        return origin(key, self._tickets.source)
+    def _to_record(self, key: str) -> str:
+        return key_to_record(key, self._tickets.source)
+
+    def _lookup_key(self, key: str) -> str:
+        return id_key(self._to_record(key))
 
     def _omit(self, ticket: Ticket, message: str) -> None:
         self._omissions.append(Omission(ticket.line, message))
@@ -110,7 +113,7 @@ class _Importer:
     def _keep(self, ticket: Ticket, story: ResolvedStory) -> None:
         """One that was found by its title learns its key, to outlast a new title."""
         theirs = ticket.story
-        title = story.title.removesuffix(f" (from {self._origin(ticket.key)})")
+        title = story.title.removesuffix(f" (from {self._to_record(ticket.key)})")
         ours = {"title": title, "status": story.status or Status.TODO, "points": story.points}
         differing = [
             f"{name} `{shorten(str(value), 60)}`"
@@ -121,11 +124,11 @@ class _Importer:
             self._omit(ticket, f"{story.name} is kept as it is; the source has {' and '.join(differing)}")
         if not ticket.key:
             return
-        self._names.setdefault(id_key(self._origin(ticket.key)), story.name)
-        is_traceable = id_key(ticket.key) == id_key(story.name) or self._origin(ticket.key) in origins_of(story)
+        self._names.setdefault(self._lookup_key(ticket.key), story.name)
+        is_traceable = id_key(ticket.key) == id_key(story.name) or self._to_record(ticket.key) in recorded_keys(story)
         is_traceable |= self._tickets.is_export and ticket in self._updates
         if not is_traceable and story.takes_notes and len(self._backlog.stories.by_key[id_key(story.name)]) == 1:
-            self._ops.append((AddNote(story=story.name, text=NOTE.format(self._origin(ticket.key))), ticket))
+            self._ops.append((AddNote(story=story.name, text=NOTE.format(self._to_record(ticket.key))), ticket))
 
     def _update(self) -> None:
         for ticket, update in self._updates.items():
@@ -140,7 +143,7 @@ class _Importer:
         if ticket.is_archived:
             self._omit(ticket, f"skipped, as {ticket.key or 'it'} is archived")
             return
-        if ticket.key and (first := self._names.get(id_key(self._origin(ticket.key)))):
+        if ticket.key and (first := self._names.get(self._lookup_key(ticket.key))):
             self._omit(ticket, f"skipped, as its key {ticket.key} is also that of {first}")
             return
         fields = {name: " ".join(cell.split()) for name, cell in ticket.other_cells.items() if name in self._own_fields}
@@ -155,7 +158,7 @@ class _Importer:
         self._added[ticket] = name, op
         self._ops.append((op if self._backlog.stories.all else op.model_copy(update=_NOT_IN_FIRST_TABLE), ticket))
         if ticket.key:
-            self._names[id_key(self._origin(ticket.key))] = name
+            self._names[self._lookup_key(ticket.key)] = name
 
     def _kept_id(self, ticket: Ticket) -> str | None:
         """A key is kept as the id if it is of one of the backlog's own series."""
@@ -168,7 +171,7 @@ class _Importer:
         """The key goes in a Source column, or else in a note. Failing that, or for a namesake, in the title."""
         if not ticket.key or (op.id and self._tickets.is_export):
             return op
-        recorded = self._origin(ticket.key)
+        recorded = self._to_record(ticket.key)
         sourced = with_source(op, recorded, self._backlog)
         has_namesake = not op.id and any(each.story.epic == op.epic for each in self._draft.with_title(op.title))
         if has_namesake:
@@ -245,7 +248,7 @@ class _Importer:
         return resolved
 
     def _name_of(self, reference: str) -> str | None:
-        if name := self._names.get(id_key(self._origin(reference))):
+        if name := self._names.get(self._lookup_key(reference)):
             return name
         if len(stories := self._draft.with_id(reference) or self._draft.with_title(reference)) == 1:
             return stories[0].story.name

@@ -7,7 +7,7 @@ from dataclasses import replace
 from backlog.exchange.importing import Imported
 from backlog.exchange.records import COLUMNS, is_export
 from backlog.exchange.sheet import Sheet, SheetRow
-from backlog.exchange.tickets import Omission, in_order
+from backlog.exchange.tickets import Omission, above_the_header, in_order
 from compiler.compilation import Compilation
 from grammar.text.wording import count, shorten
 from writer.write import Rewrite
@@ -22,16 +22,15 @@ def import_by_plan(sheet: Sheet, backlog: Compilation, into: Callable[[Sheet, Co
         return into(sheet, backlog)
     rows: dict[str | None, list[SheetRow]] = defaultdict(list)
     strays: dict[str, list[SheetRow]] = defaultdict(list)
-    for row in sheet.rows:
-        row = _with_plan(row, column := sheet.header.index("plan"), plans)
+    column = sheet.header.index("plan")
+    for row in (_with_plan(row, column, plans) for row in sheet.rows):
         plan = row.cells[column]
         if len(parts) == 1 and (not plan or plan in plans):
             rows[next(iter(parts))].append(row)
         else:
             (rows[plan] if plan in plans else strays[plan]).append(row)
     done = {plan: into(replace(sheet, rows=own, preamble=()), parts[plan]) for plan, own in rows.items()}
-    omissions = [Omission(row.line, "skipped, as it is above the header") for row in sheet.preamble]
-    omissions += [omission for each in done.values() for omission in each.omissions]
+    omissions = above_the_header(sheet) + [omission for each in done.values() for omission in each.omissions]
     for plan, own in strays.items():
         cause = f"the plan `{shorten(plan, 60)}` is not being read" if plan else "the column `plan` is empty"
         omissions.append(Omission(own[0].line, f"{count(len(own), 'row')} skipped, as {cause}"))

@@ -20,24 +20,24 @@ _IN_NOTE = re.compile(NOTE.format("(.+)"))
 _IN_TITLE = re.compile(r" \(from ([^()]+)\)$")
 
 
-def origin(key: str, source: str) -> str:
+def key_to_record(key: str, source: str) -> str:
     """What the backlog records of a key. Every sheet has a row 1, so a bare number takes its file's name."""
     return f"{PurePath(source).stem.strip('<>')}#{key}" if key.replace(".", "").isdigit() else key
 
 
-def by_origin(backlog: Compilation) -> dict[str, list[ResolvedStory]]:
+def by_recorded_key(backlog: Compilation) -> dict[str, list[ResolvedStory]]:
     stories = defaultdict(list)
     for story in backlog.stories.all:
-        for recorded in origins_of(story):
+        for recorded in recorded_keys(story):
             stories[recorded].append(story)
     return stories
 
 
-def without_origin(title: str) -> str:
+def without_recorded_key(title: str) -> str:
     return _IN_TITLE.sub("", title)
 
 
-def origins_of(story: ResolvedStory) -> list[str]:
+def recorded_keys(story: ResolvedStory) -> list[str]:
     column = [cell_text(slot.text) for name, slot in story.others.items() if name.casefold() == "source"]
     found = [*(_IN_NOTE.fullmatch(note.text) for note in story.notes), _IN_TITLE.search(without_handles(story.title))]
     return [each[1] for each in found if each] + [text for text in column if text.strip("-–— ")]
@@ -63,8 +63,8 @@ def recognise(tickets: Tickets, backlog: Compilation, is_update: bool) -> dict[T
 
 def _by_key(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedStory]:
     """Every tracker has an issue 7, so bare numbers count only if some come with a title that is much the same."""
-    recorded = by_origin(backlog)
-    pairs = _paired(tickets.all, lambda key: recorded.get(origin(key, tickets.source), []))
+    recorded = by_recorded_key(backlog)
+    pairs = _paired(tickets.all, lambda key: recorded.get(key_to_record(key, tickets.source), []))
     numbered = [ticket for ticket in pairs if ticket.key.lstrip("#").isdigit()]
     if any(shared_share(_own_title(pairs[ticket]), ticket.story.title) > 0.5 for ticket in numbered):
         return pairs
@@ -94,9 +94,8 @@ def _paired(tickets: list[Ticket], with_key: Callable[[str], list[ResolvedStory]
 
     pairs: dict[Ticket, ResolvedStory] = {}
     claimed = set()
-    for ticket, story in sorted(
-        ((each, story) for each in tickets if each.key for story in with_key(each.key)), key=doubt
-    ):
+    possible = ((ticket, story) for ticket in tickets if ticket.key for story in with_key(ticket.key))
+    for ticket, story in sorted(possible, key=doubt):
         if ticket not in pairs and story not in claimed:
             pairs[ticket] = story
             claimed.add(story)
@@ -104,7 +103,7 @@ def _paired(tickets: list[Ticket], with_key: Callable[[str], list[ResolvedStory]
 
 
 def _own_title(story: ResolvedStory | NewStory) -> str:
-    return without_origin(without_handles(story.title))
+    return without_recorded_key(without_handles(story.title))
 
 
 def _shares_epic(ticket: Ticket, story: ResolvedStory) -> bool:
@@ -114,4 +113,4 @@ def _shares_epic(ticket: Ticket, story: ResolvedStory) -> bool:
 def _is_sibling(ticket: Ticket, story: ResolvedStory) -> bool:
     """Whether the story came from another ticket of the same tracker."""
     series = ticket.key.rstrip("0123456789")
-    return bool(series) and any(each.rstrip("0123456789") == series for each in origins_of(story))
+    return bool(series) and any(each.rstrip("0123456789") == series for each in recorded_keys(story))

@@ -11,14 +11,14 @@ from grammar.model import Backlog, Story
 _FIRST = ("id", "title", "epic", "epic_title", "points", "priority", "status")
 COLUMNS = tuple(dict.fromkeys([*_FIRST, *(field.name for field in FIELDS if field not in TEAM_FIELDS)]))
 # These follow the file's own columns, whose places are released.
-LAST_COLUMNS = ("plan", "parent", *TEAM_ROLES)
+_LAST_COLUMNS = ("plan", "parent", *TEAM_ROLES)
 
 
 def as_records(backlog: Backlog) -> dict[str, object]:
     """Unlike the compiled model, it says nothing of where a value stands in the file."""
     epics = [epic.model_dump(exclude={"file", "line", "spans", "kind"}) for epic in backlog.epics]
     records = zip(_records(backlog), backlog.stories, strict=True)
-    stories = [record | story.model_dump(include={"fields", *LAST_COLUMNS}) for record, story in records]
+    stories = [record | story.model_dump(include={"fields", *_LAST_COLUMNS}) for record, story in records]
     return {"version": 1, "stories": stories, "epics": epics, "build_order": backlog.build_order}
 
 
@@ -27,7 +27,7 @@ def as_csv(backlog: Backlog, lexicon: Lexicon) -> str:
     own = list(dict.fromkeys(name for story in backlog.stories for name in story.fields))
     last = [
         name
-        for name in LAST_COLUMNS
+        for name in _LAST_COLUMNS
         if name not in own and any(_needs_column(story, name, lexicon) for story in backlog.stories)
     ]
     rows: list[list[object]] = [[*COLUMNS, *own, *last]]

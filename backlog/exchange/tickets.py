@@ -33,6 +33,10 @@ class Omission(NamedTuple):
     message: str
 
 
+def above_the_header(sheet: Sheet) -> list[Omission]:
+    return [Omission(row.line, "skipped, as it is above the header") for row in sheet.preamble]
+
+
 def in_order(omissions: list[Omission]) -> list[Omission]:
     return sorted(omissions, key=lambda each: (not each.line, each.line))
 
@@ -99,7 +103,7 @@ class Tickets:
     def __init__(self, sheet: Sheet, roles: Roles, lexicon: Lexicon) -> None:
         self.source = sheet.name
         self.is_export = is_export(sheet.header)
-        self.omissions = [Omission(row.line, "skipped, as it is above the header") for row in sheet.preamble]
+        self.omissions = above_the_header(sheet)
         if sheet.unlisted_links:
             self.omissions.append(Omission(None, f"gh left out {count(sheet.unlisted_links, 'link')} between issues"))
         self.all: list[Ticket] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from backlog.exchange.recognition import without_origin
+from backlog.exchange.recognition import without_recorded_key
 from backlog.exchange.team import TeamCell
 from backlog.exchange.tickets import Ticket
 from compiler.compilation import Compilation
@@ -83,8 +83,8 @@ class Update:
             if _words(new[len(bare) :]) != _words(self._ours.title[len(old) :]):
                 self.kept.append("the marks that end its title; change their own columns instead")
             new = bare
-        key = old[len(without_origin(old)) :]
-        if _words(new) not in map(_words, (old, without_origin(old), self._ours.title)):
+        key = old[len(without_recorded_key(old)) :]
+        if _words(new) not in map(_words, (old, without_recorded_key(old), self._ours.title)):
             yield SetTitle(story=self.name, title=new.removesuffix(key) + key)
 
     def _values(self) -> Iterator[tuple[str, object]]:

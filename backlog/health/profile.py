@@ -21,11 +21,10 @@ class Marketplace:
 
 @dataclass(frozen=True)
 class Installation:
-    """`cached` is the version that the files in `cache` state; `None` if they are gone or are not what was recorded."""
+    """`cached` is the version that the cache's files state; `None` if they are gone or are not what was recorded."""
 
     id: str
     scope: str
-    cache: Path
     cached: str | None
     marketplace: Marketplace | None
 
@@ -48,12 +47,12 @@ def installations(session: Path) -> list[Installation]:
 
 
 def _installation(plugin_id: str, record: dict[str, Any], known: dict[str, Any] | None) -> Installation:
-    cache, marketplace = Path(record["installPath"]), None
+    marketplace = None
     if known:
         folder = Path(known["installLocation"])
         marketplace = Marketplace(folder, known["source"]["source"] == "directory", _version_in(folder / "plugin"))
-    cached = _version_in(cache)
-    return Installation(plugin_id, record["scope"], cache, cached if cached == record["version"] else None, marketplace)
+    cached = _version_in(Path(record["installPath"]))
+    return Installation(plugin_id, record["scope"], cached if cached == record["version"] else None, marketplace)
 
 
 def _version_in(plugin: Path) -> str | None:

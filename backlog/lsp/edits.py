@@ -54,10 +54,10 @@ def renameable(view: View, point: Span) -> tuple[Span, ResolvedStory]:
 def rename(view: View, point: Span, new_id: str) -> tuple[types.WorkspaceEdit, list[str]]:
     """With what the person should know about it."""
     rewrite = renamed(view.backlog, renameable(view, point)[1], new_id)
-    return workspace_edit(view, rewrite), list(rewrite.notices)
+    return _workspace_edit(view, rewrite), list(rewrite.notices)
 
 
-def workspace_edit(view: View, rewrite: Rewrite) -> types.WorkspaceEdit:
+def _workspace_edit(view: View, rewrite: Rewrite) -> types.WorkspaceEdit:
     before, after = rewrite.before.documents, rewrite.after.documents
     gone, new = before.keys() - after.keys(), after.keys() - before.keys()
     if len(gone) != len(new) or len(gone) > 1:
@@ -76,7 +76,7 @@ def workspace_edit(view: View, rewrite: Rewrite) -> types.WorkspaceEdit:
 
 
 def _with_edit(action: types.CodeAction, offer: Offer, view: View) -> types.CodeAction:
-    action.edit = workspace_edit(view, offer.rewrite())
+    action.edit = _workspace_edit(view, offer.rewrite())
     return action
 
 
@@ -84,12 +84,9 @@ def _text_edits(view: View, before: Source, after: Source) -> Iterator[types.Tex
     old, new = (list(map(str.__add__, each.written_lines(), each.ends)) for each in (before, after))
 
     def start_of(line: int) -> types.Position:
-        is_past_the_end = line == len(old) and not before.ends[-1]
-        return (
-            types.Position(line - 1, view.codec.client_num_units(old[-1]))
-            if is_past_the_end
-            else types.Position(line, 0)
-        )
+        if line == len(old) and not before.ends[-1]:  # Without a last newline, there is no line after the last.
+            return types.Position(line - 1, view.codec.client_num_units(old[-1]))
+        return types.Position(line, 0)
 
     for kind, start, end, new_start, new_end in LineMatcher(old, new).get_opcodes():
         if kind != "equal":

@@ -72,12 +72,8 @@ def _about(named: Named) -> list[str]:
 def _about_figure(figure: CheckedFigure) -> list[str]:
     reading = figure.reading
     head = _as_text(f"{figure.actual} {reading.measure}: {reading}")
-    return [
-        f"**{head}**",
-        "",
-        f"Worked out from {count(len(figure.stories), 'story', 'stories')}:",
-        *_listed(figure.stories),
-    ]
+    stories = count(len(figure.stories), "story", "stories")
+    return [f"**{head}**", "", f"Worked out from {stories}:", *_listed(figure.stories)]
 
 
 def _listed(stories: Sequence[ResolvedStory]) -> list[str]:

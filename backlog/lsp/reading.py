@@ -41,14 +41,14 @@ def read(workspace: Project, uris: dict[Path, str], codec: PositionCodec) -> Rea
                 reading.views |= dict.fromkeys(view.files, view)
                 uri_of = {file: each for each, file in view.files.items()}
                 for each in linted.diagnostics:
-                    reading.diagnostics[uri_of[each.file]].append(_finding(each, view))
+                    reading.diagnostics[uri_of[each.file]].append(_for_the_editor(each, view))
         except BacklogError as error:
             at = project.path_of(error.file).resolve() if error.file else path
             reading.diagnostics[uris.get(at) or at.as_uri()] = [_failure(error)]
     return reading
 
 
-def _finding(found: Diagnostic, view: View) -> types.Diagnostic:
+def _for_the_editor(found: Diagnostic, view: View) -> types.Diagnostic:
     """Where there is a fix, the editor offers it, and the command for it would only be noise."""
     span = Span(found.file, found.line, found.column - 1, found.end_column - 1)
     message = found.message if found.fixable else _with_hint(found.message, found.hint)

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
@@ -76,7 +75,7 @@ class Session(LanguageServer):
         return await self._in_turn(lambda: read(project, uris, self.workspace.position_codec)), versions
 
     def _publish(self, reading: Reading, versions: dict[str, int | None]) -> None:
-        """For what has findings or had some, and for each open file of a backlog."""
+        """For what has diagnostics or had some, and for each open file of a backlog."""
         earlier, self._reading = self._reading, reading
         for uri in sorted({*earlier.diagnostics, *reading.diagnostics, *(versions.keys() & reading.views)}):
             found = types.PublishDiagnosticsParams(uri, reading.diagnostics.get(uri, []), versions.get(uri))
@@ -88,7 +87,7 @@ class Session(LanguageServer):
 
 def _as_on_disk(view: View) -> View:
     """Not every editor says when a file that is not open has changed."""
-    project = replace(view.project)
+    project = view.project.anew()
     if {name: project.read(path, name) for name, path in project.files.items()} == view.backlog.files:
         return view
     return View(project, project.compile(), view.codec, view.uris)

@@ -11,7 +11,7 @@ from grammar.text.wording import shorten
 from runner.evidence.receipts import ProofState, Verdict, Verification
 
 PAGE = 30
-LONGEST_TEXT = 6000
+_LONGEST_TEXT = 6000
 _LONGEST_TITLE = 200
 T = TypeVar("T")
 
@@ -141,5 +141,5 @@ def _doubts(verification: Verification) -> Page[str]:
 
 
 def cut(text: str) -> str:
-    left_out = len(text) - LONGEST_TEXT
-    return f"{text[:LONGEST_TEXT]}\n[{left_out} more characters]" if left_out > 0 else text
+    left_out = len(text) - _LONGEST_TEXT
+    return f"{text[:_LONGEST_TEXT]}\n[{left_out} more characters]" if left_out > 0 else text

@@ -72,7 +72,7 @@ class Tools:
     def lint(self, limit: Limit = PAGE, offset: Offset = 0) -> Page[Diagnostic]:
         """What is wrong in the backlog, errors first."""
         (linted,) = linting.lint(self._project())
-        return Page[Diagnostic].of(sorted(linted.diagnostics, key=lambda each: each.severity), offset, limit)
+        return Page[Diagnostic].of(linted.errors_first, offset, limit)
 
     def preview_patch(self, ops: Ops, plan: Plan = None) -> Patched:
         """The diff that apply_patch would save. It saves nothing, and runs no check."""
@@ -95,7 +95,7 @@ class Tools:
 
         `base` is the revision that the work started from. It changes no story, and accepts nothing for a person.
         """
-        project = replace(self._start)
+        project = self._start.anew()
         self._refuse_outside(contract, project.path_of(contract))
         return Verified.of(verify_contract(project, Path(contract), base, lambda step: None, strict=True))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal, NamedTuple
 
-from backlog.operations.editing import edited
+from backlog.operations.editing import Op, edited
 from compiler.compilation import Compilation
 from compiler.lint import violations
 from compiler.next_work import is_open
@@ -16,7 +16,7 @@ from writer.write import Rewrite
 
 
 class Offer(NamedTuple):
-    """`mends` is the place of the finding that it fixes. To `rewrite` costs a compilation, and may be refused."""
+    """`mends` is the place of the violation that it fixes. To `rewrite` costs a compilation, and may be refused."""
 
     title: str
     kind: Literal["fix", "unsafe fix", "fix all", "edit"]
@@ -35,8 +35,8 @@ def offers(backlog: Compilation, file: str, lines: range) -> Iterator[Offer]:
     if any(each.is_safe for each in fixable):
         yield Offer("Fix all that is proven", "fix all", partial(fix, backlog))
     if (story := story_at(backlog, file, lines.start)) and is_open(story) and story.can_be_ticked:
-        op = {"op": "set_status", "story": backlog.stories.sole_name(story), "status": "done"}
-        yield Offer(f"Mark {shorten(story.name, 40)} done", "edit", partial(edited, backlog, [{**op}]))
+        op: Op = {"op": "set_status", "story": backlog.stories.sole_name(story), "status": "done"}
+        yield Offer(f"Mark {shorten(story.name, 40)} done", "edit", partial(edited, backlog, [op]))
 
 
 def renamed(backlog: Compilation, story: ResolvedStory, new_id: str) -> Rewrite:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from backlog.operations.repository import paths_in
 from backlog.project import Project
 from compiler.compilation import Compilation, compile_files
 from compiler.resolve.resolved import ResolvedStory
@@ -71,7 +72,7 @@ def _version(project: Project, name: str) -> Compilation:
         raise unknown
     if path and not project.backlog:
         project = project.with_backlog(git.top / path)
-    paths = [path] if path else list(filter(None, map(git.name_of, project.files.values())))
+    paths = [path] if path else paths_in(git, project)
     files = contents(tree := Tree(git, commit), paths)
     if (path and not files) or not paths:
         hint = "give its path from the top of the repository"

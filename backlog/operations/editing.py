@@ -59,12 +59,17 @@ def edited(backlog: Compilation, ops: list[Op], may_add: Collection[str] = TEAM_
     try:
         return write(backlog, Patch.of(ops), Policy.OPERATOR)
     except ValidationError as error:
-        _, message, hint = loading.explain(error)
-        raise BacklogError(message, hint=hint.partition(";")[0]) from None
+        raise bad_value(error) from None
     except NoPlaceError as refusal:
         if refusal.role not in may_add:
             raise
         return edited(backlog, [{"op": "add_field", "field": refusal.role}, *ops], set(may_add) - {refusal.role})
+
+
+def bad_value(error: ValidationError) -> BacklogError:
+    """For a value that came from no file, so its hint does not point to a schema."""
+    _, problem, hint = loading.explain(error)
+    return BacklogError(problem, hint=hint.partition(";")[0])
 
 
 def apply_patch(

@@ -9,14 +9,13 @@ from typing import Literal
 
 from backlog.operations import pace
 from backlog.operations.progress import unestimated
+from backlog.operations.repository import history_of
 from backlog.project import Project
-from compiler.compilation import Compilation
 from compiler.lookup import epic_named
 from compiler.to_model import story_model
 from grammar.model import Frozen, Number, Story, tidy_number
 from grammar.text.wording import count
-from runner.backlog_history import History, read_history
-from runner.system.git import Git
+from runner.backlog_history import History
 
 _SEED, _TRIALS = 0, 1000
 _WEEK, _FEWEST_STRETCHES = 7, 8
@@ -42,7 +41,7 @@ def forecast(project: Project, epic: str | None = None) -> Forecast:
     backlog = whole.compile()
     part = backlog.narrowed_to(project.plan) if project.plan else backlog
     stories = list(map(story_model, epic_named(part, epic).stories if epic else part.stories.all))
-    history = _history(whole, backlog)
+    history = history_of(whole, backlog)
     return forecast_from(history, stories, today_of(history), len(stories) < len(backlog.stories.all))
 
 
@@ -66,13 +65,6 @@ def forecast_from(history: History, stories: Sequence[Story], today: date, is_pa
     reason = None if len(dates) == 2 else f"At this pace it may take more than {_MOST_YEARS} years."
     assumptions = _assumptions(past, stories, is_part)
     return unknown.model_copy(update={**dates, "reason": reason, "assumptions": assumptions})
-
-
-def _history(project: Project, backlog: Compilation) -> History:
-    files = [path.resolve() for path in project.files.values()]
-    git = Git.if_at(files[0].parent)
-    paths = list(filter(None, map(git.name_of, files))) if git else []
-    return read_history(git, paths, backlog) if git and paths else History()
 
 
 def _futures(daily: Sequence[float], remaining: float) -> list[int]:

@@ -40,6 +40,10 @@ class Linted(NamedTuple):
     fixes: "Rewrite | None"
     baseline: "Sifted | None"
 
+    @property
+    def errors_first(self) -> list[Diagnostic]:
+        return sorted(self.diagnostics, key=lambda each: each.severity != "error")
+
 
 def lint(
     project: Project,
@@ -57,8 +61,7 @@ def lint(
     return [_checked(project, backlog, fixes, names, use) for backlog, fixes in compiled]
 
 
-def findings_in(project: Project, backlog: Compilation) -> Linted:
-    """For a backlog that is compiled already."""
+def lint_compiled(project: Project, backlog: Compilation) -> Linted:
     return _checked(project, backlog, None, set(), BaselineUse.APPLY)
 
 

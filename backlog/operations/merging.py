@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from backlog.operations.repository import paths_in
 from backlog.project import Project
 from backlog.project.discovery import is_among
 from compiler.compilation import compile_files
@@ -32,7 +33,7 @@ def register_driver(project: Project) -> tuple[list[str], str]:
     project.compile()
     if outside := [name for name, path in project.files.items() if not git.name_of(path)]:
         raise BacklogError("this file is outside the repository", file=outside[0], hint="run git-setup in its own")
-    paths = list(filter(None, map(git.name_of, project.files.values())))
+    paths = paths_in(git, project)
     # -P keeps a `backlog` folder of the user's from being taken for this package.
     driver = f"{shlex.quote(sys.executable).replace('%', '%%')} -P -m backlog merge-driver %O %A %B %L %P"
     git("config", "merge.backlogc.name", "Merge a backlog by story and field")

@@ -118,8 +118,6 @@ def standing(project: Project) -> Standing:
 
 def outlook(project: Project, limit: int | None = None, points: float | None = None) -> Outlook:
     backlog = project.compile()
-    return (
-        Outlook.of(backlog)
-        if limit is None and points is None
-        else Outlook(Schedule(backlog).filled(limit, points), backlog)
-    )
+    if limit is None and points is None:
+        return Outlook.of(backlog)
+    return Outlook(Schedule(backlog).filled(limit, points), backlog)

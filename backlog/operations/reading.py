@@ -11,6 +11,9 @@ from compiler.story_text import blocked_by, whole_text
 from compiler.to_model import story_model
 from grammar.model import SET_ASIDE, Status, Story
 
+# A board has these even if they are empty.
+USUAL_COLUMNS = (Status.TODO, Status.WIP, Status.DONE)
+
 
 class WholeStory(Story):
     """`text` is its Markdown, and `blocks` names what waits for it."""
@@ -21,10 +24,8 @@ class WholeStory(Story):
 
 def find_story(project: Project, name: str) -> WholeStory:
     story = story_named(backlog := project.compile(), name)
-    waiting = blocked_by(story, backlog)
-    blocks = (
-        backlog.stories.sole_name(each) if isinstance(each, ResolvedStory) else f"epic {each.id}" for each in waiting
-    )
+    waiting, sole_name = blocked_by(story, backlog), backlog.stories.sole_name
+    blocks = (sole_name(each) if isinstance(each, ResolvedStory) else f"epic {each.id}" for each in waiting)
     return WholeStory(**dict(story_model(story)), text=whole_text(story), blocks=tuple(blocks))
 
 
@@ -53,21 +54,20 @@ def list_stories(
         for story in map(story_model, stories)
         if (not statuses or (story.status or Status.TODO) in statuses)
         and (not priority or level(story.priority) == level(priority))
-        and (not owner or _is_among(owner, story.owners or ("none",)))
-        and (not label or _is_among(label, story.labels))
+        and (not owner or _has_name(owner, story.owners or ("none",)))
+        and (not label or _has_name(label, story.labels))
         and (not search or search.casefold() in f"{story.title}\n{story.description or ''}".casefold())
     ]
 
 
-def _is_among(name: str, names: Collection[str]) -> bool:
+def _has_name(name: str, names: Collection[str]) -> bool:
     return name.lstrip("@#").casefold() in map(str.casefold, names)
 
 
 def in_columns(stories: list[Story]) -> dict[Status, list[Story]]:
-    """A board always has the three usual columns."""
     order = (Status.TODO, Status.WIP, Status.BLOCKED, Status.DONE, *SET_ASIDE, Status.UNKNOWN)
     columns = {status: [story for story in stories if (story.status or Status.TODO) is status] for status in order}
-    return {status: own for status, own in columns.items() if own or status in (Status.TODO, Status.WIP, Status.DONE)}
+    return {status: own for status, own in columns.items() if own or status in USUAL_COLUMNS}
 
 
 def explain_lines(project: Project, line: int | None = None) -> list[Explanation]:

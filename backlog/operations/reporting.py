@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from backlog.operations.repository import folder_of, history_of, paths_in, repository_of, title_of
 from backlog.operations.sprints import page_file
 from backlog.project import Project
 from compiler.compilation import Compilation
@@ -28,27 +29,15 @@ Render = Callable[[Report], bytes]
 
 
 def gather(project: Project, backlog: Compilation, sprint: Sprint | None) -> Report:
-    git = repository_of(project)
-    paths = _paths_in(git, project) if git else []
-    history = read_history(git, paths, backlog) if git and paths else History()
-    return Report(project, title_of(project), backlog, history, sprint)
-
-
-def repository_of(project: Project) -> Git | None:
-    return Git.if_at(_folder_of(project))
-
-
-def title_of(project: Project) -> str:
-    git = repository_of(project)
-    return (git.main_top if git else project.root.resolve()).name
+    return Report(project, title_of(project), backlog, history_of(project, backlog), sprint)
 
 
 def sprint_of(project: Project, name: str | None, warn: Callable[[str], None]) -> Sprint | None:
     """Without a name, the backlog's latest."""
     if name:
-        return find_sprint(Git.at(_folder_of(project)), name)
+        return find_sprint(Git.at(folder_of(project)), name)
     git = repository_of(project)
-    return _latest_sprint(git, _paths_in(git, project), warn) if git else None
+    return _latest_sprint(git, paths_in(git, project), warn) if git else None
 
 
 def write_report(
@@ -72,14 +61,6 @@ def write_gate_page(project: Project, sprint: Sprint, render: Render, warn: Call
         project.save(page_file(sprint), render(Report(Project(top), top.name, backlog, history, sprint)))
     except (BacklogError, OSError) as error:
         warn(f"The page for Gate 3 was not written: {error}")
-
-
-def _folder_of(project: Project) -> Path:
-    return next(iter(project.files.values())).resolve().parent
-
-
-def _paths_in(git: Git, project: Project) -> list[str]:
-    return list(filter(None, (git.name_of(path.resolve()) for path in project.files.values())))
 
 
 def _refuse_to_overwrite(project: Project, output: Path) -> None:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
 from threading import Lock
@@ -14,7 +14,7 @@ from grammar.errors import RefusedError
 from grammar.patch import ADDABLE_FIELDS
 from writer.write import Rewrite
 
-MOST_UNDOABLE = 50
+_MOST_UNDOABLE = 50
 
 
 class StaleError(RefusedError):
@@ -43,7 +43,7 @@ class Sitting:
 
     def __init__(self, project: Project) -> None:
         self._project, self._lock, self._numbers = project, Lock(), count(1)
-        self.steps: deque[Step] = deque(maxlen=MOST_UNDOABLE)
+        self.steps: deque[Step] = deque(maxlen=_MOST_UNDOABLE)
 
     def apply(self, ops: list[Op], seen: str) -> Step:
         """A table is given any column that it lacks, since the diff is shown and can be undone."""
@@ -79,8 +79,7 @@ class Sitting:
             return reversal
 
     def _save(self, rewriter: Callable[[Compilation], Rewrite]) -> Step:
-        # A project remembers its settings and files, which may have changed since the sitting began.
-        rewrite = change(replace(self._project), rewriter, save=True)
+        rewrite = change(self._project.anew(), rewriter, save=True)
         before = rewrite.before.files
         replaced = {name: before.get(name) for name in rewrite.changed_files}
         return Step(next(self._numbers), Change.of(rewrite, saving=True), version_of(rewrite.after), replaced)

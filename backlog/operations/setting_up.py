@@ -7,9 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from backlog.operations.editing import Op
 from backlog.project import Project
 from backlog.project.discovery import usual_files
-from backlog.project.tool_files import Found, tools_at
+from backlog.project.tool_files import FoundPlans, tools_at
 from compiler.compilation import Compilation
 from compiler.lint import lint
 from compiler.next_work import is_open
@@ -52,7 +53,7 @@ class Offer(NamedTuple):
 
     lack: str
     command: str
-    op: dict[str, object]
+    op: Op
 
 
 class SetUp(NamedTuple):
@@ -87,10 +88,12 @@ def set_up(project: Project) -> SetUp:
     return SetUp(project.with_backlog(path), created, backlog, lint(backlog), list(_offers(backlog)))
 
 
-def _tools(project: Project) -> Found | None:
+def _tools(project: Project) -> FoundPlans | None:
     """Those whose plans are the backlog."""
     if project.settings.backlog or project.settings.tools:
-        return Found(project.root, {tool: [] for tool in project.settings.tools}) if project.settings.tools else None
+        return (
+            FoundPlans(project.root, {tool: [] for tool in project.settings.tools}) if project.settings.tools else None
+        )
     with suppress(BacklogError):
         return project.discovered if all(project.discovered.tools) else None
     return None
@@ -131,5 +134,5 @@ def _offers(backlog: Compilation) -> Iterator[Offer]:
     if not all(story.id for story in stories):
         yield Offer("A sprint needs an id for every story.", "backlogc assign-ids", {"op": "assign_ids"})
     if not all(story.can_be_ticked for story in stories):
-        op: dict[str, object] = {"op": "add_field", "field": "status"}
+        op: Op = {"op": "add_field", "field": "status"}
         yield Offer("A sprint needs a place to tick every story.", "backlogc add-field status", op)

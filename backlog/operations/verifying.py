@@ -53,10 +53,9 @@ def record_acceptance(
     if not by or not by.strip():
         raise BacklogError("this needs the name of the person who decides", hint="add --by NAME")
     seal = terms.seal(snapshot(git))
+    attached = attachment and project.path_of(attachment)
     with project.naming_as_given(attachment):
-        return seal, acceptances.record(
-            git, seal, subject, by.strip(), note, attachment and project.path_of(attachment)
-        )
+        return seal, acceptances.record(git, seal, subject, by.strip(), note, attached)
 
 
 def _terms(project: Project, git: Git, path: Path, base: str | None) -> Terms:

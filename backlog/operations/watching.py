@@ -5,13 +5,12 @@ A stamp is taken before the reading that it stands for, so a change in between s
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 
 from backlog.operations.linting import BASELINE
-from backlog.operations.reporting import repository_of, title_of
+from backlog.operations.repository import repository_of, title_of
 from backlog.project import Project
 from backlog.project.discovery import nearest
 from compiler.compilation import Compilation
@@ -33,8 +32,7 @@ class Watch:
 
     @property
     def project(self) -> Project:
-        """With its settings and files found anew."""
-        return replace(self._project)
+        return self._project.anew()
 
     def backlog(self) -> Compilation:
         with self._compiling:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from backlog.project.discovery import archives_of, is_among, matching, nearest, tops, usual_files
-from backlog.project.tool_files import Found, files_of, tool_around, tools_at
+from backlog.project.tool_files import FoundPlans, files_of, tool_around, tools_at
 from compiler.compilation import Compilation, compile_files
 from compiler.tools.layout import tool_named
 from grammar.errors import BacklogError, did_you_mean
@@ -34,6 +34,10 @@ class Project:
 
     def with_backlog(self, path: Path | None) -> "Project":
         return replace(self, backlog=path)
+
+    def anew(self) -> "Project":
+        """A project remembers its settings and files. This one looks for them again."""
+        return replace(self)
 
     @cached_property
     def root(self) -> Path:
@@ -73,12 +77,12 @@ class Project:
         return files | {self.name_of(path): path for path in archives_of(list(files.values()))}
 
     @cached_property
-    def discovered(self) -> Found:
+    def discovered(self) -> FoundPlans:
         """One file with a usual name and with stories; else the plans of other tools."""
         usual = usual_files(self.folder)
         if len(usual) == 1 and (around := tool_around(usual[0])):
             return around
-        plain = Found(self.folder, {"": usual})
+        plain = FoundPlans(self.folder, {"": usual})
         found = next((each for top in tops(self.folder) if (each := tools_at(top)).tools), None)
         if len(usual) == 1 and (not found or self._has_stories(usual[0])):
             return plain

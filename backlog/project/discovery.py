@@ -76,7 +76,7 @@ def matching(pattern: str, root: Path) -> list[Path]:
     anchor = Path(pattern).anchor
     # pathlib takes `**` only as a whole folder name.
     found = (root / anchor).glob(re.sub(r"\*\*+(?!/)|(?<=[^/])\*\*+", "*", pattern.removeprefix(anchor)))
-    return sorted(filter(Path.is_file, found), key=natural)
+    return sorted(filter(Path.is_file, found), key=natural_order)
 
 
 def is_among(path: Path, others: Iterable[Path]) -> bool:
@@ -90,6 +90,6 @@ def _upwards(start: Path) -> Iterator[Path]:
             return
 
 
-def natural(path: Path) -> list[str]:
+def natural_order(path: Path) -> list[str]:
     """Sorts `epic-2.md` before `epic-10.md`."""
     return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", str(path))]

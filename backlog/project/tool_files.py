@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from backlog.project.discovery import natural
+from backlog.project.discovery import natural_order
 from compiler.tools.globs import pattern_of, top_of
 from compiler.tools.layout import by_path
 from compiler.tools.tool import TOOLS, Tool
@@ -17,7 +17,9 @@ _DEEPEST = 6
 _NOT_OWN = {"node_modules", "vendor", "venv", "dist", "build", "target", "templates", "fixtures", "examples"}
 
 
-class Found(NamedTuple):
+class FoundPlans(NamedTuple):
+    """The files at or under `top`, by the name of their tool. A plain backlog's tool has an empty name."""
+
     top: Path
     tools: dict[str, list[Path]]
 
@@ -29,28 +31,30 @@ class Found(NamedTuple):
 def files_of(tool: Tool, top: Path, codec: str | None = None) -> list[Path]:
     """In the order of the tool's kinds of file, but for archives, which come last."""
     kinds = sorted(tool.files, key=lambda files: files.status is not None)
-    paths = dict.fromkeys(path for files in kinds for path in sorted(_glob(top, files.glob.split("/")), key=natural))
+    paths = dict.fromkeys(
+        path for files in kinds for path in sorted(_glob(top, files.glob.split("/")), key=natural_order)
+    )
     layouts = {path: layout for path in paths if (layout := by_path(path.as_posix(), _text(path, codec), [tool]))}
     return list(layouts) if any(layout.files.is_telling for layout in layouts.values()) else []
 
 
-def tools_at(top: Path, as_last_resort: bool = False) -> Found:
+def tools_at(top: Path, as_last_resort: bool = False) -> FoundPlans:
     """Every tool that has a file for each plan, and the first of the others, since their files are one backlog."""
     found: dict[str, list[Path]] = {}
     has_single = False
     for tool in (tool for tool in TOOLS if tool.is_last_resort == as_last_resort):
         if (tool.plan or not has_single) and (paths := files_of(tool, top)):
             found[tool.name], has_single = paths, has_single or not tool.plan
-    return Found(top, found)
+    return FoundPlans(top, found)
 
 
-def tool_around(path: Path, codec: str | None = None) -> Found | None:
+def tool_around(path: Path, codec: str | None = None) -> FoundPlans | None:
     """All the files of a tool whose files are one backlog, if this is one of them."""
     name = Path(os.path.normpath(path)).as_posix()
     for tool in (tool for tool in TOOLS if not (tool.plan or tool.is_last_resort)):
         for top in dict.fromkeys(filter(None, (top_of(files.glob, name) for files in tool.files))):
             if Path(name) in (paths := files_of(tool, Path(top), codec)):
-                return Found(Path(top), {tool.name: paths})
+                return FoundPlans(Path(top), {tool.name: paths})
     return None
 
 

@@ -48,15 +48,15 @@ def _remark_on_retired_ids(rewrite: Rewrite) -> None:
     retired = set(map(id_key, rewrite.after.retired)) - set(map(id_key, rewrite.before.retired))
     for file, document in rewrite.after.documents.items() if retired else ():
         lines = enumerate(document.source.readable, 1)
-        named = [(n, name) for n, line in lines for name in ANY_ID.findall(line) if _is_among(name, retired)]
+        named = [(n, name) for n, line in lines for name in ANY_ID.findall(line) if _is_retired(name, retired)]
         if named:
             places = ", ".join(f"{name} on line {number}" for number, name in named[:5])
             remark(paint(f"{file} still names {places}. Mend that by hand, unless it is history.", "yellow"))
 
 
-def _is_among(name: str, keys: set[str]) -> bool:
+def _is_retired(name: str, retired: set[str]) -> bool:
     """A bare number is more often something else."""
-    return not name.isdigit() and id_key(name) in keys
+    return not name.isdigit() and id_key(name) in retired
 
 
 def _remark_on_new_cycles(rewrite: Rewrite) -> None:

@@ -3,7 +3,8 @@
 import shlex
 from collections.abc import Sequence
 
-from backlog.views.terminal import paint, uncoloured, width
+from backlog.operations.linting import Linted
+from backlog.views.terminal import paint, unpainted, width
 from compiler.compilation import Compilation
 from grammar.diagnostics import Diagnostic
 from grammar.text.wording import count
@@ -43,21 +44,19 @@ def show_counts(diagnostics: Sequence[Diagnostic], stories: int) -> str:
     if not diagnostics:
         return paint(f"No problems in {count(stories, 'story', 'stories')}.", "green")
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-    found = [
-        count(number, kind) for number, kind in ((errors, "error"), (len(diagnostics) - errors, "warning")) if number
-    ]
+    numbers = {"error": errors, "warning": len(diagnostics) - errors}
+    found = [count(number, severity) for severity, number in numbers.items() if number]
     fixable = sum(diagnostic.fixable for diagnostic in diagnostics)
     advice = f" {fixable} can be fixed with --fix; --diff shows how." if fixable else ""
     return f"{' and '.join(found)}.{advice}"
 
 
-def show_advice(file: str, diagnostics: Sequence[Diagnostic], backlog: Compilation) -> str:
+def show_advice(file: str, linted: Linted) -> str:
     """For an agent that has just edited this file."""
-    worst = sorted(diagnostics, key=lambda each: each.severity != "error")[:_MOST_ADVISED]
     lines = [
         f"After this edit, `backlogc lint {shlex.quote(file)}` says:\n",
-        *(show_diagnostic(each, backlog) for each in worst),
-        show_counts(diagnostics, len(backlog.stories.all)),
+        *(show_diagnostic(each, linted.backlog) for each in linted.errors_first[:_MOST_ADVISED]),
+        show_counts(linted.diagnostics, len(linted.backlog.stories.all)),
         "Mend what your edit caused, and tell the user of the rest.",
     ]
-    return uncoloured("\n".join(lines))
+    return unpainted("\n".join(lines))

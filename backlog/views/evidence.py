@@ -54,9 +54,8 @@ def show_judge_changes(changes: Sequence[JudgeChange]) -> str:
 def show_challenge(challenge: Challenge | None) -> str:
     if not challenge:
         return ""
-    tally = [
-        f"{challenge.caught} of {count(challenge.tried, 'mutant')} caught" if challenge.tried else "no mutant was tried"
-    ]
+    caught = f"{challenge.caught} of {count(challenge.tried, 'mutant')} caught"
+    tally = [caught if challenge.tried else "no mutant was tried"]
     tally += [f"{challenge.unbuilt} did not build"] * bool(challenge.unbuilt)
     tally += [f"{challenge.untried} untried"] * bool(challenge.untried)
     rows = [[paint("survived", "yellow"), f"{each.path}:{each.line}", each.change] for each in challenge.survivors]
@@ -65,10 +64,9 @@ def show_challenge(challenge: Challenge | None) -> str:
 
 def declarations(contract: Contract) -> list[list[str]]:
     """Rows for what a contract exempts itself from."""
-    rows = [
-        [paint("refactor", "yellow"), "no criterion has to be red first; the base's tests count"]
-    ] * contract.refactor
-    return rows + [[paint("changes tests", "yellow"), ", ".join(contract.changes_tests)]] * bool(contract.changes_tests)
+    refactor = [paint("refactor", "yellow"), "no criterion has to be red first; the base's tests count"]
+    changes_tests = [paint("changes tests", "yellow"), ", ".join(contract.changes_tests)]
+    return [refactor] * contract.refactor + [changes_tests] * bool(contract.changes_tests)
 
 
 def _proof(proof: Proof, contract: Contract) -> str:
@@ -76,42 +74,31 @@ def _proof(proof: Proof, contract: Contract) -> str:
     if proof.never_red:
         lines.append(f"  {proof.never_red}")
     if proof.never_red and not contract.refactor:
-        lines.append(
-            paint(
-                "  Write a test that fails without the work; or, if behaviour is to stay, say `refactor: true`.", "dim"
-            )
-        )
+        advice = "  Write a test that fails without the work; or, if behaviour is to stay, say `refactor: true`."
+        lines.append(paint(advice, "dim"))
     lines.append(show_judge_changes(proof.judge_changes))
     if any(not each.waived for each in proof.judge_changes):
         lines.append(paint("  If that is meant, name those files under `changes_tests` in the contract.", "dim"))
     return "\n".join(filter(None, lines))
 
 
-def show_results(results: Iterable[Result], indent: str = "  ") -> str:
-    rows = [
-        [
-            paint(result.verdict.replace("needs_", ""), _COLOURS[result.verdict]),
-            result.level or "",
-            shorten(result.subject, 60),
-            "; ".join(
-                filter(None, (result.reason, _red(result), *(paint(remark, "yellow") for remark in result.remarks)))
-            ),
-        ]
-        for result in results
-    ]
-    return table(rows, indent)
+def show_results(results: Iterable[Result]) -> str:
+    return table(list(map(_result_row, results)), "  ")
 
 
-def show_findings(findings: Iterable[ChangeFinding], indent: str = "  ") -> str:
+def show_findings(findings: Iterable[ChangeFinding]) -> str:
     rows = [
         [_weight(each), each.kind, f"{each.path}:{each.line}" if each.line else each.path, each.waived or each.message]
         for each in findings
     ]
-    return table(rows, indent)
+    return table(rows, "  ")
 
 
-def _red(result: Result) -> str:
-    return "red at the base, on an assertion" if result.at_base == "assertion" else ""
+def _result_row(result: Result) -> list[str]:
+    verdict = paint(result.verdict.replace("needs_", ""), _COLOURS[result.verdict])
+    was_red = "red at the base, on an assertion" if result.at_base == "assertion" else ""
+    about = filter(None, (result.reason, was_red, *(paint(each, "yellow") for each in result.remarks)))
+    return [verdict, result.level or "", shorten(result.subject, 60), "; ".join(about)]
 
 
 def _weight(finding: ChangeFinding) -> str:

@@ -48,19 +48,16 @@ def show_stop(sprint: Sprint, project: Project) -> str:
         call = call_of(sprint, state.awaited_dispatch)
         places = table([["Prompt:", project.name_of(call.prompt)], ["Worktree:", printable(str(call.worktree))]], "  ")
         return _section(f"{call.stage} waits for you.", places)
-    views = {"G1": _gate_1, "G2": _gate_2, "G3": _gate_3}
-    return (
-        "\n\n".join(filter(None, views[state.waiting_for](sprint, project)))
-        if state.waiting_for
-        else _outcome(sprint, project)
-    )
+    if not state.waiting_for:
+        return _outcome(sprint, project)
+    sections_of = {"G1": _gate_1, "G2": _gate_2, "G3": _gate_3}[state.waiting_for]
+    return "\n\n".join(filter(None, sections_of(sprint, project)))
 
 
 def gate_page(sprint: Sprint, project: Project) -> str | None:
     """The path of the page for Gate 3, while that gate is open."""
-    return (
-        project.name_of(page_file(sprint)) if sprint.state.waiting_for == "G3" and page_file(sprint).is_file() else None
-    )
+    page = page_file(sprint)
+    return project.name_of(page) if sprint.state.waiting_for == "G3" and page.is_file() else None
 
 
 def _section(title: str, body: str | Iterable[str]) -> str:
@@ -105,9 +102,8 @@ def _red_check(sprint: Sprint, command: str, prepared: Prepared) -> str:
     output = prepared.red_output.get(command, "")
     lines = [f"`{command}` {prepared.red_checks[command]}", *(paint(line, "dim") for line in output.splitlines()[-8:])]
     if wanted := wanted_files(sprint, [command, output]):
-        lines.append(
-            paint(f"Git ignores {', '.join(wanted)}, so no checkout has it: {how_to_bring(wanted)}.", "yellow")
-        )
+        advice = f"Git ignores {', '.join(wanted)}, so no checkout has it: {how_to_bring(wanted)}."
+        lines.append(paint(advice, "yellow"))
     elif not sprint.settings.copied:
         lines.append(f"If it needs a file that git ignores: {how_to_bring(['.env'])}.")
     return "\n      ".join(lines)
@@ -134,10 +130,10 @@ def _task(task: Task, items: dict[str, str]) -> str:
     if contract.scope:
         rows.append(["may change", ", ".join(contract.scope)])
     for number, criterion in enumerate(contract.criteria, 1):
-        judge = f"$ {criterion.run}" if criterion.run else f"for you, at Gate 3: {criterion.review}"
+        decided_by = f"$ {criterion.run}" if criterion.run else f"for you, at Gate 3: {criterion.review}"
         covers = [f"covers {each.item}: {items.get(each.item, '')}" for each in task.covers if each.criterion == number]
         rows.append(["property" if criterion.property else "criterion", criterion.says])
-        rows += [["", paint(line, "dim")] for line in (judge, *covers)]
+        rows += [["", paint(line, "dim")] for line in (decided_by, *covers)]
     rows += [["command", f"$ {command}"] for command in contract.commands]
     rows += [[paint("waives", "yellow"), f"{each.finding} in {each.path}: {each.reason}"] for each in contract.waivers]
     rows += declarations(contract)
@@ -234,11 +230,5 @@ def _outcome(sprint: Sprint, project: Project) -> str:
     }
     rows = [[story.name, state.status_of(story), proof_of(state, story) or "", story.title] for story in state.stories]
     remarks = [paint(remark, "yellow") for remark in state.built.remarks] if state.built else []
-    return "\n".join(
-        [
-            heads.get(state.stage, f"{subject} at {state.stage}."),
-            table(rows, "  "),
-            *remarks,
-            *filter(None, [_section(_LEFT_OUT, _set_aside(sprint, project))]),
-        ]
-    )
+    head, left_out = heads.get(state.stage, f"{subject} at {state.stage}."), _set_aside(sprint, project)
+    return "\n".join([head, table(rows, "  "), *remarks, *filter(None, [_section(_LEFT_OUT, left_out)])])

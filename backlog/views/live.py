@@ -4,7 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from backlog.views.sprints import VERDICT_COLOURS, describe
+from backlog.views.journal import describe
+from backlog.views.sprints import VERDICT_COLOURS
 from backlog.views.terminal import paint, remark
 from grammar.text.encoding import printable
 from grammar.text.wording import shorten

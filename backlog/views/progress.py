@@ -1,9 +1,8 @@
-"""Progress by epic, the next work, and single stories."""
+"""Progress by epic, the next work, and lists of stories."""
 
 from collections.abc import Sequence
 
 from backlog.operations.progress import Outlook, Progress, Standing
-from backlog.operations.reading import WholeStory
 from backlog.views.terminal import STATUS_COLOURS, can_show, paint, table
 from compiler.compilation import Compilation
 from compiler.next_work import NextWork
@@ -18,10 +17,10 @@ _MOST_BLOCKED = 30
 def show_status(standing: Standing) -> str:
     groups = standing.plans if len(standing.plans) > 1 else standing.epics
     rows = table([_row(progress) for progress in (*groups, standing.total)])
-    return f"{whose(standing.tools, [plan.title for plan in standing.plans])}\n{rows}" if standing.tools else rows
+    return f"{show_layout(standing.tools, [plan.title for plan in standing.plans])}\n{rows}" if standing.tools else rows
 
 
-def whose(tools: Sequence[str], plans: Sequence[str]) -> str:
+def show_layout(tools: Sequence[str], plans: Sequence[str]) -> str:
     which = count(len(plans), "plan") if len(plans) > 1 else f"The plan {plans[0]}" if plans else "A plan"
     return f"{which}, in the layout of {' and '.join(tools)}"
 
@@ -83,42 +82,3 @@ def show_stories(stories: Sequence[Story], indent: str = "", with_epic: bool = T
         for story in stories
     ]
     return table(rows, indent)
-
-
-def show_whole_story(story: WholeStory) -> str:
-    """A row's values are all there is to it. Any other story may have more than they show."""
-    if story.end_line == story.line:
-        return show_story(story, story.blocks)
-    return f"{_head(story, story.blocks)}\n\n{story.text}"
-
-
-def show_story(story: Story, blocks: Sequence[str] = ()) -> str:
-    parts = [_head(story, blocks), story.description]
-    for name, texts in (("Acceptance criteria", story.criteria), ("Notes", story.notes)):
-        if texts:
-            parts.append("\n".join([paint(name, "bold"), *(f"  - {text}" for text in texts)]))
-    return "\n\n".join(filter(None, parts))
-
-
-def _head(story: Story, blocks: Sequence[str]) -> str:
-    facts = {
-        "status": story.status,
-        "points": story.points,
-        "priority": story.priority,
-        "plan": story.plan,
-        "epic": story.epic,
-        "part of": story.parent,
-        "waits for": ", ".join(story.depends_on) or None,
-        "blocks": ", ".join(blocks) or None,
-        "owners": ", ".join(story.owners) or None,
-        "labels": ", ".join(story.labels) or None,
-        "due": story.due,
-    }
-    team = [facts[name] for name in ("owners", "labels", "due")]
-    facts |= {
-        **{name: text for name, text in story.fields.items() if text not in team},
-        "at": f"{story.file}:{story.line}",
-    }
-    rows = [[paint(name, "dim"), str(value)] for name, value in facts.items() if value is not None]
-    title = paint(f"{story.id}  {story.title}" if story.id else story.title, "bold")
-    return f"{title}\n{table(rows, '  ')}"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from backlog.operations.unattended import Shift
 from backlog.project import Project
-from backlog.views.commands import next_commands
 from backlog.views.gates import gate_page, proof_mark
+from backlog.views.next_commands import next_commands
 from backlog.views.terminal import paint
 from grammar.text.wording import count, shorten
 from runner.sprint.machine.costs import cost_of

@@ -41,7 +41,7 @@ def say(text: str = "", stream: TextIO | None = None) -> None:
     """A result, to standard output."""
     stream = stream or sys.stdout
     text = _CONTROL.sub("\ufffd", text)
-    stream.write(_STYLE.sub("\x1b[\\1m" if has_colour(stream) else "", text) + "\n")
+    stream.write(_STYLE.sub("\x1b[\\1m" if _has_colour(stream) else "", text) + "\n")
 
 
 def remark(text: str = "") -> None:
@@ -70,7 +70,7 @@ def note(where: str, message: str) -> None:
     remark(f"{paint('note:', 'yellow')} {where}: {message}")
 
 
-def has_colour(stream: TextIO) -> bool:
+def _has_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
@@ -82,12 +82,8 @@ def can_show(symbols: str) -> bool:
     return symbols.encode(sys.stdout.encoding, "ignore").decode(sys.stdout.encoding) == symbols
 
 
-def uncoloured(text: str) -> str:
-    return _STYLE.sub("", text)
-
-
 def width(text: str) -> int:
-    return display_width(uncoloured(text))
+    return display_width(unpainted(text))
 
 
 def table(rows: Sequence[Sequence[str]], indent: str = "") -> str:

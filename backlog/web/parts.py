@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from backlog.operations.following import at_work
+from backlog.operations.reading import USUAL_COLUMNS
 from backlog.operations.reporting import gather, sprint_of
 from backlog.operations.revising import Sitting, Step, version_of
 from backlog.operations.watching import Watch
@@ -21,7 +22,7 @@ from grammar.errors import BacklogError
 from grammar.model import Status
 from runner.sprint.session.sprint import Sprint
 
-_COLUMNS = (Status.TODO, Status.WIP, Status.DONE, Status.BLOCKED)
+_COLUMNS = (*USUAL_COLUMNS, Status.BLOCKED)
 _SCRIPTS = ("following.js", "changing.js", "moving.js", "editor.js", "deciding.js")
 # The overview reads git's history, so the page does not wait for it.
 _IN_FIRST_LOAD = ("activity", "cards", "changes", "sprint")
@@ -78,9 +79,8 @@ class Parts:
         if not (sprint := self.shown_sprint()) or sprint.state.is_over:
             return b""
         is_running = self._watch.is_running(sprint.folder)
-        return _render(
-            "activity.html", sprint=sprint, is_running=is_running, doing=at_work(sprint) if is_running else []
-        )
+        doing = at_work(sprint) if is_running else []
+        return _render("activity.html", sprint=sprint, is_running=is_running, doing=doing)
 
     def _sprint(self) -> bytes:
         warnings: list[str] = []

@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from backlog.operations.deciding import Words, decide_gate, resolve_blocker
+from backlog.operations.editing import bad_value
 from backlog.operations.revising import Sitting, StaleError, Step
 from backlog.operations.watching import Watch
 from backlog.project import Project
@@ -19,7 +20,6 @@ from backlog.web.parts import Parts
 from grammar import limits
 from grammar.errors import BacklogError, RefusedError
 from grammar.text.encoding import printable
-from grammar.yaml.loading import explain
 
 Message = TypeVar("Message", bound=BaseModel)
 _PRIVATE = {
@@ -73,8 +73,7 @@ def _post(path: str, model: type[Message], act: Callable[[Message], object]) -> 
         try:
             message = model.model_validate_json(await request.body())
         except ValidationError as error:
-            _, problem, hint = explain(error)
-            raise BacklogError(problem, hint=hint.partition(";")[0]) from None
+            raise bad_value(error) from None
         return JSONResponse(await run_in_threadpool(act, message), headers=_PRIVATE)
 
     return Route(path, endpoint, methods=["POST"])

@@ -6,7 +6,7 @@ from backlog.cli.options import BacklogFile, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations import claiming
 from backlog.shell import here
-from backlog.views.progress import show_story
+from backlog.views.story import show_story
 from backlog.views.terminal import remark, say, say_json
 
 

@@ -49,4 +49,4 @@ def _advice(path: Path) -> str | None:
         linted = lint_after_edit(project, path)
     except BacklogError as error:
         return f"The backlog could not be linted: {error} ({error.hint or 'backlogc doctor'})"
-    return linted and show_advice(project.name_of(path), linted.diagnostics, linted.backlog)
+    return linted and show_advice(project.name_of(path), linted)

@@ -10,7 +10,7 @@ from backlog.operations.setting_up import SetUp, set_up
 from backlog.shell import here
 from backlog.views.change import report_change
 from backlog.views.diagnostics import show_counts
-from backlog.views.progress import whose
+from backlog.views.progress import show_layout
 from backlog.views.terminal import can_ask, say, say_json
 from compiler.explain import about_the_dialect
 from compiler.forms.candidate import FORMS
@@ -59,7 +59,9 @@ def _understood(found: SetUp) -> str:
     files = ", ".join(model.files) if len(model.files) <= _MOST_FILES else count(len(model.files), "file")
     lines = [f"{files}: {size}, {epics}, {points}."]
     if tools := found.backlog.tools:
-        lines.insert(0, f"{whose(tools, list(dict.fromkeys(story.plan for story in model.stories if story.plan)))}.")
+        lines.insert(
+            0, f"{show_layout(tools, list(dict.fromkeys(story.plan for story in model.stories if story.plan)))}."
+        )
     if statuses := Counter(story.status or "without a status" for story in model.stories):
         lines.append("Statuses: " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()) + ".")
     for file, reading in list(found.backlog.readings.items())[: 1 if tools else _MOST_FILES]:

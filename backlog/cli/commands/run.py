@@ -13,13 +13,13 @@ from backlog.operations.sprints import sprint_facts
 from backlog.operations.unattended import Shift, run_unattended
 from backlog.project import Project
 from backlog.shell import here
-from backlog.views.commands import next_commands
 from backlog.views.gates import gate_page, show_stop
+from backlog.views.journal import describe
 from backlog.views.live import watching
+from backlog.views.next_commands import next_commands
 from backlog.views.progress import show_outlook
 from backlog.views.shift import shift_commands, show_shift
-from backlog.views.sprints import describe
-from backlog.views.terminal import can_ask, paint, remark, say, say_json, uncoloured
+from backlog.views.terminal import can_ask, paint, remark, say, say_json, unpainted
 from grammar.errors import BacklogError
 from grammar.execution.agent_settings import Budget
 from runner.sprint.session.choose_stories import Choice
@@ -112,14 +112,14 @@ def _sum_up(shift: Shift, project: Project, as_json: bool) -> None:
     shown, commands = show_shift(shift, project), shift_commands(shift, project)
     if as_json:
         sprints = [_stop_facts(sprint, project) for sprint in shift.sprints]
-        say_json(sprints[0] | {"shown": uncoloured(shown), "next": commands, "sprints": sprints, "cost": shift.cost})
+        say_json(sprints[0] | {"shown": unpainted(shown), "next": commands, "sprints": sprints, "cost": shift.cost})
     else:
         say(shown + (f"\n{_what_to_type(commands)}" if commands else ""))
     raise typer.Exit(shift.exit_status)
 
 
 def _stop_facts(sprint: Sprint, project: Project) -> dict[str, object]:
-    stop = {"shown": uncoloured(show_stop(sprint, project)), "report": gate_page(sprint, project)}
+    stop = {"shown": unpainted(show_stop(sprint, project)), "report": gate_page(sprint, project)}
     return sprint_facts(sprint) | stop | {"next": next_commands(sprint, project)}
 
 

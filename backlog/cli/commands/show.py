@@ -3,7 +3,7 @@ from backlog.cli.options import BacklogFile, InPlan, Json
 from backlog.cli.registry import Panel, command
 from backlog.operations.reading import find_story
 from backlog.shell import here
-from backlog.views.progress import show_whole_story
+from backlog.views.story import show_whole_story
 from backlog.views.terminal import answer
 
 

@@ -10,9 +10,10 @@ from backlog.operations.following import follow
 from backlog.operations.sprints import cost_facts, list_sprints, named_first, sprint_facts, sprint_named
 from backlog.operations.steering import drop_stories, tell_sprint
 from backlog.shell import here
-from backlog.views.commands import next_commands
 from backlog.views.gates import show_stop
-from backlog.views.sprints import describe, report_decision, show_costs, show_sighting, show_sprint
+from backlog.views.journal import describe
+from backlog.views.next_commands import next_commands
+from backlog.views.sprints import report_decision, show_costs, show_sighting, show_sprint
 from backlog.views.terminal import paint, remark, say, say_json, say_json_line, table
 from runner.sprint.machine.costs import cost_of
 

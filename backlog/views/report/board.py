@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from backlog.operations.reading import USUAL_COLUMNS
 from backlog.views.report.graph import epic_status
 from backlog.views.report.markup import line_html, story_html
 from compiler.compilation import Compilation
@@ -14,7 +15,6 @@ from grammar.model import Status, Story
 
 Card = dict[str, Any]
 STATUS_NAMES = {status: status.capitalize() for status in Status} | {Status.TODO: "To do", Status.WIP: "In progress"}
-_ALWAYS_SHOWN = (Status.TODO, Status.WIP, Status.DONE)
 
 
 class Tie(NamedTuple):
@@ -24,9 +24,9 @@ class Tie(NamedTuple):
     name: str
 
 
-def board_of(backlog: Compilation, always_shown: Iterable[Status] = _ALWAYS_SHOWN) -> dict[str, Any]:
+def board_of(backlog: Compilation, always_shown: Iterable[Status] = USUAL_COLUMNS) -> dict[str, Any]:
     """Cards are in build order. Each filter has its choices, as pairs of a value and its label."""
-    model, cards = backlog.model, cards_of(backlog)
+    model, cards = backlog.model, _cards(backlog)
     place = {epic: number for number, epic in enumerate(model.build_order)}
     shown = {*always_shown, *(card["status"] for card in cards)}
     titles = {epic.id: epic.title for epic in model.epics}
@@ -46,22 +46,21 @@ def board_of(backlog: Compilation, always_shown: Iterable[Status] = _ALWAYS_SHOW
     }
 
 
-def cards_of(backlog: Compilation) -> list[Card]:
+def _cards(backlog: Compilation) -> list[Card]:
     """In the order of the file. A card leaves out what its story does not have."""
     ready, blocks = ready_to_start(backlog), defaultdict(list)
     for link in backlog.links:
         blocks[link.target].append(_tie(backlog, link.owner))
     cards = []
     for public, story in zip(backlog.model.stories, backlog.stories.all, strict=True):
-        links = [*backlog.links_of.get(story, ()), *(backlog.links_of.get(story.epic, ()) if story.epic else ())]
+        with_epic: list[ResolvedStory | ResolvedEpic] = [story, story.epic] if story.epic else [story]
+        links = [link for each in with_epic for link in backlog.links_of.get(each, ())]
         card = _values(public) | {
             "name": backlog.stories.sole_name(story),
             "text": story_html(whole_text(story), story.header, story.id, story.title),
             "ready": story in ready or None,
             "needs": tuple(dict.fromkeys(_tie(backlog, link.target or link.name) for link in links)),
-            "blocks": tuple(
-                dict.fromkeys([*blocks.get(story, ()), *(blocks.get(story.epic, ()) if story.epic else ())])
-            ),
+            "blocks": tuple(dict.fromkeys(tie for each in with_epic for tie in blocks[each])),
             "parent": (_tie(backlog, story.parent),) if story.parent else (),
             "parts": tuple(_tie(backlog, child) for child in story.children),
         }

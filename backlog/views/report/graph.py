@@ -13,8 +13,8 @@ from compiler.next_work import Schedule, is_open
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.model import Status
 
-MOST_ROWS = 1000
-ROW_HEIGHT = 44  # As `.graph li` in report.css.
+_MOST_ROWS = 1000
+_ROW_HEIGHT = 44  # As `.graph li` in report.css.
 _LANE_WIDTH, _WIDEST_LANES, _STUB, _TIP = 12, 120, 14, 3
 # Arrows arrive above a row's middle and leave below it, so that the two never share a line.
 _APART = 4
@@ -96,7 +96,7 @@ def _laid_out(backlog: Compilation, nodes: Sequence[Node], needs: Sequence[Need]
     def name(node: Node) -> str:
         return backlog.stories.sole_name(node) if isinstance(node, ResolvedStory) else node.id
 
-    row_of = {node: row for row, node in enumerate(nodes[:MOST_ROWS])}
+    row_of = {node: row for row, node in enumerate(nodes[:_MOST_ROWS])}
     drawn = [need for need in needs if need.waiter in row_of and need.needed in row_of]
     needs_of, blocks, half_rows = defaultdict(list), defaultdict(list), dict[Node, list[int]]()
     for waiter, needed, _ in needs:
@@ -113,7 +113,7 @@ def _laid_out(backlog: Compilation, nodes: Sequence[Node], needs: Sequence[Need]
         for waiter, needed, is_met in drawn
     ]
     dots = [Dot(name(node), node.title, _status(node), needs_of[node], blocks[node]) for node in row_of]
-    return Graph(dots, arrows, len(nodes) - len(dots), edge + _TIP, len(dots) * ROW_HEIGHT)
+    return Graph(dots, arrows, len(nodes) - len(dots), edge + _TIP, len(dots) * _ROW_HEIGHT)
 
 
 def _lanes(half_rows: dict[Node, list[int]]) -> dict[Node, int]:
@@ -137,7 +137,7 @@ def _arrow(edge: int, lane: float, source: int, target: int, is_met: bool) -> Ar
 
 
 def _middle(row: int) -> int:
-    return row * ROW_HEIGHT + ROW_HEIGHT // 2
+    return row * _ROW_HEIGHT + _ROW_HEIGHT // 2
 
 
 def _epic_of(node: Node) -> ResolvedEpic | None:

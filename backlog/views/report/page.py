@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from backlog.operations.linting import findings_in
+from backlog.operations.linting import lint_compiled
 from backlog.operations.progress import Standing
 from backlog.operations.reporting import Report
 from backlog.views.report.board import board_of, ready_to_start
@@ -32,7 +32,7 @@ def render_page(report: Report) -> bytes:
 def overview_of(report: Report) -> dict[str, object]:
     """What the sections Progress, Build order and Lint are made from."""
     backlog = report.backlog
-    standing, linted = Standing.of(backlog.model), findings_in(report.project, backlog)
+    standing, linted = Standing.of(backlog.model), lint_compiled(report.project, backlog)
     next_work, ready = Schedule(backlog).next_work(), ready_to_start(backlog)
     first = {name: backlog.stories.meant_by(name)[0] for name in next_work.stories[:_MOST_NEXT]}
     return {
@@ -46,6 +46,6 @@ def overview_of(report: Report) -> dict[str, object]:
         "burnup": burnup_of(report.history),
         "is_shallow": report.history.is_shallow,
         "diagnostics": linted.diagnostics,
-        "listed_diagnostics": sorted(linted.diagnostics, key=lambda each: each.severity != "error")[:_MOST_DIAGNOSTICS],
+        "listed_diagnostics": linted.errors_first[:_MOST_DIAGNOSTICS],
         "baseline": linted.baseline,
     }

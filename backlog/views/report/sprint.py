@@ -6,8 +6,8 @@ from pathlib import Path
 
 from backlog.operations.sprints import circumstances, warnings_of
 from backlog.project import Project
-from backlog.views.commands import next_commands
 from backlog.views.gates import show_stop
+from backlog.views.next_commands import next_commands
 from backlog.views.report.diffs import FileDiff, parse_diff
 from backlog.views.report.timeline import timeline_of
 from backlog.views.terminal import unpainted

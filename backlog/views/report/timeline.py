@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from backlog.views.sprints import describe
+from backlog.views.journal import describe
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Dispatch
 from runner.sprint.session.sprint import Sprint
