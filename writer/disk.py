@@ -66,9 +66,8 @@ def save(new: Mapping[Path, bytes | None], expected: Mapping[Path, bytes | None]
                 _stage(path, data, staged)
         for path, data in (expected or {}).items():
             if (read(path) if path.exists() else None) != data:
-                raise RefusedError(
-                    "something else saved this file meanwhile", file=str(path), hint="run the command again"
-                )
+                problem = "something else saved this file meanwhile"
+                raise RefusedError(problem, file=str(path), hint="run the command again")
         for path, temporary in staged.items():
             temporary.replace(path.resolve())
         for path in new.keys() - staged.keys():
@@ -110,6 +109,5 @@ def _umask() -> int:
 
 def failure(verb: str, name: str, error: OSError) -> BacklogError:
     cause = "this is a folder" if error.errno == errno.EISDIR else (error.strerror or str(error)).lower()
-    return BacklogError(
-        f"cannot {verb}: {cause}", file=name, hint=_ADVICE.get(error.errno or 0, "check its permissions")
-    )
+    hint = _ADVICE.get(error.errno or 0, "check its permissions")
+    return BacklogError(f"cannot {verb}: {cause}", file=name, hint=hint)

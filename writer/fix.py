@@ -17,7 +17,7 @@ _MOST_PASSES = 3
 
 
 def fix(backlog: Compilation, unsafe: bool = False, only: Span | None = None) -> Rewrite:
-    """`only` is the place of the one finding to fix."""
+    """`only` is the place of the one violation to fix."""
     fixed = {plan: _fixed(part, unsafe, only) for plan, part in backlog.live_parts.items()}
     after = backlog.with_parts({plan: each.after for plan, each in fixed.items()})
     return Rewrite(backlog, after, tuple(outcome for each in fixed.values() for outcome in each.outcomes))

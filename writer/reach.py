@@ -9,6 +9,7 @@ from grammar.errors import RefusedError
 from grammar.model import Place
 from grammar.text.wording import shorten
 from writer.apply.draft import Draft
+from writer.read_back import BY_HAND
 from writer.second_check import Side, strayed
 from writer.text.edit_buffer import Places
 
@@ -21,7 +22,7 @@ def refuse_stray_changes(
         lines = [each.documents[name].source.lines if name in each.documents else [] for each in (before, after)]
         if lines[0] != lines[1] and (line := strayed(Side(lines[0], old[name]), Side(lines[1], new[name]))):
             problem = f'this cannot be written safely: it would also touch "{shorten(line, 60)}" in {name}'
-            raise RefusedError(problem, hint="make this change by hand; `backlogc explain` shows how the file is read")
+            raise RefusedError(problem, hint=BY_HAND)
 
 
 def reach_before(draft: Draft) -> Iterator[Place]:
@@ -71,9 +72,8 @@ def _openings_of_archives(backlog: Compilation) -> Iterator[Place]:
 
 def _of_story(story: ResolvedStory, backlog: Compilation) -> Iterator[Place]:
     """A table's first story may have brought its header."""
-    places = [(each.span, each.end) for each in (story, *story.mentions)] + [
-        (each.span, each.end) for each in story.annexes
-    ]
+    places = [(each.span, each.end) for each in (story, *story.mentions)]
+    places += [(each.span, each.end) for each in story.annexes]
     yield from ((span.file, line) for span, end in places for line in range(span.line, end + 1))
     table, row = backlog.documents[story.span.file].rows.get(story.span.line, (None, None))
     if table and row is table.rows[0]:
@@ -83,9 +83,8 @@ def _of_story(story: ResolvedStory, backlog: Compilation) -> Iterator[Place]:
 def _tables_of_stories(backlog: Compilation) -> Iterator[Place]:
     batches = {story.batch for story in backlog.stories.all}
     for name, document in backlog.documents.items():
-        yield from (
-            (name, row.line) for table in document.columns if table in batches for row in (table.header, *table.rows)
-        )
+        tables = (table for table in document.columns if table in batches)
+        yield from ((name, row.line) for table in tables for row in (table.header, *table.rows))
 
 
 def _of_epic(epic: ResolvedEpic) -> Iterator[Place]:

@@ -16,11 +16,13 @@ from grammar.model import SET_ASIDE, Place, Status, Story
 from writer.apply.draft import Draft, EpicDraft, StoryDraft
 from writer.text.edit_buffer import Places
 
+BY_HAND = "make this change by hand; `backlogc explain` shows how the file is read"
+
 
 class Mismatch(NamedTuple):
     subject: StoryDraft | EpicDraft | None
     problem: str
-    hint: str = "make this change by hand; `backlogc explain` shows how the file is read"
+    hint: str = BY_HAND
 
 
 def mismatches(draft: Draft, after: Compilation, places: Places) -> Iterator[Mismatch]:
@@ -29,7 +31,7 @@ def mismatches(draft: Draft, after: Compilation, places: Places) -> Iterator[Mis
         yield from _in_epic(epic, after)
     if draft.new_order:
         wanted = [epic.id for epic in draft.new_order if epic.origin and epic.origin.stories]
-        if [origin.id for origin in after.stated_order if origin.stories] != wanted:
+        if [epic.id for epic in after.stated_order if epic.stories] != wanted:
             yield Mismatch(None, "the epics would not be in that order")
 
 
@@ -39,7 +41,7 @@ def _in_stories(draft: Draft, after: Compilation, places: Places) -> Iterator[Mi
         if story.spot:
             old_place = story.origin.span.place if story.origin else None
             found = unclaimed.pop(places.get(story) or places.get(old_place), None)
-            if not (found or story.origin or story.story.id) and draft.naming.has_issue_numbers:
+            if not (found or story.origin or story.story.id) and draft.defaults.has_issue_numbers:
                 yield Mismatch(story, f"{story.story.name} needs an id here", "give its issue's number with --id")
             yield from (Mismatch(story, problem) for problem in _differences(story, found, after))
     for origin in draft.backlog.stories.all:
@@ -47,19 +49,19 @@ def _in_stories(draft: Draft, after: Compilation, places: Places) -> Iterator[Mi
             found = unclaimed.pop(places.get(origin.span.place), None)
             if found is None or values_of(found) != values_of(origin):
                 yield Mismatch(None, f"{origin.name} would be read differently")
-    for origin in unclaimed.values():
-        yield Mismatch(None, f'"{origin.title}" would be read as a story')
+    for stray in unclaimed.values():
+        yield Mismatch(None, f'"{stray.title}" would be read as a story')
 
 
 def _in_epic(epic: EpicDraft, after: Compilation) -> Iterator[Mismatch]:
-    origin = after.epics.with_id(epic.id)
-    if origin is None:
+    found = after.epics.with_id(epic.id)
+    if found is None:
         if not epic.origin:
             hint = f"backlogc add-epic {shlex.quote(epic.title)} --story TITLE"
             yield Mismatch(epic, "in this file, an epic needs a story to be read as one", hint)
-    elif not epic.origin and origin.sections and origin.title != epic.title:
-        yield Mismatch(epic, f'the title of epic {epic.id} would be read as "{origin.title}"')
-    elif epic.notes and sorted(note.text for note in origin.notes) != sorted(epic.notes):
+    elif not epic.origin and found.sections and found.title != epic.title:
+        yield Mismatch(epic, f'the title of epic {epic.id} would be read as "{found.title}"')
+    elif epic.notes and sorted(note.text for note in found.notes) != sorted(epic.notes):
         yield Mismatch(epic, f"the notes of epic {epic.id} would be read differently")
 
 
@@ -67,10 +69,8 @@ def _differences(draft: StoryDraft, found: ResolvedStory | None, after: Compilat
     if found is None:
         yield f"{draft.story.name} would not be read as a story"
         return
-    values, skipped = (
-        values_of(found),
-        {*_left_to_the_headings(draft, found, after.lexicon), *_said_in_other_words(draft)},
-    )
+    values = values_of(found)
+    skipped = {*_left_to_the_headings(draft, found, after.lexicon), *_said_in_other_words(draft)}
     for field in (field for field in FIELDS if field.name not in skipped):
         actual = _comparable(field.kind, values[field.name], after.lexicon)
         if actual != _comparable(field.kind, getattr(draft.story, field.name), after.lexicon):

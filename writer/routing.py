@@ -38,11 +38,8 @@ def _qualifier(name: str, backlog: Compilation) -> Plan:
 
 
 def _within(plan: Plan, names: str | tuple[str, ...]) -> str | tuple[str, ...]:
-    return (
-        names.removeprefix(f"{plan}/")
-        if isinstance(names, str)
-        else tuple(each.removeprefix(f"{plan}/") for each in names)
-    )
+    prefix = f"{plan}/"
+    return names.removeprefix(prefix) if isinstance(names, str) else tuple(each.removeprefix(prefix) for each in names)
 
 
 def _plan_of(op: AnyOperation, names: list[tuple[str, str]], backlog: Compilation, earlier: list[Plan]) -> Plan:

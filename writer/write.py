@@ -95,7 +95,7 @@ def _in_utf_8(backlog: Compilation, name: str) -> bytes | None:
 
 
 def _digests(backlog: Compilation) -> tuple[str, ...]:
-    from hashlib import sha256
+    from hashlib import sha256  # Only a pinned patch needs it, and every edit would wait for its import.
 
     return tuple(sorted(sha256(data).hexdigest() for data in backlog.files.values()))
 
@@ -139,31 +139,29 @@ def _left_open(before: Compilation, after: Compilation) -> Iterator[str]:
 
 def _check_policy(op: AnyOperation, policy: Policy, draft: Draft) -> None:
     """Anyone may take a story that is no one's."""
-    if not (
-        policy.allows(op.policy) or (isinstance(op, SetOwners) and not draft.story(op.story, op.line).story.owners)
-    ):
-        raise RefusedError(
-            f"the {policy} policy does not allow {op.op}; {op.policy} does", hint=f"add --policy {op.policy}"
-        )
+    if policy.allows(op.policy) or (isinstance(op, SetOwners) and not draft.story(op.story, op.line).story.owners):
+        return
+    problem = f"the {policy} policy does not allow {op.op}; {op.policy} does"
+    raise RefusedError(problem, hint=f"add --policy {op.policy}")
 
 
 def _written(draft: Draft) -> Finished:
     """Render the draft. Text that does not read back is escaped more, and a dialect that would be lost is stated."""
     cautions: dict[object, Caution] = {}
-    more_caution, pinned = list(Caution)[1:], set[str]()
+    more_caution, to_state = list(Caution)[1:], set[str]()
     while True:
-        after, places, _ = finished = _rendered(draft, cautions, pinned)
+        after, places, _ = finished = _rendered(draft, cautions, to_state)
         if not (wrong := list(mismatches(draft, after, places))):
             refuse_stray_changes(draft.backlog, after, reach_before(draft), reach_after(draft, after, places))
             if draft.archived:
                 _refuse_other_figures(draft.backlog, after)
             return finished
-        if shifted := set(_with_another_dialect(draft.backlog, after)) - pinned:
-            pinned |= shifted
+        if shifted := set(_with_another_dialect(draft.backlog, after)) - to_state:
+            to_state |= shifted
         elif more_caution:
             blamed = [mismatch.subject for mismatch in wrong if mismatch.subject]
             cautions.update(dict.fromkeys(blamed or [*draft.touched, *draft.epics], more_caution.pop(0)))
-            pinned = set()
+            to_state = set()
         else:
             draft.blame(wrong[0].subject)
             raise RefusedError(f"this cannot be written safely: {wrong[0].problem}", hint=wrong[0].hint)
@@ -177,24 +175,21 @@ def _refuse_other_figures(before: Compilation, after: Compilation) -> None:
         raise RefusedError(problem, file=figure.span.file, line=figure.span.line, hint="reword or remove it first")
 
 
-def _rendered(draft: Draft, cautions: dict[object, Caution], pinned: set[str]) -> Finished:
+def _rendered(draft: Draft, cautions: dict[object, Caution], to_state: set[str]) -> Finished:
+    """`to_state` are the files whose dialect is to be stated."""
     renderer = Renderer(draft, cautions)
     try:
         renderer.render()
     except RefusedError:
         draft.blame(renderer.context.subject)
         raise
-    for file in pinned:
+    for file in to_state:
         renderer.state_dialect(file)
     return finish(renderer.context)
 
 
 def _with_another_dialect(before: Compilation, after: Compilation) -> Iterator[str]:
     for file, reading in before.readings.items():
-        if (
-            reading.stories
-            and not reading.given_by
-            and file in after.readings
-            and after.readings[file].dialect != reading.lasting
-        ):
+        is_guessed = reading.stories and not reading.given_by
+        if is_guessed and file in after.readings and after.readings[file].dialect != reading.lasting:
             yield file

@@ -14,7 +14,7 @@ from grammar.patch import Policy
 from runner.evidence.trees import Tree
 from runner.sprint.session.backlog_files import backlog_in, contents, globs_of_story_files
 from runner.system.git import Git
-from writer.compare.change import Difference
+from writer.compare.difference import Difference
 from writer.compare.versions import compare
 
 

@@ -7,7 +7,7 @@ from backlog.operations.comparing import Comparison
 from backlog.views.terminal import paint, table
 from compiler.markdown.escape import Caution, inline
 from grammar.text.wording import shorten
-from writer.compare.change import Difference
+from writer.compare.difference import Difference
 
 _COLOURS = {"added": "green", "epic added": "green", "finished": "green", "removed": "red", "epic removed": "red"}
 _NOTHING = "The plan has not changed."

@@ -20,12 +20,12 @@ _EPIC_NUMBER = re.compile(r"[1-9]\d*[a-z]?$")
 _WORD_AND_NUMBER = re.compile(r"[^\W\d]+ \d+")
 
 
-class Naming:
+class Defaults:
     def __init__(self, backlog: Compilation) -> None:
         self._backlog = backlog
-        self.stories = IdIssuer(backlog.used_ids)
+        self.story_ids = IdIssuer(backlog.used_ids)
         self._numbered_epics = [epic.id for epic in backlog.epics.all if self._is_numbered(epic)]
-        self._epics = IdIssuer(self._numbered_epics)
+        self._epic_ids = IdIssuer(self._numbered_epics)
 
     def story_id(self, epic_id: str | None, near: ResolvedEpic | None) -> str | None:
         """The next id in the series of the epic `near`. In `3.1`, the 3 may be the epic's number."""
@@ -33,27 +33,27 @@ class Naming:
         if not (sample and sample.id):
             is_empty = not self._backlog.stories.all
             retired_ids = (name for name in reversed(self._backlog.retired) if not name.startswith('"'))
-            return self.stories.after(next(retired_ids, FIRST_ID)) if is_empty else None
+            return self.story_ids.after(next(retired_ids, FIRST_ID)) if is_empty else None
         if sample.has_issue_number or sample.slots["id"].kind == "sign":
             return None
         theirs, ours = _EPIC_NUMBER.search(sample.epic.id if sample.epic else ""), _EPIC_NUMBER.search(epic_id or "")
         if not (theirs and ours):
-            return self.stories.after(sample.id)
+            return self.story_ids.after(sample.id)
         epic_number = rf"^(\D*0*){theirs[0]}(?=[.{HYPHENS}]\D*\d)"
-        return self.stories.after(re.sub(epic_number, rf"\g<1>{ours[0]}", sample.id))
+        return self.story_ids.after(re.sub(epic_number, rf"\g<1>{ours[0]}", sample.id))
 
     def part_id(self, whole: str) -> str | None:
         """`4.2a`. Only a tracker can give the number after an issue's."""
         if self._backlog.lexicon.tool.has_number_ids:
-            return self.stories.after(whole)
+            return self.story_ids.after(whole)
         is_lettered = not whole[-1].isdigit()
-        return None if is_lettered and self._is_issue_number(whole) else self.stories.part_of(whole)
+        return None if is_lettered and self._is_issue_number(whole) else self.story_ids.part_of(whole)
 
     def other_id(self, old: str) -> str:
         if self._is_issue_number(old):
             problem = f"{old} is an issue's number, and only the tracker can give another"
             raise RefusedError(problem, hint=f"name the new id: backlogc renumber {shlex.quote(old)} NEW_ID")
-        return self.stories.after(old)
+        return self.story_ids.after(old)
 
     @cached_property
     def has_issue_numbers(self) -> bool:
@@ -66,8 +66,8 @@ class Naming:
         """Where epics have no ids, the title serves as one."""
         if not given and self._backlog.epics.all and not self._numbered_epics:
             return title
-        identifier = given or self._epics.after(next(reversed(self._numbered_epics), "E1"))
-        self._epics.reserve(identifier)
+        identifier = given or self._epic_ids.after(next(reversed(self._numbered_epics), "E1"))
+        self._epic_ids.reserve(identifier)
         self._numbered_epics.append(identifier)
         return identifier
 

@@ -14,7 +14,7 @@ from compiler.resolve.title_parts import with_part
 from compiler.to_model import own_model
 from grammar.ids import id_key
 from grammar.model import Story
-from writer.apply.defaults import Naming
+from writer.apply.defaults import Defaults
 
 
 @dataclass(eq=False)
@@ -91,8 +91,8 @@ class Draft:
 
     def __init__(self, backlog: Compilation) -> None:
         self.backlog = backlog
-        self.naming = Naming(backlog)
-        self.ids = self.naming.stories
+        self.defaults = Defaults(backlog)
+        self.ids = self.defaults.story_ids
         self.op = 0
         self.touched: dict[StoryDraft, None] = {}
         self.appended: list[Spot] = []

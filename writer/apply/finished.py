@@ -16,10 +16,9 @@ def finished_stories(backlog: Compilation) -> Iterator[ResolvedStory]:
         if is_finished and not story.is_archived:
             layout = backlog.documents[story.span.file].layout
             if not (place := archive_for(layout)):
+                problem = f"{layout.tool.name} has no place for finished tasks"
                 hint = "finished work stays in its plan; if the tool has a command to archive a plan, use that"
-                raise RefusedError(
-                    f"{layout.tool.name} has no place for finished tasks", file=story.span.file, hint=hint
-                )
+                raise RefusedError(problem, file=story.span.file, hint=hint)
             if not _is_there(story, place):
                 yield story
 

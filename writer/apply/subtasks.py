@@ -13,9 +13,9 @@ def children_of(parent: StoryDraft, draft: Draft) -> list[StoryDraft]:
     return [child for child in children if child.spot and not child.has_moved]
 
 
-def family_of(parent: StoryDraft, draft: Draft) -> list[StoryDraft]:
+def descendants_of(parent: StoryDraft, draft: Draft) -> list[StoryDraft]:
     """Each child, then its own."""
-    return [each for child in children_of(parent, draft) for each in (child, *family_of(child, draft))]
+    return [each for child in children_of(parent, draft) for each in (child, *descendants_of(child, draft))]
 
 
 def last_before(identifier: str, draft: Draft) -> StoryDraft | None:
@@ -30,7 +30,7 @@ def last_before(identifier: str, draft: Draft) -> StoryDraft | None:
 def follow_move(parent: StoryDraft, draft: Draft) -> None:
     """Those that stand inside it go along with its lines."""
     last = parent
-    for child in family_of(parent, draft):
+    for child in descendants_of(parent, draft):
         assert child.origin
         if not child.origin.form.reads_file:
             draft.change(child, epic=parent.story.epic)
@@ -41,7 +41,7 @@ def follow_move(parent: StoryDraft, draft: Draft) -> None:
 
 def new_ids(parent: StoryDraft, old: str | None, draft: Draft) -> dict[StoryDraft, str]:
     """The ids that keep the sub-tasks numbered after a parent that was `old`."""
-    numbered = (each for each in family_of(parent, draft) if is_numbered_after(each.id, old))
+    numbered = (each for each in descendants_of(parent, draft) if is_numbered_after(each.id, old))
     return {
         each: f"{parent.id}{each.id[len(old) :]}" for each in numbered if each.id and old and each.id.startswith(old)
     }

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
 from grammar.words.vocabulary import fold
-from writer.compare.change import Difference, difference
+from writer.compare.difference import Difference, difference
 from writer.compare.pieces import pieces_of
 
 

@@ -37,9 +37,8 @@ def match_stories(old: Compilation, new: Compilation) -> dict[ResolvedStory, Res
 def is_surely_same(old_title: str, new_title: str) -> bool:
     """Words were only added, dropped or respelt. Any other title may be another story's that took the id."""
     old, new = ((*fold(title), *SIGN.findall(title)) for title in (old_title, new_title))
-    edits = [
-        (old[a:b], new[c:d]) for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes() if kind == "replace"
-    ]
+    opcodes = SequenceMatcher(None, old, new).get_opcodes()
+    edits = [(old[a:b], new[c:d]) for kind, a, b, c, d in opcodes if kind == "replace"]
     shared = len(set(old) & set(new))
     return old_title == new_title or (
         2 * shared >= min(len(old), len(new)) > 0 and all(_is_respelt("".join(a), "".join(b)) for a, b in edits)

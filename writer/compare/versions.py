@@ -12,7 +12,7 @@ from grammar.ids import is_id
 from grammar.model import Story
 from grammar.patch import Policy
 from writer.compare.authored_text import rewritten_text
-from writer.compare.change import Difference, addition, as_new_story, changed_values, difference
+from writer.compare.difference import Difference, addition, as_new_story, changed_values, difference
 from writer.compare.match_stories import match_stories
 
 
@@ -88,9 +88,8 @@ class _Comparison:
         is_reordered = before != [epic for epic in order if epic in kept]
         if is_reordered or (before and order[0] not in kept):
             ids, needs = [epic.id for epic in order], None if is_reordered else Policy.WRITEBACK
-            yield difference(
-                "epics reordered", "", "", " ".join(ids), {"op": "reorder_epics", "order": ids}, needs=needs
-            )
+            op = {"op": "reorder_epics", "order": ids}
+            yield difference("epics reordered", "", "", " ".join(ids), op, needs=needs)
 
     def _changed_dependencies(self, old: tuple[str, ...], now: Story, needs: Policy | None) -> Iterator[Difference]:
         carried = [each for name in old for each in self._successors.get(name, [name])]

@@ -9,7 +9,7 @@ from compiler.syntax.signs import signed
 from grammar.model import Status, Story
 from writer.forms.form_writer import Arrival, own_lines, writer
 from writer.forms.headlined import HeadlinedWriter
-from writer.forms.new_story import new_story
+from writer.forms.new_story import story_lines
 from writer.forms.tags_and_fields import end_of_title, own_fields, prefix_of_fields
 from writer.style.context import RenderContext
 from writer.style.insertion_points import InsertionPoint
@@ -81,8 +81,8 @@ class ChecklistWriter(HeadlinedWriter):
     def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
         status = now.status or Status.TODO
         if role == "status" and "box" not in origin.slots and not context.style.sample(origin.form, role):
-            context.buffer.replace(origin.span.part(0, 0), context.style.box(status) + " ")
-            if context.style.has_box_for(status):
+            context.buffer.replace(origin.span.part(0, 0), context.statuses.box(status) + " ")
+            if context.statuses.has_box_for(status):
                 return
         super().add_value(origin, role, now, context)
 
@@ -104,7 +104,7 @@ class ChecklistWriter(HeadlinedWriter):
         context.buffer.insert(point.file, point.after, [GAP, *lines, GAP] if point.is_new else lines, rank)
 
     def _new(self, story: Story, template: ResolvedStory, context: RenderContext) -> list[Line]:
-        new = new_story(story, template, self, context)
+        new = story_lines(story, template, self, context)
         return [new.headline, *new.description, *new.fields, *new.lists]
 
     def _bullet(self, origin: ResolvedStory) -> str:

@@ -27,24 +27,17 @@ def cloned_table(
     return lines, set(slots)
 
 
-def new_row(table: Table, role: str, story: Story, context: RenderContext) -> str:
+def field_row(table: Table, role: str, story: Story, context: RenderContext) -> str:
     """For a table that has one field to a row."""
     last, label = table.rows[-1], context.style.word(f"field.{role}")
-    cells = [
-        f"**{label}**" if last.cells[0].startswith("**") else label,
-        escape.cell(context.value(role, story) or "?"),
-    ]
-    return context.buffer.padding(table).row(cells)
+    name = f"**{label}**" if last.cells[0].startswith("**") else label
+    return context.buffer.padding(table).row([name, escape.cell(context.value(role, story) or "?")])
 
 
 def field_cells(origin: ResolvedStory) -> dict[str, Slot]:
     """An index elsewhere may lend the story cells too."""
-    below = range(origin.span.line, origin.end + 1)
-    own = {
-        role: slot
-        for role, slot in origin.slots.items()
-        if slot.span.file == origin.span.file and slot.span.line in below
-    }
+    file, below = origin.span.file, range(origin.span.line, origin.end + 1)
+    own = {role: slot for role, slot in origin.slots.items() if slot.span.file == file and slot.span.line in below}
     return {role: slot for role, slot in own.items() if slot.kind == "cell" and role in (*SHORT_ROLES, "id")}
 
 

@@ -24,7 +24,7 @@ def field_lines(role: str, story: Story, context: RenderContext, like: Entry | N
     model = like or next(filter(None, (entry_for(role, file, context) for file in islice(files, 1))), None)
     key = model.key.text if model else context.backlog.lexicon.tool.keys.get(role, role)
     if role == "depends_on":
-        return list_lines(key, story.depends_on, context.a_list) if story.depends_on or like else []
+        return list_lines(key, story.depends_on, context.sample_list) if story.depends_on or like else []
     if not (text := story.parent if role == "parent" else unescape(context.value(role, story) or "")):
         return []
     return [f"{key}: {text if role == 'points' else scalar(text, model and model.value)}"]
@@ -43,19 +43,17 @@ def new_front_matter(story: Story, template: ResolvedStory, roles: Sequence[str]
 
 def other_lines(name: str, text: str, context: RenderContext) -> list[str]:
     """A key that the file lacks. It holds a list if its name says several, or its tool does."""
-    role = context.backlog.lexicon.team_role(name)
-    is_list = role == "labels" or (
-        role == "owners" and (name.endswith("s") or role in context.backlog.lexicon.tool.keys)
-    )
-    return (
-        list_lines(scalar(name), text.split(", "), context.a_list) if is_list else [f"{scalar(name)}: {scalar(text)}"]
-    )
+    lexicon = context.backlog.lexicon
+    role = lexicon.team_role(name)
+    if role == "labels" or (role == "owners" and (name.endswith("s") or role in lexicon.tool.keys)):
+        return list_lines(scalar(name), text.split(", "), context.sample_list)
+    return [f"{scalar(name)}: {scalar(text)}"]
 
 
 def _other(like: Entry, text: str, context: RenderContext) -> Iterator[str]:
     key = like.key.text
     if like.is_list:
-        yield from list_lines(key, text.split(", ") if text else [], context.a_list)
+        yield from list_lines(key, text.split(", ") if text else [], context.sample_list)
     elif not text and key.startswith("created") and like.value.text[:4].isdigit():
         yield f"{key}: {scalar(date.today().isoformat(), like.value)}"
     elif text:

@@ -9,10 +9,10 @@ from compiler.markdown.tables import Table
 from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.directives import STORY_MARK
 from grammar.model import FormName, Story
-from writer.forms.field_tables import field_cells, has_one_to_a_row, new_row
+from writer.forms.field_tables import field_cells, field_row, has_one_to_a_row
 from writer.forms.form_writer import Arrival, own_lines, writer
 from writer.forms.headlined import HeadlinedWriter
-from writer.forms.new_story import new_story
+from writer.forms.new_story import story_lines
 from writer.forms.tags_and_fields import labelled, own_fields, prefix_of_fields
 from writer.style.context import RenderContext
 from writer.style.insertion_points import InsertionPoint
@@ -78,9 +78,8 @@ class HeadingWriter(HeadlinedWriter):
 
     def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
         if (table := self.field_table(origin, context)) and has_one_to_a_row(table):
-            context.buffer.insert(
-                origin.span.file, table.rows[-1].line, [new_row(table, role, now, context)], Rank.FIRST
-            )
+            row = field_row(table, role, now, context)
+            context.buffer.insert(origin.span.file, table.rows[-1].line, [row], Rank.FIRST)
         else:
             super().add_value(origin, role, now, context)
 
@@ -109,7 +108,7 @@ class HeadingWriter(HeadlinedWriter):
         context.buffer.insert(point.file, point.after, lines, rank)
 
     def _new(self, story: Story, template: ResolvedStory, context: RenderContext) -> list[Line]:
-        new, own = new_story(story, template, self, context), own_fields(template)
+        new, own = story_lines(story, template, self, context), own_fields(template)
         is_told_first = bool(own and template.description and template.description[0].span < own[0].span)
         first, second = (new.description, new.fields) if is_told_first else (new.fields, new.description)
         is_tight = template.end > template.span.line and not context.is_blank_below(template.span)

@@ -113,9 +113,8 @@ class HeadlinedWriter(FormWriter):
         elif last and (last.is_item or (label and last.span.line > label.span.line)):
             continue_list(last, items, context)
         elif label:
-            context.buffer.insert(
-                file, last.end if last else label.span.line, self.criteria(items, origin, True, context)
-            )
+            after = last.end if last else label.span.line
+            context.buffer.insert(file, after, self.criteria(items, origin, True, context))
         else:
             context.buffer.insert(file, self.place_of_first(role, origin), self.criteria(items, origin, False, context))
 
@@ -145,5 +144,4 @@ def _delete(passage: Passage, origin: ResolvedStory, context: RenderContext) -> 
     if span.line == origin.span.line:
         context.buffer.replace(span._replace(start=start_of_remark(context.line_at(span), span)), "")
     else:
-        for line in range(span.line - passage.blanks_above, passage.end + 1):
-            context.buffer.delete(span.file, line)
+        context.buffer.delete(span.file, span.line - passage.blanks_above, passage.end)

@@ -12,7 +12,7 @@ from compiler.syntax.slots import Slot
 from grammar.fields import FIELD_OF, SHORT_ROLES
 from grammar.model import Status, Story
 from writer.forms.clone_headline import clone_headline
-from writer.forms.field_tables import cloned_table, has_one_to_a_row, new_row
+from writer.forms.field_tables import cloned_table, field_row, has_one_to_a_row
 from writer.forms.headlined import HeadlinedWriter
 from writer.forms.tags_and_fields import (
     as_sign,
@@ -32,7 +32,7 @@ from writer.text.line_prefixes import first_line, line_prefix
 _BETWEEN_FIELDS = re.compile(r"\s*[|·•,;—–]\s*")
 
 
-class NewStory(NamedTuple):
+class StoryLines(NamedTuple):
     """The parts of a story, for its form to lay out. `lists` are its criteria and notes."""
 
     headline: Line
@@ -41,7 +41,7 @@ class NewStory(NamedTuple):
     lists: list[Line]
 
 
-def new_story(story: Story, template: ResolvedStory, form: HeadlinedWriter, context: RenderContext) -> NewStory:
+def story_lines(story: Story, template: ResolvedStory, form: HeadlinedWriter, context: RenderContext) -> StoryLines:
     headline, written = _headline(story, template, form.title(story.title, template, context), context)
     fields = _cloned_fields(story, template, written, context)
     rows: list[Line] = []
@@ -53,7 +53,7 @@ def new_story(story: Story, template: ResolvedStory, form: HeadlinedWriter, cont
         if role in written or not _needs_writing(role, story, template, context):
             continue
         if table and has_one_to_a_row(table):
-            rows.append(Line(new_row(table, role, story, context)))
+            rows.append(Line(field_row(table, role, story, context)))
         elif form.prefers_tag(role, story, template, context):
             headline = headline.rstrip() + new_tag(role, story, template.form, context)
         else:
@@ -65,7 +65,7 @@ def new_story(story: Story, template: ResolvedStory, form: HeadlinedWriter, cont
             fields.append(prefix + labelled(context.inline(name), context.inline(text), template, context))
     headline += _signed_id(story, template, context)
     criteria = form.criteria(story.criteria, template, False, context) if story.criteria else []
-    return NewStory(
+    return StoryLines(
         Line(headline),
         list(map(Line, context.prose(story.description or "", form.indent(template)))),
         ([*rows, GAP] if rows else []) + _laid_out(fields, template, context),
@@ -90,8 +90,8 @@ def _headline(story: Story, template: ResolvedStory, title: str, context: Render
         # A star makes the template optional, and its parts, but no other story.
         is_part = story.id is not None and story.id.rstrip(ascii_letters) == template.id
         end = box.span.end + (line.startswith("*", box.span.end) and not is_part)
-        line = splice(line, [(box.span.start, end, context.style.box(status))])
-        if context.style.has_box_for(status):
+        line = splice(line, [(box.span.start, end, context.statuses.box(status))])
+        if context.statuses.has_box_for(status):
             written.add("status")
     return line, written
 

@@ -6,7 +6,7 @@ from compiler.markdown.tables import PIPE
 from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.columns import Columns
 from compiler.syntax.slots import Slot
-from grammar.model import Story
+from grammar.model import Status, Story
 from writer.style.context import RenderContext, no_column
 
 
@@ -99,7 +99,7 @@ def _cells(story: Story, columns: Columns, template: ResolvedStory | None, conte
 def _value(role: str, story: Story, like: Slot | None, context: RenderContext) -> str | None:
     match role:
         case "tick":
-            return context.style.tick(story.status)
+            return context.statuses.tick(story.status or Status.TODO)
         case "description":
             return "<br>".join(map(context.inline, (story.description or "").splitlines()))
         case "criteria":

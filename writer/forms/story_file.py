@@ -8,7 +8,7 @@ from compiler.markdown.edits import splice
 from compiler.markdown.front_matter import front_matter_length
 from compiler.resolve.resolved import ResolvedStory
 from grammar.errors import RefusedError
-from grammar.fields import SHORT_ROLES
+from grammar.fields import LONG_ROLES, SHORT_ROLES
 from grammar.model import Story
 from writer.forms.form_writer import Arrival, FormWriter, writer
 from writer.forms.front_keys import entry_for, field_lines, new_front_matter, other_lines
@@ -18,8 +18,6 @@ from writer.style.insertion_points import InsertionPoint
 from writer.text.edit_buffer import GAP, Line, Rank
 from writer.text.file_names import name_like, with_id
 from writer.text.yaml_edits import put_list, scalar
-
-_SECTIONS = ("description", "criteria", "note")
 
 
 @writer
@@ -40,13 +38,7 @@ class FileWriter(FormWriter):
             gone = {link.span for link in context.backlog.links_of.get(origin, ()) if link.name not in now.depends_on}
             kept = {item.span: item.text for item in entry.items if item.span not in gone}
             added = [name for name in now.depends_on if name not in origin.depends_on]
-            put_list(
-                entry,
-                kept,
-                added if entry.is_list else now.depends_on,
-                context.a_list,
-                context.buffer,
-            )
+            put_list(entry, kept, added if entry.is_list else now.depends_on, context.sample_list, context.buffer)
         else:
             self.add_value(origin, "depends_on", now, context)
         return True
@@ -62,8 +54,7 @@ class FileWriter(FormWriter):
 
     def set_description(self, origin: ResolvedStory, text: str, context: RenderContext) -> None:
         for passage in origin.description:
-            for line in range(passage.span.line, passage.end + 1):
-                context.buffer.delete(origin.span.file, line)
+            context.buffer.delete(origin.span.file, passage.span.line, passage.end)
         self.add_items(origin, "description", None, [text] if text else [], context)
 
     def add_items(
@@ -76,7 +67,7 @@ class FileWriter(FormWriter):
             lines = section_lines(role, items, origin, context)
             context.buffer.insert(file, after, [GAP, *lines, GAP] if after == part.heading else lines)
             return
-        later = [each for each in body.parts[1:] if role == "description" or (role, each.role) == _SECTIONS[1:]]
+        later = [each for each in body.parts[1:] if role == "description" or (role, each.role) == ("criteria", "note")]
         after = later[0].heading - 1 if later else origin.end
         context.buffer.insert(file, after, new_section(role, items, origin, context), Rank.LAST)
 
@@ -96,20 +87,17 @@ class FileWriter(FormWriter):
             with context.writing(arrival.draft):
                 if arrival.draft.origin:
                     raise RefusedError(f"{story.name} would go among stories that are files", hint="move it by hand")
-                name = _live_folder(template, context) / name_like(
-                    template.span.file, template.id, story.id, story.title
-                )
+                name = name_like(template.span.file, template.id, story.id, story.title)
+                path = str(_live_folder(template, context) / name)
                 first, *rest = _new(story, template, context)
-                context.buffer.create_file(_unused(str(name), context), [first._replace(origin=arrival.draft), *rest])
+                context.buffer.create_file(_unused(path, context), [first._replace(origin=arrival.draft), *rest])
 
 
 def _add_lines(story: Candidate, lines: list[str], context: RenderContext) -> None:
-    if length := front_matter_length(story.section.source.spaced):
-        context.buffer.insert(story.span.file, length - 1, lines)
-    else:
-        raise RefusedError(
-            f"{story.name} has no front matter", file=story.span.file, hint="add some, or edit it by hand"
-        )
+    file = story.span.file
+    if not (length := front_matter_length(story.section.source.spaced)):
+        raise RefusedError(f"{story.name} has no front matter", file=file, hint="add some, or edit it by hand")
+    context.buffer.insert(file, length - 1, lines)
 
 
 def _unused(name: str, context: RenderContext) -> str:
@@ -144,6 +132,6 @@ def _new(story: Story, template: ResolvedStory, context: RenderContext) -> list[
         heading = [GAP, Line(template.section.source.lines[part.heading - 1])] if part and line in part.lines else []
         lines += [*heading, GAP, Line(splice(template.section.source.spaced[line - 1], edits))]
     texts = ([story.description] if story.description else [], story.criteria, story.notes)
-    for role, own in zip(_SECTIONS, texts, strict=True):
+    for role, own in zip(LONG_ROLES, texts, strict=True):
         lines += new_section(role, own, template, context)
     return lines[1:] if lines[0] is GAP else lines

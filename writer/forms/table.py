@@ -30,10 +30,8 @@ class TableWriter(FormWriter):
     def refuse_unfit(self, origin: ResolvedStory) -> None:
         columns, row = _row_of(origin)
         if len(row.cells) < columns.table.width:
-            problem, hint = (
-                f"the row of {origin.name} has fewer cells than the header",
-                "give it one cell for each column",
-            )
+            problem = f"the row of {origin.name} has fewer cells than the header"
+            hint = "give it one cell for each column"
             raise RefusedError(problem, file=origin.span.file, line=origin.span.line, hint=hint)
 
     def add_value(self, origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:

@@ -29,7 +29,7 @@ def with_label(role: str, value: str, context: RenderContext) -> str:
     return f"{context.style.word(f'field.{role}').lower()}: {value}"
 
 
-def tag_like_the_others(role: str, story: Story, form: Form, context: RenderContext) -> str | None:
+def _tag_like_the_others(role: str, story: Story, form: Form, context: RenderContext) -> str | None:
     """The tag in the brackets that other stories give this value, if they give it any of its own."""
     sample = context.style.sample(form, role)
     if not sample or (FIELD_OF[role].kind is Kind.TEXT and not speaks_for_itself(role, story, context)):
@@ -46,14 +46,12 @@ def points_before_title(story: Story, form: Form, context: RenderContext) -> str
     if not (sample and story.id and story.points is not None and (like := sample.slots["points"]).kind == "tag"):
         return ""
     is_between = "id" in sample.slots and sample.slots["id"].span < like.span < sample.slots["title"].span
-    return (
-        relabelled(like, context.points(story.points, like), context)
-        if is_between and has_own_bracket(like, sample)
-        else ""
-    )
+    if is_between and has_own_bracket(like, sample):
+        return relabelled(like, context.points(story.points, like), context)
+    return ""
 
 
-def tag_text(role: str, story: Story, form: Form, context: RenderContext) -> str:
+def _tag_text(role: str, story: Story, form: Form, context: RenderContext) -> str:
     """What goes between the brackets of a new tag."""
     sample = context.style.sample(form, role)
     value = _value(role, story, sample.slots[role] if sample else None, context)
@@ -75,7 +73,7 @@ def end_of_title(story: Candidate) -> Span:
 def new_tag(role: str, story: Story, form: Form, context: RenderContext) -> str:
     if sign := as_sign(role, story, context):
         return sign
-    return tag_like_the_others(role, story, form, context) or f" ({tag_text(role, story, form, context)})"
+    return _tag_like_the_others(role, story, form, context) or f" ({_tag_text(role, story, form, context)})"
 
 
 def new_field(role: str, story: Story, origin: ResolvedStory, context: RenderContext) -> str:
@@ -118,10 +116,6 @@ def hard_break(line: str) -> str:
     return "  " if line.endswith("  ") else ""
 
 
-def _value(role: str, story: Story, like: Slot | None, context: RenderContext) -> str:
-    return context.points(story.points, like) if role == "points" else context.value(role, story, like) or "?"
-
-
 def add_tag(origin: ResolvedStory, role: str, story: Story, context: RenderContext) -> None:
     """A priority joins the points in their brackets, unless the file gives it brackets of its own."""
     points = origin.slots.get("points")
@@ -131,11 +125,15 @@ def add_tag(origin: ResolvedStory, role: str, story: Story, context: RenderConte
         role == "priority"
         and points
         and _is_in_round_brackets(points, context)
-        and not tag_like_the_others(role, story, origin.form, context)
+        and not _tag_like_the_others(role, story, origin.form, context)
     ):
-        context.buffer.replace(points.span.end_point, ", " + tag_text(role, story, origin.form, context))
+        context.buffer.replace(points.span.end_point, ", " + _tag_text(role, story, origin.form, context))
     else:
         context.buffer.replace(end_of_title(origin), new_tag(role, story, origin.form, context))
+
+
+def _value(role: str, story: Story, like: Slot | None, context: RenderContext) -> str:
+    return context.points(story.points, like) if role == "points" else context.value(role, story, like) or "?"
 
 
 def _is_in_round_brackets(slot: Slot, context: RenderContext) -> bool:

@@ -17,10 +17,8 @@ from writer.style.context import RenderContext, no_place
 
 def edit_team(origin: ResolvedStory, role: str, now: Story, context: RenderContext) -> None:
     places = origin.team.places.get(role, ())
-    fields, handles = (
-        [each for each in places if each.kind != "handle"],
-        [each for each in places if each.kind == "handle"],
-    )
+    fields = [each for each in places if each.kind != "handle"]
+    handles = [each for each in places if each.kind == "handle"]
     for slot in fields:
         _put_field(slot, role, now, context)
     if handles and _put_handles(handles, role, now, bool(fields), context):
@@ -53,9 +51,7 @@ def _put_field(slot: Slot, role: str, now: Story, context: RenderContext) -> Non
     elif slot.kind == "yaml":
         context.put(slot, context.inline(unescape(text)))
     else:
-        context.put(
-            slot, text or context.style.blank(context.team.name(role) or role, "" if slot.kind == "cell" else "-")
-        )
+        context.put(slot, text or context.blank_for(slot, context.team.name(role) or role))
 
 
 def _put_handles(slots: Sequence[Slot], role: str, now: Story, has_field: bool, context: RenderContext) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from compiler.compilation import Compilation
-from compiler.forms.candidate import Candidate
 from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
 from grammar.errors import RefusedError
 from grammar.ids import ANY_ID, IdIssuer, id_key
@@ -34,15 +33,12 @@ class Versions:
         in_ours, in_theirs = (match_with_retitled(self.base, side) for side in (self.ours, self.theirs))
         trios: list[Trio] = [(story, in_ours.get(story), in_theirs.get(story)) for story in self.base.stories.all]
         known = {*in_ours.values(), *in_theirs.values()}
-        twins = {(story.id, story.title): story for story in self.theirs.stories.all if story not in known}
-        added = [
-            (None, story, twins.pop((story.id, story.title), None))
-            for story in self.ours.stories.all
-            if story not in known
-        ]
-        known |= {twin for _, _, twin in added if twin}
+        ours, theirs = ([each for each in side.stories.all if each not in known] for side in (self.ours, self.theirs))
+        alike = {(story.id, story.title): story for story in theirs}
+        added = [(None, story, alike.pop((story.id, story.title), None)) for story in ours]
+        paired = {story for _, _, story in added}
         trios += added
-        trios += [(None, None, story) for story in self.theirs.stories.all if story not in known]
+        trios += [(None, None, story) for story in theirs if story not in paired]
         return dict(enumerate(trios))
 
 
@@ -112,11 +108,11 @@ def _renamed(backlog: Compilation, renames: Renames) -> Compilation:
 
 def _places(backlog: Compilation, renames: Renames) -> Iterator[tuple[Span, str]]:
     for owner, new in renames.items():
-        named: list[Candidate | ResolvedEpic] = (
-            [owner, *owner.mentions] if isinstance(owner, ResolvedStory) else [owner]
-        )
-        yield from ((each.slots["id"].span, new) for each in named if "id" in each.slots)
-        yield from ((annex.span, new) for annex in (owner.annexes if isinstance(owner, ResolvedStory) else ()))
+        if "id" in owner.slots:
+            yield owner.slots["id"].span, new
+        if isinstance(owner, ResolvedStory):
+            yield from ((mention.slots["id"].span, new) for mention in owner.mentions if "id" in mention.slots)
+            yield from ((annex.span, new) for annex in owner.annexes)
     for link in backlog.links:
         if link.target and link.target in renames:
             yield from _ids_in(link.span, {link.target.id or "": renames[link.target]}, backlog)

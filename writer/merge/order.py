@@ -74,10 +74,8 @@ def _interleaved(ours: list[Piece], theirs: list[Piece]) -> list[Piece]:
 
 
 def _in_three(pieces: list[Piece]) -> tuple[list[Piece], list[Piece], list[Piece]]:
-    epic = next(
-        (n for n, piece in enumerate(pieces) if piece.opens_epic or "backlogc: retired" in piece.lines[0].text),
-        len(pieces),
-    )
+    openers = (n for n, piece in enumerate(pieces) if piece.opens_epic or "backlogc: retired" in piece.lines[0].text)
+    epic = next(openers, len(pieces))
     stories = max((n + 1 for n, piece in enumerate(pieces[:epic]) if piece.story), default=0)
     return pieces[:stories], pieces[stories:epic], pieces[epic:]
 

@@ -1,6 +1,6 @@
 """Merging the three versions of one story's text: by lines, and within a line by fields."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from writer.compare.pieces import Text
 from writer.merge.diff3 import clash, pick, stretches
@@ -11,7 +11,7 @@ def merge_story(base: list[Text], ours: list[Text], theirs: list[Text]) -> list[
     texts = [[line.text for line in version] for version in (base, ours, theirs)]
     if not clash(*texts):
         return theirs if texts[0] == texts[1] != texts[2] else ours
-    if not base or not (first := merge_line(base[0], ours[0], theirs[0])):
+    if not base or not (first := _merge_line(base[0], ours[0], theirs[0])):
         return None
     merged = [first]
     for stretch in stretches(base[1:], ours[1:], theirs[1:], key=lambda line: line.text):
@@ -20,7 +20,7 @@ def merge_story(base: list[Text], ours: list[Text], theirs: list[Text]) -> list[
         elif not stretch.base:
             merged += _both(stretch.ours, stretch.theirs)
         elif len(stretch.base) == len(stretch.ours) == len(stretch.theirs) == 1 and (
-            line := merge_line(*stretch.base, *stretch.ours, *stretch.theirs)
+            line := _merge_line(*stretch.base, *stretch.ours, *stretch.theirs)
         ):
             merged.append(line)
         else:
@@ -28,7 +28,7 @@ def merge_story(base: list[Text], ours: list[Text], theirs: list[Text]) -> list[
     return merged
 
 
-def merge_line(base: Text, ours: Text, theirs: Text) -> Text | None:
+def _merge_line(base: Text, ours: Text, theirs: Text) -> Text | None:
     fields = [_fields(line) for line in (base, ours, theirs)]
     if len({len(each) for each in fields}) == 1:
         if any(clash(*(text.strip() for text in field)) for field in zip(*fields, strict=True)):
@@ -54,8 +54,6 @@ def _fields(line: Text) -> list[str]:
 
 def _both(ours: list[Text], theirs: list[Text]) -> list[Text]:
     """Two additions at one place. A label that both start with is written once."""
-    shared = next(
-        (n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a.text != b.text), min(len(ours), len(theirs))
-    )
+    shared = len(list(takewhile(lambda pair: pair[0].text == pair[1].text, zip(ours, theirs, strict=False))))
     is_label = any(line.text.strip() for line in ours[:shared])
     return ours + (theirs[shared:] if is_label else theirs)

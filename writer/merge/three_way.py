@@ -30,7 +30,7 @@ class Merged:
 
 
 @dataclass
-class _Part:
+class _Chunk:
     """Lines of the result. If `theirs` is set, they are our side of a conflict."""
 
     lines: list[Text]
@@ -74,13 +74,13 @@ class _Merger:
             self._merge_story(identity)
         layout = list(merge_layout(*self._restored()))
         self._dispute_misplaced(layout)
-        parts, result = self._assembled(layout)
-        if self._dispute_misread(parts, result):
-            parts, result = self._assembled(layout)
+        chunks, result = self._assembled(layout)
+        if self._dispute_misread(chunks, result):
+            chunks, result = self._assembled(layout)
         self.conflicts += ["both sides changed the same lines" for each in layout if isinstance(each, Conflict)]
         self.conflicts += [f"{self._any_version(identity).name}: {why}" for identity, why in self._disputed.items()]
-        lines = iter(self._with_figures(parts, result))
-        return self._encoded([line for part in parts for line in _marked(part, lines, marker_size)])
+        lines = iter(self._with_figures(chunks, result))
+        return self._encoded([line for chunk in chunks for line in _marked(chunk, lines, marker_size)])
 
     def _any_version(self, identity: Hashable) -> ResolvedStory:
         return next(filter(None, self._trios[identity]))
@@ -110,31 +110,31 @@ class _Merger:
             elif not placed[identity] and not is_removed and identity not in contested:
                 raise RefusedError(f"{self._any_version(identity).name} would be lost")
 
-    def _assembled(self, layout: list[Piece | Conflict]) -> tuple[list[_Part], Compilation]:
-        """The parts, and the backlog that they make if each conflict goes our way."""
-        parts, seen = [], set()
+    def _assembled(self, layout: list[Piece | Conflict]) -> tuple[list[_Chunk], Compilation]:
+        """The chunks, and the backlog that they make if each conflict goes our way."""
+        chunks, seen = [], set()
         for each in layout:
             if isinstance(each, Conflict):
                 sides = [
                     [line for piece in side for line in piece.blanks_before + self._lines(piece)]
                     for side in (each.ours, each.theirs)
                 ]
-                parts.append(_Part(sides[0], sides[1]))
+                chunks.append(_Chunk(sides[0], sides[1]))
             elif not each.story:
-                parts.append(_Part(each.blanks_before + each.lines))
+                chunks.append(_Chunk(each.blanks_before + each.lines))
             elif each.key not in seen:
                 seen.add(each.key)
                 ours, theirs = (texts.get(each.key, []) for texts in self._texts[1:])
                 is_disputed = each.key in self._disputed
-                story = _Part(ours, theirs) if is_disputed else _Part(self._merged[each.key], identity=each.key)
-                parts += [_Part(each.blanks_before), story]
-        data = self._encoded([line for part in parts for line in part.lines])
-        return parts, compile_files({self._file: data}, self._versions.ours.settings)
+                story = _Chunk(ours, theirs) if is_disputed else _Chunk(self._merged[each.key], identity=each.key)
+                chunks += [_Chunk(each.blanks_before), story]
+        data = self._encoded([line for chunk in chunks for line in chunk.lines])
+        return chunks, compile_files({self._file: data}, self._versions.ours.settings)
 
     def _lines(self, piece: Piece) -> list[Text]:
         return piece.lines if not piece.story or piece.key in self._disputed else self._merged[piece.key]
 
-    def _dispute_misread(self, parts: list[_Part], result: Compilation) -> bool:
+    def _dispute_misread(self, chunks: list[_Chunk], result: Compilation) -> bool:
         """Text can merge well and mean something else, as when a new story lands under another epic."""
         at, line, before = {story.span.line: story for story in result.stories.all}, 1, len(self._disputed)
         gone = {
@@ -143,20 +143,20 @@ class _Merger:
             if trio[0] and None in trio and identity not in self._disputed
         }
         gone = {name for name in gone if not result.stories.named(name)}
-        for part in parts:
-            if part.identity is not None:
-                story, trio = at.get(line), self._trios[part.identity]
+        for chunk in chunks:
+            if chunk.identity is not None:
+                story, trio = at.get(line), self._trios[chunk.identity]
                 is_newly_broken = _is_broken(story) and not any(map(_is_broken, trio))
                 if not story or not is_as_expected(trio, story) or is_newly_broken:
-                    self._disputed[part.identity] = "the two sides' changes do not fit together"
+                    self._disputed[chunk.identity] = "the two sides' changes do not fit together"
                 elif gone.intersection(story.depends_on):
-                    self._disputed[part.identity] = "it waits for a story that the other side removed"
-            line += len(part.lines)
+                    self._disputed[chunk.identity] = "it waits for a story that the other side removed"
+            line += len(chunk.lines)
         return len(self._disputed) > before
 
-    def _with_figures(self, parts: list[_Part], result: Compilation) -> list[Text]:
+    def _with_figures(self, chunks: list[_Chunk], result: Compilation) -> list[Text]:
         """Each figure takes the value that it now has under the reading that made it right."""
-        lines = [line for part in parts for line in part.lines]
+        lines = [line for chunk in chunks for line in chunk.lines]
         buffer = EditBuffer(result)
         for (_, number), figures in result.figures_by_line.items():
             held = dict(lines[number - 1].figures)
@@ -173,7 +173,7 @@ class _Merger:
         """Line ends, the last newline and the encoding are merged as values are."""
         ends = [source.usual_end for source in self._sources]
         end = pick(*ends)
-        text = [part for line in lines for part in (line.text, line.end if line.end and len(set(ends)) == 1 else end)]
+        text = [each for line in lines for each in (line.text, line.end if line.end and len(set(ends)) == 1 else end)]
         closes = pick(*(bool(source.ends[-1]) for source in self._sources))
         encoding = pick(*(source.encoding for source in self._sources))
         model = next(source for source in reversed(self._sources) if source.encoding == encoding)
@@ -188,8 +188,8 @@ def _is_broken(story: ResolvedStory | None) -> bool:
     return bool(story and story.is_broken)
 
 
-def _marked(part: _Part, lines: Iterator[Text], size: int) -> list[Text]:
-    ours = [next(lines) for _ in part.lines]
-    if part.theirs is None:
+def _marked(chunk: _Chunk, lines: Iterator[Text], size: int) -> list[Text]:
+    ours = [next(lines) for _ in chunk.lines]
+    if chunk.theirs is None:
         return ours
-    return [Text("<" * size + " ours"), *ours, Text("=" * size), *part.theirs, Text(">" * size + " theirs")]
+    return [Text("<" * size + " ours"), *ours, Text("=" * size), *chunk.theirs, Text(">" * size + " theirs")]

@@ -19,8 +19,8 @@ from writer.text.line_prefixes import first_line
 
 
 def put_away(finished: list[StoryDraft], context: RenderContext) -> None:
-    family = (each for story in finished if story.origin for each in (story.origin, *story.origin.descendants()))
-    for file, own in groupby((each for each in family if not each.is_nested), key=lambda story: story.span.file):
+    stories = (each for story in finished if story.origin for each in (story.origin, *story.origin.descendants()))
+    for file, own in groupby((each for each in stories if not each.is_nested), key=lambda story: story.span.file):
         place = archive_for(context.backlog.documents[file].layout)
         if place == "file":
             _into_file(file, list(own), context)
@@ -66,9 +66,8 @@ def _into_file(file: str, stories: list[ResolvedStory], context: RenderContext) 
     if archive := context.backlog.documents.get(name):
         context.buffer.insert(name, len(archive.source.lines), lines, Rank.EPIC)
         return
-    dialect = (
-        [] if context.backlog.documents[file].layout.files.glob else [f"<!-- backlogc: stories {reading.lasting} -->"]
-    )
+    is_of_a_tool = context.backlog.documents[file].layout.files.glob
+    dialect = [] if is_of_a_tool else [f"<!-- backlogc: stories {reading.lasting} -->"]
     head = [f"# Finished work of {context.inline(posixpath.basename(file))}", "", MARK, *dialect]
     context.buffer.create_file(name, [*map(Line, head), *lines], like=file)
 
@@ -88,9 +87,8 @@ def _lifted(batch: list[ResolvedStory], context: RenderContext) -> Iterator[Line
         yield from (Line(table.source.lines[row.line - 1]) for row in (table.header, table.ruler))
     indent = " " * (len(first_line(first)) - len(first_line(first).lstrip(" ")))
     for story in batch:
-        yield from (
-            line._replace(text=line.text.removeprefix(indent)) for line in writer_of(story).lift(story, context)
-        )
+        for line in writer_of(story).lift(story, context):
+            yield line._replace(text=line.text.removeprefix(indent))
         if story.batch is story.section:
             yield GAP
     yield GAP

@@ -80,15 +80,13 @@ def _names(links: list[Link], successors: Successors) -> list[str]:
 
 def _replacement(old: Span, slot: Slot, names: list[str], context: RenderContext) -> Splice:
     start, end = old.start - slot.span.start, old.end - slot.span.start
-    if (
-        not names
-        and (word := re.search(r"[^\W\d]+ $", slot.text[:start]))
-        and context.backlog.lexicon.is_term(word[0], "story")
-    ):
+    if names:
+        return start, end, context.references(names)
+    if (word := re.search(r"[^\W\d]+ $", slot.text[:start])) and context.backlog.lexicon.is_term(word[0], "story"):
         start = word.start()
-    if not names and (separator := _SEPARATOR_AFTER.match(slot.text, end)):
+    if separator := _SEPARATOR_AFTER.match(slot.text, end):
         return len(slot.text[:start].rstrip("*`_[")), separator.end(), ""
-    return start, end, context.references(names)
+    return start, end, ""
 
 
 def _put(slot: Slot, text: str, context: RenderContext) -> None:
@@ -97,7 +95,7 @@ def _put(slot: Slot, text: str, context: RenderContext) -> None:
     elif not text and slot.outer and _fills_its_bracket(slot, context):
         context.buffer.replace(slot.outer, "")
     else:
-        context.put(slot, text or context.style.blank("depends_on", "" if slot.kind == "cell" else "-"))
+        context.put(slot, text or context.blank_for(slot, "depends_on"))
 
 
 def _fills_its_bracket(slot: Slot, context: RenderContext) -> bool:

@@ -183,14 +183,13 @@ class Renderer:
         point, opening = epics.open_epic(epic, self._insertions, self.context)
         if opening:
             model = epic.nearest_existing
-            self.context.fresh[epic] = CopiedLine(self.context.inline(epic.title), model.span if model else None)
-        status = partial(self.context.style.status, Status.TODO)
+            self.context.copied_lines[epic] = CopiedLine(self.context.inline(epic.title), model.span if model else None)
+        status = partial(self.context.statuses.text, Status.TODO)
         listing = Listing(epic.id, epic.title, self.context.inline(epic.title), epic.priority, status)
         self.context.apply(summary_row(listing, epic.nearest_existing, self._draft.backlog))
         rank = Rank.EPIC if point.is_new and opening else Rank.GROUP
-        self.context.buffer.insert(
-            point.file, point.after, [*opening, *epics.note_lines(epic.notes, self.context)], rank
-        )
+        lines = [*opening, *epics.note_lines(epic.notes, self.context)]
+        self.context.buffer.insert(point.file, point.after, lines, rank)
         self._place(point, self._arrivals[epic], rank)
 
     def _retire(self) -> None:

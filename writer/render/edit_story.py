@@ -15,11 +15,7 @@ from grammar.fields import FIELDS, LONG, TEAM_FIELDS, Kind, StoryField
 from grammar.model import Span, Status, Story
 from grammar.words.plurals import agreeing
 from writer.forms.form_writer import writer_of
-from writer.forms.tags_and_fields import (
-    has_own_bracket,
-    speaks_for_itself,
-    with_label,
-)
+from writer.forms.tags_and_fields import has_own_bracket, speaks_for_itself, with_label
 from writer.forms.team import edit_team
 from writer.render.dependencies import edit_references
 from writer.style.context import RenderContext
@@ -109,9 +105,8 @@ def _edit_title(origin: ResolvedStory, now: Story, context: RenderContext) -> No
             slot.kind == "text" and not slot.text and context.line_at(slot.span)[slot.span.start - 1] != " "
         )
         title, marks = now.title, slot.text[start_of_handles(slot.text) :]
-        if (
-            slot.kind != "yaml" and marks and title.endswith(marks.lstrip()) and title != marks.lstrip()
-        ):  # They stay, and may be edited too.
+        if slot.kind != "yaml" and marks and title.endswith(marks.lstrip()) and title != marks.lstrip():
+            # The marks stay, and may be edited too.
             title, slot = without_handles(title), slot._replace(span=slot.span.part(0, len(slot.text) - len(marks)))
         markdown = writer_of(place).title(title, place, context)
         context.put(slot, f": {markdown}" if follows_bare_id else markdown)
@@ -122,9 +117,8 @@ def _put_points(slot: Slot, now: Story, context: RenderContext) -> None:
     if at and now.points is not None:
         # The text is as the file has it, so its pipes are escaped already.
         after = context.buffer.raw(slot.span.file, slot.span.line)[slot.span.start + at[1] : slot.span.end]
-        context.buffer.replace(
-            slot.span.part(at[0], at[1] + len(after)), context.style.number(now.points) + agreeing(after, now.points)
-        )
+        text = context.style.number(now.points) + agreeing(after, now.points)
+        context.buffer.replace(slot.span.part(at[0], at[1] + len(after)), text)
     else:
         context.put(slot, context.points(now.points, slot))
 
@@ -145,7 +139,7 @@ def _edit_status(origin: ResolvedStory, now: Story, column: Section | None, cont
     _put_status(origin, status, column, context)
     for step in origin.steps if status in (Status.DONE, Status.TODO) else ():
         if context.backlog.lexicon.mark(step.text) is not status:
-            context.put(step, context.style.box(status))
+            context.put(step, context.statuses.box(status))
     for mention in origin.mentions:
         # An empty box says no more than "not done".
         is_open_box = "box" in mention.slots and mention.status is Status.TODO and origin.status is not Status.DONE
@@ -160,7 +154,7 @@ def _has_room_for(status: Status, origin: ResolvedStory, now: Story, context: Re
         return True
     if "box" in origin.slots:
         is_implied = not origin.is_nested and context.implied_status(now, origin.section) is status
-        return context.style.has_box_for(status) or is_implied
+        return context.statuses.has_box_for(status) or is_implied
     return status in (Status.DONE, Status.TODO) if origin.steps else "tick" in origin.slots
 
 
@@ -175,44 +169,40 @@ def _refuse_overruled(origin: ResolvedStory, status: Status, context: RenderCont
         raise RefusedError(f'{origin.name} stands under "{above.text}", which makes it {above.status}', hint=hint)
 
 
-def _put_status(origin: Candidate, status: Status, column: Section | None, context: RenderContext) -> None:
-    box, worded = origin.slots.get("box"), origin.slots.get("status")
-    if "strike" in origin.slots and status is not Status.DROPPED:
-        _remove_strike(origin, context)
+def _put_status(place: Candidate, status: Status, column: Section | None, context: RenderContext) -> None:
+    box, worded = place.slots.get("box"), place.slots.get("status")
+    if "strike" in place.slots and status is not Status.DROPPED:
+        _remove_strike(place, context)
     if box:
         is_said_elsewhere = (column or worded is not None) and status is not Status.DONE
         stays_empty = column is not None and column.is_lane and not context.backlog.lexicon.tool.has_lanes
-        context.put(box, context.style.box(Status.TODO if is_said_elsewhere or stays_empty else status))
+        context.put(box, context.statuses.box(Status.TODO if is_said_elsewhere or stays_empty else status))
     if worded and box:
-        _put_status_tag(origin, worded, status, context)
+        _put_status_tag(place, worded, status, context)
     elif worded:
-        context.put(worded, context.style.status(status, worded.text))
-    elif tick := origin.slots.get("tick"):
-        context.put(tick, context.style.tick(status))
-    _put_repeated_status(origin, status, context)
+        context.put(worded, context.statuses.text(status, worded.text))
+    elif tick := place.slots.get("tick"):
+        context.put(tick, context.statuses.tick(status))
+    _put_repeated_status(place, status, context)
 
 
-def _put_repeated_status(origin: Candidate, status: Status, context: RenderContext) -> None:
+def _put_repeated_status(place: Candidate, status: Status, context: RenderContext) -> None:
     """A headline may say again, in a mark or a word, what another mark or a field says."""
-    for role, tag in origin.headline.tags if origin.headline else ():
-        if (
-            role != "status"
-            or tag is origin.slots.get("status")
-            or context.backlog.lexicon.status(tag.text) != origin.status
-        ):
-            continue
-        _put_status_tag(origin, tag, status, context)
+    for role, tag in place.headline.tags if place.headline else ():
+        is_another = role == "status" and tag is not place.slots.get("status")
+        if is_another and context.backlog.lexicon.status(tag.text) == place.status:
+            _put_status_tag(place, tag, status, context)
 
 
-def _put_status_tag(origin: Candidate, tag: Slot, status: Status, context: RenderContext) -> None:
+def _put_status_tag(place: Candidate, tag: Slot, status: Status, context: RenderContext) -> None:
     """A tag in a bracket of its own is left out for a story that is still to do, or whose tick says enough."""
-    is_ticked = status is Status.DONE and "box" in origin.slots and not context.style.is_worded(status)
-    if (status is Status.TODO or is_ticked) and has_own_bracket(tag, origin):
+    is_ticked = status is Status.DONE and "box" in place.slots and not context.statuses.is_worded(status)
+    if (status is Status.TODO or is_ticked) and has_own_bracket(tag, place):
         context.buffer.replace(tag.outer or tag.span, "")
     else:
-        context.put(tag, context.style.status(status, tag.text))
+        context.put(tag, context.statuses.text(status, tag.text))
 
 
-def _remove_strike(origin: Candidate, context: RenderContext) -> None:
-    for mark in re.finditer("~~", context.line_at(origin.span)):
-        context.buffer.replace(Span(origin.span.file, origin.span.line, *mark.span()), "")
+def _remove_strike(place: Candidate, context: RenderContext) -> None:
+    for mark in re.finditer("~~", context.line_at(place.span)):
+        context.buffer.replace(Span(place.span.file, place.span.line, *mark.span()), "")

@@ -47,9 +47,8 @@ def open_epic(epic: EpicDraft, insertions: InsertionPoints, context: RenderConte
 def _opening_row(epic: EpicDraft, line: str, opener: Block, table: Table, context: RenderContext) -> str:
     """`line` is the neighbour's row with the new name. Its other cells are the neighbour's own."""
     rest = len(table.source.lines[opener.line - 1]) - opener.span.end
-    cells = (
-        [epic.id, context.inline(epic.title)] if "|" in opener.text else [line[opener.span.start : len(line) - rest]]
-    )
+    name = line[opener.span.start : len(line) - rest]
+    cells = [epic.id, context.inline(epic.title)] if "|" in opener.text else [name]
     return context.buffer.padding(table).row([*map(escape.cell, cells), *[""] * (table.width - len(cells))])
 
 
@@ -69,11 +68,9 @@ def _first_epic(epic: EpicDraft, insertions: InsertionPoints, context: RenderCon
 
 def _with_word(identifier: str, context: RenderContext) -> str:
     """`E3` names an epic by itself, and `3` does not."""
-    return (
-        identifier
-        if context.backlog.lexicon.is_epic_id(identifier)
-        else f"{context.style.word('term.epic')} {identifier}"
-    )
+    if context.backlog.lexicon.is_epic_id(identifier):
+        return identifier
+    return f"{context.style.word('term.epic')} {identifier}"
 
 
 def _named_like(epic: EpicDraft, home: Section, opener: Block, context: RenderContext) -> str:
@@ -87,9 +84,8 @@ def _named_like(epic: EpicDraft, home: Section, opener: Block, context: RenderCo
     identifier = epic.id if epic.id != epic.title else None
     if identifier and home.role == "epic" and not home.headline.word:
         identifier = _with_word(identifier, context)
-    return clone_headline(context.line_at(opener.span), home.headline, identifier, context.inline(epic.title), new_tag)[
-        0
-    ]
+    title = context.inline(epic.title)
+    return clone_headline(context.line_at(opener.span), home.headline, identifier, title, new_tag)[0]
 
 
 def _last_line(section: Section, context: RenderContext) -> int:

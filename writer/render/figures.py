@@ -27,7 +27,7 @@ def finish(context: RenderContext) -> Finished:
     if files == before.files:
         return Finished(before, places)
     edited = before.recompiled(files)
-    if not (before.figures or before.echoes or context.fresh):
+    if not (before.figures or before.echoes or context.copied_lines):
         return Finished(edited, places)
     buffer, notices = EditBuffer(edited), []
     for old, new in _successors(before, edited, places):
@@ -41,10 +41,9 @@ def finish(context: RenderContext) -> Finished:
                 notices.append(_notice(old, new, reading))
     for edit in _echo_edits(before, edited, places):
         buffer.replace(*edit)
-    for token, (title, model) in context.fresh.items():
-        _fill_in(
-            edited.figures_by_line.get(places[token], []), title, before.figures_on(model) if model else [], buffer
-        )
+    for token, (title, model) in context.copied_lines.items():
+        copied = edited.figures_by_line.get(places[token], [])
+        _fill_in(copied, title, before.figures_on(model) if model else [], buffer)
     return Finished(edited if buffer.is_untouched else before.recompiled(buffer.render()[0]), places, tuple(notices))
 
 

@@ -16,7 +16,7 @@ def add_keys(draft: Draft, context: RenderContext) -> None:
         model = max(earlier, key=lambda key: (natural_key(key.name), key.span), default=context.keys[0])
         indent = context.line_at(model.span)[: model.span.start]
         key = "-".join(filter(None, (story.name.replace(".", "-"), slug(story.title).lower())))
-        line = f"{indent}{key}: {context.style.status(story.status or Status.TODO)}"
+        line = f"{indent}{key}: {context.statuses.text(story.status or Status.TODO)}"
         context.buffer.insert(model.span.file, model.end if earlier else model.span.line - 1, [line], Rank.SIBLING)
 
 

@@ -23,7 +23,6 @@ def _like(mention: Candidate, part: Story, context: RenderContext) -> str:
         slot = mention.slots.get(role)
         if slot and slot.text and slot.span.line == mention.span.line:
             text = context.points(part.points, slot) if role == "points" else context.value(role, part) or ""
-            edits.append(
-                (slot.span.start, slot.span.end, escape.cell(text) if context.buffer.table_at(slot.span) else text)
-            )
+            is_in_table = context.buffer.table_at(slot.span)
+            edits.append((slot.span.start, slot.span.end, escape.cell(text) if is_in_table else text))
     return splice(context.line_at(mention.span), edits)

@@ -26,6 +26,7 @@ from grammar.model import Number, Span, Status, Story
 from grammar.words.plurals import agreeing
 from writer.apply.draft import EpicDraft, StoryDraft
 from writer.style.house_style import HouseStyle
+from writer.style.status_spelling import StatusSpelling
 from writer.style.team_style import TeamStyle
 from writer.text.edit_buffer import EditBuffer, Line, Rank
 from writer.text.yaml_edits import entry_at, put_text
@@ -42,7 +43,7 @@ class CopiedLine(NamedTuple):
 
 
 class RenderContext:
-    """`subject` is being written, and to blame for a refusal. `fresh` has the new lines whose figures need values."""
+    """`subject` is being written, and to blame for a refusal. The figures of `copied_lines` still need values."""
 
     def __init__(self, backlog: Compilation, cautions: Mapping[object, Caution] | None = None) -> None:
         self.backlog = backlog
@@ -51,7 +52,7 @@ class RenderContext:
         self.team = TeamStyle(backlog)
         self._cautions = cautions or {}
         self.subject: StoryDraft | EpicDraft | None = None
-        self.fresh: dict[Hashable, CopiedLine] = {}
+        self.copied_lines: dict[Hashable, CopiedLine] = {}
 
     @contextmanager
     def writing(self, subject: StoryDraft | EpicDraft) -> Iterator[None]:
@@ -70,7 +71,7 @@ class RenderContext:
                 self.buffer.replace(*edit)
             else:
                 line = Line(self.buffer.padding(edit.table).row(edit.cells), origin=object())
-                self.fresh[line.origin] = CopiedLine(edit.title, edit.model)
+                self.copied_lines[line.origin] = CopiedLine(edit.title, edit.model)
                 self.buffer.insert(edit.table.source.name, edit.after, [line], Rank.SIBLING)
 
     def inline(self, text: str) -> str:
@@ -86,7 +87,7 @@ class RenderContext:
         """Replace a value, keeping the emphasis around it."""
         span = slot.span
         if slot.kind == "yaml":
-            put_text(entry_at(span, self.entries_of(span.file)), unescape(markdown), self.a_list, self.buffer)
+            put_text(entry_at(span, self.entries_of(span.file)), unescape(markdown), self.sample_list, self.buffer)
             return
         if slot.kind == "sign":
             markdown = sign_of_priority(markdown) or markdown
@@ -96,12 +97,20 @@ class RenderContext:
             span = slot.outer
         self.buffer.replace(span, escape.cell(markdown) if self.buffer.table_at(span) else markdown)
 
+    def blank_for(self, slot: Slot, name: str) -> str:
+        """What stands in a slot that is emptied. Only a cell can hold nothing at all."""
+        return self.style.blank(name, "" if slot.kind == "cell" else "-")
+
+    @cached_property
+    def statuses(self) -> StatusSpelling:
+        return StatusSpelling(self.backlog, self.style.language)
+
     def entries_of(self, file: str) -> tuple[Entry, ...]:
         document = self.backlog.documents[file]
         return (read_entries if document.layout.files.holds == KEYS else read_front_matter)(document.source)
 
     @cached_property
-    def a_list(self) -> Entry | None:
+    def sample_list(self) -> Entry | None:
         """One that shows how front matter writes lists."""
         files = islice((story.span.file for story in self.backlog.stories.all if story.form.reads_file), _SAMPLE)
         return next((each for file in files for each in self.entries_of(file) if each.items), None)
@@ -123,7 +132,7 @@ class RenderContext:
         field = FIELD_OF[role]
         match field.kind, getattr(story, field.name):
             case Kind.STATUS, status:
-                return self.style.status(status or Status.TODO, like.text if like else None)
+                return self.statuses.text(status or Status.TODO, like.text if like else None)
             case _, None | ():
                 return None
             case Kind.ID, identifier:

@@ -9,9 +9,8 @@ from compiler.compilation import Compilation
 from compiler.forms.candidate import Form
 from compiler.resolve.resolved import ResolvedStory
 from compiler.syntax.slots import Slot
-from grammar.model import Number, Status
+from grammar.model import Number
 from grammar.words.vocabulary import language_of, spelling
-from writer.style.status_spelling import Statuses
 
 _RULE = re.compile(r"\s*([-*_])(\s*\1){2,}\s*")
 _LANGUAGE_SAMPLE = 20
@@ -34,7 +33,7 @@ class HouseStyle:
         return next((story.slots[role] for story, role in samples if story and story.slots[role].kind == "field"), None)
 
     def word(self, meaning: str) -> str:
-        return spelling(meaning, self._language)
+        return spelling(meaning, self.language)
 
     def blank(self, name: str, otherwise: str = "") -> str:
         """How the file leaves out the value with this role, or of the column with this name."""
@@ -42,21 +41,6 @@ class HouseStyle:
 
     def number(self, value: Number) -> str:
         return str(value).replace(".", ",") if self._uses_comma else str(value)
-
-    def status(self, status: Status, like: str | None = None) -> str:
-        return self._statuses.text(status, like)
-
-    def box(self, status: Status) -> str:
-        return self._statuses.box(status)
-
-    def has_box_for(self, status: Status) -> bool:
-        return self._statuses.has_box_for(status)
-
-    def is_worded(self, status: Status) -> bool:
-        return self._statuses.is_worded(status)
-
-    def tick(self, status: Status | None) -> str:
-        return self._statuses.tick(status or Status.TODO)
 
     def rule_between(self, story: ResolvedStory) -> str | None:
         """The `---` between stories that are headings: as in this section, or else in the file."""
@@ -66,22 +50,13 @@ class HouseStyle:
     @cached_property
     def uses_signs(self) -> bool:
         """Whether values are given as Obsidian's Tasks does."""
-        slots = (
-            slot
-            for story in self._stories
-            if "tail" in story.slots
-            for slot in (*story.slots.values(), *story.others.values())
-        )
-        return any(slot.kind == "sign" for slot in slots)
+        tailed = (story for story in self._stories if "tail" in story.slots)
+        return any(slot.kind == "sign" for story in tailed for slot in (*story.slots.values(), *story.others.values()))
 
     @cached_property
     def _first_rule(self) -> str | None:
         pairs = (pair for pair in pairwise(self._stories) if pair[0].batch is pair[1].batch)
         return next((_rule_between(*pair) for pair in pairs if pair[0].form.owns_section), None)
-
-    @cached_property
-    def _statuses(self) -> Statuses:
-        return Statuses(self._backlog, self._language)
 
     @cached_property
     def _samples(self) -> dict[tuple[Form, str], ResolvedStory]:
@@ -111,7 +86,7 @@ class HouseStyle:
         return blanks
 
     @cached_property
-    def _language(self) -> str:
+    def language(self) -> str:
         return language_of(label for story in self._stories[:_LANGUAGE_SAMPLE] for label in _labels(story))
 
     @cached_property

@@ -32,7 +32,7 @@ class Manner(NamedTuple):
         return cls(bool(MARK.search(text)), bool(fold(_words_of(text))))
 
 
-class Statuses:
+class StatusSpelling:
     def __init__(self, backlog: Compilation, language: str) -> None:
         self._backlog, self._lexicon, self._language = backlog, backlog.lexicon, language
         places = [place for story in backlog.stories.all for place in (story, *story.mentions)]
@@ -53,7 +53,7 @@ class Statuses:
             self._boxes[Status.TODO] = BOXES[Status.TODO]
         self.text = cache(self._text)
 
-    def _text(self, status: Status, like: str | None) -> str:
+    def _text(self, status: Status, like: str | None = None) -> str:
         """In the manner of `like`: a mark, a word, or both."""
         if (tool := self._lexicon.tool).statuses and (word := self._word_of(tool, status, like)):
             return word

@@ -81,8 +81,8 @@ class EditBuffer:
     def insert(self, file: str, after: int, lines: Iterable[Line | str], rank: Rank = Rank.INSIDE) -> None:
         self._inserts[file, after].append((rank, [Line(line) if isinstance(line, str) else line for line in lines]))
 
-    def delete(self, file: str, line: int) -> None:
-        self._deleted.add((file, line))
+    def delete(self, file: str, first: int, last: int | None = None) -> None:
+        self._deleted.update(zip(repeat(file), range(first, (first if last is None else last) + 1)))
 
     def create_file(self, file: str, lines: list[Line], like: str | None = None) -> None:
         """It has the encoding and the line ends of the file `like`, or else of the backlog's first."""

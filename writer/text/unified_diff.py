@@ -22,10 +22,8 @@ def unified_diff(name: str, before: bytes | None, after: bytes | None) -> bytes:
     path = os.fsencode(name.replace(os.sep, "/").lstrip("/")) + (b"\t" if " " in name else b"")
     if old == new:
         return b""
-    out = [
-        b"--- %s\n+++ %s\n"
-        % (_NO_FILE if before is None else b"a/" + path, _NO_FILE if after is None else b"b/" + path)
-    ]
+    names = _NO_FILE if before is None else b"a/" + path, _NO_FILE if after is None else b"b/" + path
+    out = [b"--- %s\n+++ %s\n" % names]
     for group in LineMatcher(old, new).get_grouped_opcodes():
         out.append(b"@@ -%s +%s @@\n" % (_range(group[0][1], group[-1][2]), _range(group[0][3], group[-1][4])))
         for kind, old_start, old_end, new_start, new_end in group:

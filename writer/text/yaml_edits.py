@@ -43,8 +43,7 @@ def put_text(entry: Entry, text: str, like: Entry | None, buffer: EditBuffer) ->
         return
     follows_colon = buffer.raw(span.file, span.line)[: span.start].endswith(":")
     buffer.replace(span, " " * follows_colon + scalar(text, old))
-    for line in range(span.line + 1, old.end + 1):
-        buffer.delete(span.file, line)
+    buffer.delete(span.file, span.line + 1, old.end)
 
 
 def list_lines(key: str, items: Sequence[str], like: Entry | None) -> list[str]:
@@ -63,16 +62,13 @@ def put_list(
     like = entry if entry.items else like
     first, *rest = list_lines("", [*kept.values(), *added], like)
     if value.style != "-":
-        buffer.replace(
-            value.span._replace(start=key.span.end) if value.span.line == key.span.line else value.span, first
-        )
-        for line in range(value.span.line + 1, value.end + 1):
-            buffer.delete(key.span.file, line)
+        is_on_key_line = value.span.line == key.span.line
+        buffer.replace(value.span._replace(start=key.span.end) if is_on_key_line else value.span, first)
+        buffer.delete(key.span.file, value.span.line + 1, value.end)
         buffer.insert(key.span.file, value.end, rest, Rank.FIRST)
         return
     for item in (item for item in entry.items if item.span not in kept):
-        for line in range(item.span.line, item.end + 1):
-            buffer.delete(key.span.file, line)
+        buffer.delete(key.span.file, item.span.line, item.end)
     if rest:
         buffer.insert(key.span.file, value.end, rest[len(kept) :], Rank.FIRST)
     else:

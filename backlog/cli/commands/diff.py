@@ -11,7 +11,7 @@ from backlog.views.comparison import comparison_as_markdown, show_comparison
 from backlog.views.terminal import paint, remark, say, say_json
 from grammar.patch import Policy, patch_text
 from grammar.text.wording import count, shorten
-from writer.compare.change import patch_of
+from writer.compare.difference import patch_of
 
 Format = Literal["text", "markdown", "patch"]
 

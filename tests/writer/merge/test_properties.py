@@ -8,7 +8,7 @@ from compiler.compilation import compile_files
 from compiler.lint import lint
 from grammar.patch import Patch, Policy
 from tests.strategies import FORMS, OPERATIONS, books, patches
-from writer.compare.change import patch_of
+from writer.compare.difference import patch_of
 from writer.compare.versions import compare
 from writer.merge.three_way import merge
 from writer.write import write

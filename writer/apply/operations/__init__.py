@@ -1,4 +1,4 @@
-"""What each operation does to the model. No text is touched here."""
+"""What each operation does to the model. The modules register their functions with `apply` as they are imported."""
 
 from writer.apply.operations import additions, structure, values
 from writer.apply.operations.dispatch import Outcome, apply

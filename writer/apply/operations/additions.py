@@ -20,7 +20,7 @@ def add_epic(op: patch.AddEpic, draft: Draft) -> Outcome:
             raise RefusedError(f'epic {known.id} exists, and is "{known.title}"', hint=hint)
         return Outcome(changed=False, says=f"epic {known.id}: {known.title}", id=known.id)
     after = draft.sole_epic(op.after) if op.after else _last_epic(draft)
-    identifier, priority = draft.naming.epic_id(op.id, op.title), op.priority and draft.naming.priority(op.priority)
+    identifier, priority = draft.defaults.epic_id(op.id, op.title), op.priority and draft.defaults.priority(op.priority)
     draft.add_epic(EpicDraft(identifier, op.title, priority=priority, after=after, op=draft.op))
     return Outcome(changed=True, says=f"epic {identifier}: {op.title}", id=identifier)
 
@@ -28,13 +28,13 @@ def add_epic(op: patch.AddEpic, draft: Draft) -> Outcome:
 def _last_epic(draft: Draft) -> EpicDraft | None:
     if draft.epics and not draft.epics[-1].origin:
         return draft.epics[-1]
-    epic = draft.naming.last_open_epic
+    epic = draft.defaults.last_open_epic
     return draft.epic(epic.id) if epic else None
 
 
 @apply.register
 def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
-    op = op.model_copy(update={"title": draft.naming.title(op.title)})
+    op = op.model_copy(update={"title": draft.defaults.title(op.title)})
     epic = draft.sole_epic(op.epic) if op.epic else None
     for same in (each.story for each in draft.with_title(op.title)):
         is_there = id_key(same.id or "") == id_key(op.id) if op.id else (not epic or same.epic == epic.id)
@@ -44,10 +44,10 @@ def add_story(op: patch.AddStory, draft: Draft) -> Outcome:
         return _add_subtask(op, claim_id(op.id, draft), before, draft)
     epic = epic or _default_epic(draft, op.priority)
     near = epic.nearest_existing if epic else None
-    identifier = claim_id(op.id, draft) if op.id else draft.naming.story_id(epic.id if epic else None, near)
+    identifier = claim_id(op.id, draft) if op.id else draft.defaults.story_id(epic.id if epic else None, near)
     story = new_story(op, epic.id if epic else None, identifier, draft, _file_of(near))
     if epic and not op.status:
-        story = story.model_copy(update={"status": draft.naming.first_status(epic.origin)})
+        story = story.model_copy(update={"status": draft.defaults.first_status(epic.origin)})
     draft.place(StoryDraft(story))
     return Outcome(changed=True, says=_id_and_title(story), id=story.name)
 
@@ -70,11 +70,11 @@ def _id_and_title(story: Story) -> str:
 
 def _default_epic(draft: Draft, priority: str | None) -> EpicDraft | None:
     """The heading of its priority, else the last story's epic. Where epics are a column, no value is guessed."""
-    if priority and (ranked := draft.naming.group_for(priority)):
+    if priority and (ranked := draft.defaults.group_for(priority)):
         return draft.epic(ranked.id)
-    if not (last := draft.naming.last_open_story):
+    if not (last := draft.defaults.last_open_story):
         epic = _last_epic(draft)
-        return None if epic and epic.origin and draft.naming.holds_finished_work(epic.origin) else epic
+        return None if epic and epic.origin and draft.defaults.holds_finished_work(epic.origin) else epic
     return draft.epic(last.epic.id) if last.epic and last.epic.sections else None
 
 
@@ -89,7 +89,7 @@ def new_story(new: patch.NewStory, epic: str | None, identifier: str | None, dra
         line=0,
         epic=epic,
         points=new.points,
-        priority=new.priority and draft.naming.priority(new.priority),
+        priority=new.priority and draft.defaults.priority(new.priority),
         status=new.status or Status.TODO,
         depends_on=tuple(dict.fromkeys(reference_to(name, draft, file) for name in new.depends_on)),
         description=new.description or None,

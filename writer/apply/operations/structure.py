@@ -23,7 +23,7 @@ def archive(op: patch.Archive, draft: Draft) -> Outcome:
     finished = list(map(draft.drafted, finished_stories(draft.backlog)))
     for story in finished:
         draft.archived.append(story)
-        for each in (story, *subtasks.family_of(story, draft)):
+        for each in (story, *subtasks.descendants_of(story, draft)):
             draft.touch(each)
     return Outcome(changed=bool(finished), says=f"{count(len(finished), 'story', 'stories')} archived")
 
@@ -61,17 +61,15 @@ def split(op: patch.Split, draft: Draft) -> Outcome:
 
 
 def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
-    identifier = claim_id(part.id, draft) if part.id else whole.id and draft.naming.part_id(whole.id)
+    identifier = claim_id(part.id, draft) if part.id else whole.id and draft.defaults.part_id(whole.id)
     own = new_story(part, whole.epic, identifier, draft, whole.file)
+    others = {name: text for name, text in whole.fields.items() if not draft.backlog.lexicon.team_role(name)}
     inherited = {
-        **{
-            field.name: getattr(own, field.name) or getattr(whole, field.name) for field in (*TEXT_FIELDS, *TEAM_FIELDS)
-        },
+        **{each.name: getattr(own, each.name) or getattr(whole, each.name) for each in (*TEXT_FIELDS, *TEAM_FIELDS)},
         "title": with_lead_of(whole.title, part.title),
         "status": part.status or (Status.TODO if whole.status is Status.UNKNOWN else whole.status),
         "depends_on": tuple(dict.fromkeys(whole.depends_on + own.depends_on)),
-        "fields": {name: text for name, text in whole.fields.items() if not draft.backlog.lexicon.team_role(name)}
-        | own.fields,
+        "fields": others | own.fields,
         "parent": whole.parent,
     }
     return own.model_copy(update=inherited)
@@ -81,7 +79,7 @@ def _part(whole: Story, part: patch.NewStory, draft: Draft) -> Story:
 def move(op: patch.Move, draft: Draft) -> Outcome:
     target = draft.story(op.story, op.line)
     after = draft.story(op.after) if op.after else None
-    if after in (target, *subtasks.family_of(target, draft)) or not (after or op.epic):
+    if after in (target, *subtasks.descendants_of(target, draft)) or not (after or op.epic):
         raise RefusedError(f"where should {target.story.name} go?", hint="give `epic`, or another story as `after`")
     epic = draft.sole_epic(op.epic).id if op.epic else after and after.story.epic
     if after and after.story.epic != epic:
@@ -105,7 +103,7 @@ def renumber(op: patch.Renumber, draft: Draft) -> Outcome:
         return Outcome(changed=False, says=f"{op.story} is renumbered", id=op.id)
     target = draft.story(op.story, op.line)
     old = target.story
-    new = claim_id(op.id, draft) if op.id else draft.naming.other_id(old.id or FIRST_ID)
+    new = claim_id(op.id, draft) if op.id else draft.defaults.other_id(old.id or FIRST_ID)
     draft.change(target, id=new)
     _hand_over(old, [new], draft)
     _renumber_subtasks(target, old.id, draft)
@@ -117,7 +115,7 @@ def _renumber_subtasks(parent: StoryDraft, old: str | None, draft: Draft) -> Non
         was = child.story
         draft.change(child, id=claim_id(identifier, draft))
         _hand_over(was, [identifier], draft)
-    for each in (parent, *subtasks.family_of(parent, draft)):
+    for each in (parent, *subtasks.descendants_of(parent, draft)):
         for child in subtasks.children_of(each, draft):
             draft.change(child, parent=each.story.name)
 
@@ -128,7 +126,7 @@ def remove(op: patch.Remove, draft: Draft) -> Outcome:
         return Outcome(changed=False, says=f"{op.story} is removed", id=op.story)
     target = draft.story(op.story, op.line)
     subtasks.refuse_orphans(target, draft)
-    for each in (target, *subtasks.family_of(target, draft)):
+    for each in (target, *subtasks.descendants_of(target, draft)):
         each.spot = None
         draft.touch(each)
         _hand_over(each.story, [], draft)

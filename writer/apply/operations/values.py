@@ -34,7 +34,7 @@ def set_points(op: patch.SetPoints, draft: Draft) -> Outcome:
 @apply.register
 def set_text(op: patch.SetText, draft: Draft) -> Outcome:
     text = getattr(op, op.field_name)
-    return _set(op, draft, op.field_name, draft.naming.priority(text) if op.field_name == "priority" else text)
+    return _set(op, draft, op.field_name, draft.defaults.priority(text) if op.field_name == "priority" else text)
 
 
 @apply.register

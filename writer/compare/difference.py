@@ -44,17 +44,15 @@ def difference(kind: str, subject: str, title: str, detail: str, *ops: Op, needs
 def addition(story: Story) -> Difference:
     size = None if story.points is None else f"{story.points} pts"
     detail = ", ".join(filter(None, (story.epic, size, story.status)))
-    return difference(
-        "added", story.name, story.title, detail, {"op": "add_story", "epic": story.epic, **as_new_story(story)}
-    )
+    op = {"op": "add_story", "epic": story.epic, **as_new_story(story)}
+    return difference("added", story.name, story.title, detail, op)
 
 
 def as_new_story(story: Story) -> Op:
     values = story.model_dump(include={"title", "points", "priority", "description", "criteria", "notes"})
     values |= {field.name: own for field in TEAM_FIELDS if (own := getattr(story, field.name))}
-    texts = {
-        field.noun: text for field in TEXT_FIELDS if field.name not in values and (text := getattr(story, field.name))
-    }
+    keyless = (field for field in TEXT_FIELDS if field.name not in values)
+    texts = {field.noun: text for field in keyless if (text := getattr(story, field.name))}
     return values | {
         "fields": story.fields | texts,
         "id": story.id if is_id(story.id or "") else None,
