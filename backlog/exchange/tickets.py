@@ -164,7 +164,15 @@ class Tickets:
         key = record.first("id") if fold(record.first("id")) else ""
         archived = record.first("archived")
         return Ticket(
-            *(record.line, key, story, above or self._epic(record), needs, blocks, record.others, team, record.blanks),
+            line=record.line,
+            key=key,
+            story=story,
+            epic=above or self._epic(record),
+            needs=needs,
+            blocks=blocks,
+            other_cells=record.others,
+            team=team,
+            blanks=record.blanks,
             plan=record.first("exported_plan"),
             parent=record.first("exported_parent") if "exported_parent" in self._columns else None,
             is_archived=bool(re.search(r"\d{4}", archived)) or self._lexicon.is_term(archived, "yes"),

@@ -90,7 +90,8 @@ async def _prepare_rename(ls: Session, params: types.PrepareRenameParams) -> typ
 
 
 async def _rename(ls: Session, params: types.RenameParams) -> types.WorkspaceEdit | None:
-    edit, notices = await _at(ls, params, lambda view, at: edits.rename(view, at, params.new_name), True) or (None, [])
+    renamed = await _at(ls, params, lambda view, at: edits.rename(view, at, params.new_name), to_edit=True)
+    edit, notices = renamed or (None, [])
     for notice in notices:
         ls.window_show_message(types.ShowMessageParams(types.MessageType.Warning, notice))
     return edit

@@ -85,9 +85,8 @@ def run_sprint(project: Project, name: str, order: Order, means: Means, attendan
         if started:
             attendant.at_start(sprint := _start(git, started, known))
             if len(started.stories) == MOST_STORIES and not (order.choice.sets_size or order.plan):
-                attendant.tell(
-                    f"A sprint takes at most {MOST_STORIES} stories, unless --points or --story asks for more."
-                )
+                limit = f"A sprint takes at most {MOST_STORIES} stories"
+                attendant.tell(f"{limit}, unless --points or --story asks for more.")
         else:
             sprint = _resume(git, name, grant)
             if order != Order(Choice()):

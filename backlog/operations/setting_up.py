@@ -90,10 +90,10 @@ def set_up(project: Project) -> SetUp:
 
 def _tools(project: Project) -> FoundPlans | None:
     """Those whose plans are the backlog."""
-    if project.settings.backlog or project.settings.tools:
-        return (
-            FoundPlans(project.root, {tool: [] for tool in project.settings.tools}) if project.settings.tools else None
-        )
+    if project.settings.tools:
+        return FoundPlans(project.root, {tool: [] for tool in project.settings.tools})
+    if project.settings.backlog:
+        return None
     with suppress(BacklogError):
         return project.discovered if all(project.discovered.tools) else None
     return None

@@ -31,9 +31,8 @@ class FoundPlans(NamedTuple):
 def files_of(tool: Tool, top: Path, codec: str | None = None) -> list[Path]:
     """In the order of the tool's kinds of file, but for archives, which come last."""
     kinds = sorted(tool.files, key=lambda files: files.status is not None)
-    paths = dict.fromkeys(
-        path for files in kinds for path in sorted(_glob(top, files.glob.split("/")), key=natural_order)
-    )
+    globs = (files.glob.split("/") for files in kinds)
+    paths = dict.fromkeys(path for parts in globs for path in sorted(_glob(top, parts), key=natural_order))
     layouts = {path: layout for path in paths if (layout := by_path(path.as_posix(), _text(path, codec), [tool]))}
     return list(layouts) if any(layout.files.is_telling for layout in layouts.values()) else []
 

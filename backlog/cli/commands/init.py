@@ -59,9 +59,8 @@ def _understood(found: SetUp) -> str:
     files = ", ".join(model.files) if len(model.files) <= _MOST_FILES else count(len(model.files), "file")
     lines = [f"{files}: {size}, {epics}, {points}."]
     if tools := found.backlog.tools:
-        lines.insert(
-            0, f"{show_layout(tools, list(dict.fromkeys(story.plan for story in model.stories if story.plan)))}."
-        )
+        plans = list(dict.fromkeys(story.plan for story in model.stories if story.plan))
+        lines.insert(0, f"{show_layout(tools, plans)}.")
     if statuses := Counter(story.status or "without a status" for story in model.stories):
         lines.append("Statuses: " + ", ".join(f"{number} {status}" for status, number in statuses.most_common()) + ".")
     for file, reading in list(found.backlog.readings.items())[: 1 if tools else _MOST_FILES]:
