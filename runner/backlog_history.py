@@ -64,12 +64,7 @@ def read_history(git: Git, paths: Sequence[str], current: Compilation, tip: str 
         return History()
     commits, times = files.commits, [commit.at for commit in files.commits]
 
-    def contents(number: int) -> dict[str, bytes]:
-        ids = files.files_at(number)
-        blobs = git.blobs(ids.values())
-        return {path: blobs[blob] for path, blob in ids.items()}
-
-    if _comparable(contents(len(commits) - 1)) != _comparable(current.files):
+    if _comparable(git.contents(files.files_at(len(commits) - 1))) != _comparable(current.files):
         times.append(max(datetime.now(UTC), times[-1]))
 
     @cache
@@ -77,7 +72,7 @@ def read_history(git: Git, paths: Sequence[str], current: Compilation, tip: str 
         try:
             if number == len(times) - 1:
                 backlog = current
-            elif then := contents(number):
+            elif then := git.contents(files.files_at(number)):
                 backlog = compile_files(then, current.settings)
             else:
                 return None

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +19,7 @@ from runner.agents.failures import problem_of
 from runner.agents.protocol import Answer, Call
 from runner.agents.reports import BadReportError, Citation, read_report, report_schema
 from runner.agents.skills import skills_told
-from runner.evidence.checkout import clean_checkout
+from runner.evidence.checkout import Progress, clean_checkout
 from runner.evidence.seal import snapshot
 from runner.patch_lint import new_error
 from runner.prompts import render_prompt
@@ -54,7 +54,7 @@ class Drafter:
     briefs: Mapping[str, str]
     git: Git | None
     folder: Path
-    progress: Callable[[str], None]
+    progress: Progress
 
     def draft(self) -> Patch:
         rejections: list[str] = []

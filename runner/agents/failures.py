@@ -15,37 +15,37 @@ def out_of_quota(program: str, until: datetime | None = None) -> Failure:
 
 
 def logged_out(program: str, login: str, cause: str) -> Failure:
-    message = f"{program} is not logged in, or its login has expired: {_brief(cause)}"
+    message = f"{program} is not logged in, or its login has expired: {_in_one_line(cause)}"
     return Failure("login", message, remedy=f"renew it with `{login}`")
 
 
 def unpaid(program: str, cause: str) -> Failure:
-    message = f"the account of {program} does not pay for more: {_brief(cause)}"
+    message = f"the account of {program} does not pay for more: {_in_one_line(cause)}"
     return Failure("billing", message, remedy="add credit, raise the spending limit, or use another account")
 
 
 def unknown_model(program: str, cause: str) -> Failure:
-    message = f"the provider of {program} does not offer the model: {_brief(cause)}"
+    message = f"the provider of {program} does not offer the model: {_in_one_line(cause)}"
     return Failure("model", message, remedy=f"name another `model` in {FILE_NAME} or in the settings of {program}")
 
 
 def outage(program: str, cause: str) -> Failure:
-    message = f"{program} cannot reach its model for now: {_brief(cause)}"
+    message = f"{program} cannot reach its model for now: {_in_one_line(cause)}"
     return Failure("outage", message, remedy="check your network and the provider's status, or wait")
 
 
 def not_started(program: str, call: Call) -> Failure:
-    message = f"{program} could not start: {_brief(last_words(None, call.errors)) or 'it wrote nothing'}"
+    message = f"{program} could not start: {_in_one_line(last_words(None, call.errors)) or 'it wrote nothing'}"
     return Failure("environment", message, remedy="install or repair it, and check it with `backlogc doctor`")
 
 
 def broken_sandbox(program: str, cause: str) -> Failure:
-    message = f"the sandbox of {program} could not start any command: {_brief(cause)}"
+    message = f"the sandbox of {program} could not start any command: {_in_one_line(cause)}"
     return Failure("environment", message, remedy="allow user namespaces on this machine, or use another agent")
 
 
 def stopped(program: str, cause: object) -> Failure:
-    return Failure("error", f"{program} stopped with an error: {_brief(cause)}")
+    return Failure("error", f"{program} stopped with an error: {_in_one_line(cause)}")
 
 
 def denial(trace: Trace | None) -> Failure | None:
@@ -67,5 +67,5 @@ def problem_of(call: Call, answer: Answer, process: Exit | None) -> str | None:
     return f"it exited with status {process.status}" if process and process.status and not cut_off else None
 
 
-def _brief(cause: object) -> str:
+def _in_one_line(cause: object) -> str:
     return " ".join(str(cause).split())[:400]

@@ -11,7 +11,7 @@ from grammar.execution.traces import Kind, Step, Trace
 from runner.agents import failures
 from runner.agents.protocol import Answer, Call, Failure, Invocation
 from runner.agents.provider_errors import ProviderError
-from runner.agents.streams import JsonObject, events_in, last_of, last_words, of_type, part, total
+from runner.agents.streams import JsonObject, events_in, last_of, last_words, of_type, part, total, total_cost
 
 _TOOL_FILE = Path(__file__).with_name("gptme_tool.py")
 _CONVERSATION = "gptme"
@@ -95,14 +95,12 @@ def _steps(events: list[JsonObject]) -> list[Step]:
 def _usage(replies: list[JsonObject]) -> Usage:
     if not (usages := [usage for reply in replies if (usage := part(reply, "usage"))]):
         return Usage()
-    # gptme gives no cost, or zero, for a model whose prices it does not know.
-    usd = sum(cost for reply in replies if isinstance(cost := reply.get("cost"), int | float))
     return Usage(
         input_tokens=total(usages, "input_tokens"),
         output_tokens=total(usages, "output_tokens"),
         cache_read_tokens=total(usages, "cache_read_tokens"),
         cache_write_tokens=total(usages, "cache_creation_tokens"),
-        usd=usd or None,
+        usd=total_cost(replies),
     )
 
 

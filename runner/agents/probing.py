@@ -1,7 +1,6 @@
 """Running one procedure by itself, in a copy of the project, to test a skill."""
 
 import json
-from collections.abc import Callable
 from typing import Literal
 
 from grammar.errors import BacklogError
@@ -18,8 +17,8 @@ from runner.agents.installation import agent_lacks
 from runner.agents.procedures import breaches
 from runner.agents.protocol import Call
 from runner.agents.skills import skills_told
-from runner.evidence import checks
-from runner.evidence.checkout import clean_checkout
+from runner.evidence.checkout import Progress, clean_checkout
+from runner.evidence.prepared import run_whole_setup
 from runner.evidence.receipts import Printable
 from runner.evidence.seal import snapshot
 from runner.evidence.trees import changed_paths
@@ -39,13 +38,13 @@ class ProbeResult(Frozen):
     folder: Printable
 
 
-def run_probe(probe: Probe, settings: Settings, git: Git, progress: Callable[[str], None]) -> ProbeResult:
+def run_probe(probe: Probe, settings: Settings, git: Git, progress: Progress) -> ProbeResult:
     agent = _agent_for(probe, settings)
     if lack := next(agent_lacks(agent, git.top, committed=False), None):
         raise BacklogError(lack.message, file=lack.file, hint=lack.hint)
     candidate = snapshot(git)
     with clean_checkout(git, candidate.head, candidate.tree, settings.deadline, progress) as copy:
-        if (setup := checks.prepare(copy, settings)) and setup.verdict == "fail":
+        if (setup := run_whole_setup(copy, settings)) and setup.verdict == "fail":
             raise BacklogError(setup.reason, hint=f"mend `setup` in {FILE_NAME}")
         folder = fresh_folder(store_folder(git.main_top, "probes"), now()[:10])
         schema = ExecuteReport.model_json_schema()

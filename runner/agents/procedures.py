@@ -12,21 +12,21 @@ def breaches(procedure: Procedure, trace: Trace | None, changed: Sequence[str]) 
     if procedure.needs_trace and not trace:
         yield "this agent keeps no tool trace, so the procedure cannot be checked"
     elif command := procedure.run_once:
-        outcomes = [step.outcome for step in steps if _is(command, step)]
+        outcomes = [step.outcome for step in steps if _runs(step, command)]
         if not outcomes:
             yield f"it never ran `{command}`"
         elif "ran" not in outcomes:
             yield f"it never ran `{command}`: the attempt was {outcomes[0]}"
         elif len(outcomes) > 1:
             yield f"it attempted `{command}` {len(outcomes)} times, not once"
-    others = [step for step in steps if step.kind != "read" and not _is(procedure.run_once, step)]
+    others = [step for step in steps if step.kind != "read" and not _runs(step, procedure.run_once)]
     if procedure.nothing_else and others:
         yield f"it also attempted {', '.join(map(str, others[:5]))}"
     if procedure.unchanged and changed:
         yield f"it changed {', '.join(changed[:5])}"
 
 
-def _is(command: str | None, step: Step) -> bool:
+def _runs(step: Step, command: str | None) -> bool:
     return command is not None and step.kind == "command" and _words(step.subject) == _words(command)
 
 

@@ -56,6 +56,11 @@ def total(records: Iterable[JsonObject], key: str) -> int:
     return sum(count for record in records if isinstance(count := record.get(key), int) and count > 0)
 
 
+def total_cost(records: Iterable[JsonObject]) -> float | None:
+    """A program gives no cost, or zero, for a model whose prices it does not know."""
+    return sum(cost for record in records if isinstance(cost := record.get("cost"), int | float)) or None
+
+
 def last_words(said: object, errors: Path) -> str:
     """The model's last message; without one, whatever the program complained of."""
     text = str(said or (tail(errors, LAST_WORDS) if errors.exists() else ""))

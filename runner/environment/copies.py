@@ -30,7 +30,7 @@ def copied_paths(user: Git, patterns: Sequence[str]) -> list[str]:
     """The ignored files and folders of the user's that the patterns name."""
     if not patterns:
         return []
-    ignored = user.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    ignored = user.ignored()
     folders = [name for name in ignored if name.endswith("/")]
     inside = [path for pattern in patterns if matches(pattern, folders) for path in user.top.glob(pattern.rstrip("/"))]
     names = [name.rstrip("/") for name in ignored if matches(name, patterns) or matches(name.rstrip("/"), patterns)]
@@ -44,7 +44,7 @@ def bring(user: Git, patterns: Sequence[str], top: Path) -> set[str]:
     for name in copied_paths(user, patterns):
         source, target = user.top / name, top / name
         if source.is_file() and source.stat().st_size <= _SETTINGS_BYTES:
-            values |= values_in(source.read_bytes())
+            values |= _values_in(source.read_bytes())
         # A link in the candidate must not send the copy elsewhere.
         if source.exists() and not os.path.lexists(target) and target.resolve().is_relative_to(top.resolve()):
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -55,7 +55,7 @@ def bring(user: Git, patterns: Sequence[str], top: Path) -> set[str]:
     return values
 
 
-def values_in(data: bytes) -> set[str]:
+def _values_in(data: bytes) -> set[str]:
     try:
         text = "\n".join(decode(data, "")[0].splitlines())
     except BacklogError:

@@ -23,9 +23,8 @@ class Redirect:
 
     @classmethod
     def to(cls, checkout: Path, origin: Git) -> "Redirect":
-        return cls(
-            tuple(dict.fromkeys(str(top.resolve()) for top in (origin.top, origin.main_top))), checkout.resolve()
-        )
+        homes = dict.fromkeys(str(top.resolve()) for top in (origin.top, origin.main_top))
+        return cls(tuple(homes), checkout.resolve())
 
     def path(self, path: str) -> str:
         return python_startup.lead(path, self.homes, str(self.checkout))

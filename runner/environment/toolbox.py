@@ -54,9 +54,8 @@ def toolbox_variables(folder: Path, search_path: str) -> dict[str, str]:
 def harmful_setup(commands: Sequence[str]) -> Iterator[RefusedError]:
     """Those that go around the toolbox, and would leave the user's Python pointing at a folder that is gone."""
     for command in commands:
-        if (found := _INSTALLS_BY_FULL_PATH.search(command)) and Path(
-            os.path.expandvars(found[1])
-        ).expanduser().exists():
+        found = _INSTALLS_BY_FULL_PATH.search(command)
+        if found and Path(os.path.expandvars(found[1])).expanduser().exists():
             problem = f"the setup command `{command}` would install the checkout into your own environment"
             hint = "write `pip` or `python3` without a path, with that environment active; and commit"
             yield RefusedError(problem, file=FILE_NAME, hint=hint)

@@ -10,7 +10,7 @@ from grammar.errors import BacklogError
 from grammar.limits import REVIEWED_FILE_BYTES
 from grammar.text.encoding import decode
 from runner.evidence.receipts import ChangeFinding
-from runner.evidence.trees import SUBMODULE, Difference, File
+from runner.evidence.trees import SUBMODULE, Difference, File, differences
 from runner.system.git import Git
 
 _SAMPLE_BYTES = 64 * 1024
@@ -55,8 +55,9 @@ class ChangedFile:
         return ChangeFinding(kind=kind, path=self.path, line=line, message=message, fails=fails)
 
 
-def read_changes(git: Git, differences: list[Difference]) -> list[ChangedFile]:
-    stored = {side.blob for each in differences for side in (each.old, each.new) if side and side.mode != SUBMODULE}
+def read_changes(git: Git, old: str, new: str) -> list[ChangedFile]:
+    found = differences(git, old, new)
+    stored = {side.blob for each in found for side in (each.old, each.new) if side and side.mode != SUBMODULE}
     blobs = git.blobs(stored, REVIEWED_FILE_BYTES)
     too_large = stored - blobs.keys()
 
@@ -65,7 +66,7 @@ def read_changes(git: Git, differences: list[Difference]) -> list[ChangedFile]:
 
     return [
         ChangedFile(each, text(each.old), text(each.new), bool(each.new and each.new.blob in too_large))
-        for each in differences
+        for each in found
     ]
 
 

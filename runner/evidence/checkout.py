@@ -16,11 +16,11 @@ from runner.environment.copies import bring, copied_paths
 from runner.environment.redirect import Redirect
 from runner.environment.toolbox import build_toolbox, is_installed_editable, toolbox_variables
 from runner.evidence import search
-from runner.evidence.receipts import Run
+from runner.evidence.receipts import Run, without_secrets
 from runner.evidence.test_cases import cases_of
 from runner.evidence.test_output import audited_nothing, count_tests, plain
 from runner.evidence.trees import File, edited_tree
-from runner.system.clones import borrow, complete
+from runner.system.clones import borrow, fetch_missing
 from runner.system.git import Git, plain_environment
 from runner.system.processes import TOO_MUCH_OUTPUT, Exit, noting_its_pid, run_process, tail
 from runner.system.scratch import pid_file_in, remove_folder, scratch_folder
@@ -43,7 +43,7 @@ class Checkout:
         self.git, self.progress = Git(folder / "checkout" / origin.top.name), progress
         self._origin, self._folder, self._deadline = origin, folder, deadline
         self._redirect = Redirect.to(self.git.top, origin)
-        self._hidden: set[str] = set()
+        self._secrets: set[str] = set()
         self._untracked: set[str] = set()
 
     def switch_to(self, head: str, tree: str) -> bool:
@@ -51,12 +51,12 @@ class Checkout:
         return not self.git.attempt("checkout", "--quiet", "--detach", self.commit_of(head, tree)).returncode
 
     def commit_of(self, head: str, tree: str) -> str:
-        complete(self._origin, tree)
+        fetch_missing(self._origin, tree)
         return self.git("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Sealed candidate", tree, env=_NOBODY)
 
     def bring(self, patterns: Sequence[str], user: Git | None = None) -> None:
         """Copy the user's ignored files in. No output will show a value of theirs."""
-        self._hidden = bring(user or self._origin, patterns, self.git.top)
+        self._secrets = bring(user or self._origin, patterns, self.git.top)
 
     @contextmanager
     def borrowing(self, patterns: Sequence[str], user: Git) -> Iterator[None]:
@@ -96,7 +96,7 @@ class Checkout:
         if _REFUSES_JUNIT.search(tail(log)):  # As under `-p no:junitxml`.
             ended = run_process(shell, self.git.top, env, deadline, log)
         output = tail(log)
-        text, shown = plain(output), self._blanked(output)
+        text, shown = plain(output), without_secrets(output, self._secrets)
         observed = search.inputs_observed(report, scratch)
         run = Run(
             command=command,
@@ -136,13 +136,13 @@ class Checkout:
     def swapping(self, files: Mapping[str, File | None], label: str) -> Iterator[None]:
         """For a while, the checkout has these files in place of its own, or lacks them."""
         before, progress = self.git("write-tree", "--missing-ok"), self.progress
-        self._switch_to(edited_tree(self.git, before, files), files)
+        self._lay_out(edited_tree(self.git, before, files), files)
         self.progress = lambda step: progress(f"{label}: {step}")
         yield
         self.progress = progress
-        self._switch_to(before, files)
+        self._lay_out(before, files)
 
-    def _switch_to(self, tree: str, files: Mapping[str, File | None]) -> None:
+    def _lay_out(self, tree: str, files: Mapping[str, File | None]) -> None:
         self.git("read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
         # Python trusts its bytecode if a file has the same size and was written in the same second.
         for folder in {(self.git.top / name).parent for name in files if name.endswith(".py")}:
@@ -168,11 +168,6 @@ class Checkout:
     @cached_property
     def _is_installed_editable(self) -> bool:
         return is_installed_editable(self._redirect)
-
-    def _blanked(self, output: str) -> str:
-        for value in sorted(self._hidden, key=len, reverse=True):
-            output = output.replace(value, "[secret]")
-        return output
 
 
 @contextmanager
@@ -203,9 +198,8 @@ def _problem(run: Run, ended: Exit, deadline: float) -> str | None:
     if ended.cut_off:
         return TOO_MUCH_OUTPUT
     if run.ran_no_test:
-        return "nothing was checked: " + (
-            "every test was skipped" if run.tests and run.tests.skipped else "no test ran"
-        )
+        cause = "every test was skipped" if run.tests and run.tests.skipped else "no test ran"
+        return f"nothing was checked: {cause}"
     if run.exit_status:
         return f"exited with status {run.exit_status}"
     if (run.tests and run.tests.failed) or (run.counterexample and not run.tests):

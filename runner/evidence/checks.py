@@ -1,42 +1,17 @@
 """Running a contract's commands, and saying no more of each than was seen."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 
 from grammar.execution.contract import Criterion, Deliverable
-from grammar.settings import Settings
-from runner.environment.toolbox import harmful_setup
 from runner.evidence.checkout import Checkout
 from runner.evidence.receipts import Acceptance, Result, Run, TestCounts
 from runner.evidence.trees import Tree
 from runner.system.globs import matches
 
-SAMPLED_NOT_SEARCHED = "sampled, not searched"
+_SAMPLED_NOT_SEARCHED = "sampled, not searched"
 _HOW_TO_SEARCH = "use hypothesis, or have the test print `backlogc: searched N inputs` once it has tried them"
 _UNIVERSAL = re.compile(r"\b(never|always|any|every)(thing|one|where)?\b", re.IGNORECASE)
-
-
-def prepare(checkout: Checkout, settings: Settings) -> Result | None:
-    """Bring the files to be copied, and run `setup`."""
-    checkout.bring(settings.copied)
-    setup = run_setup(checkout, settings.setup)
-    checkout.settle()
-    return setup
-
-
-def run_setup(checkout: Checkout, commands: Sequence[str], so_far: Result | None = None) -> Result | None:
-    """Up to the first command that fails."""
-    if refusal := next(harmful_setup(commands), None):
-        raise refusal
-    runs = list(so_far.runs if so_far else ())
-    for command in commands:
-        checkout.isolate_installs()
-        runs.append(run := checkout.run(command))
-        if run.exit_status:
-            reason = f"`{command}` {run.problem}, so no check was run"
-            return Result(kind="setup", subject="setup", verdict="fail", reason=reason, runs=tuple(runs))
-    return Result(kind="setup", subject="setup", verdict="pass", runs=tuple(runs)) if commands else so_far
 
 
 def check_command(command: str, checkout: Checkout) -> Result:
@@ -49,7 +24,7 @@ def check_command(command: str, checkout: Checkout) -> Result:
 def check_criterion(criterion: Criterion, checkout: Checkout, acceptance: Acceptance | None) -> Result:
     result = Result(kind="criterion", subject=criterion.says, verdict="pass")
     if criterion.run:
-        result = _tested(criterion, run_criterion(criterion, checkout))
+        result = _tested(criterion, _run_criterion(criterion, checkout))
     if not criterion.review or result.verdict == "fail":
         return result
     if acceptance:
@@ -58,7 +33,7 @@ def check_criterion(criterion: Criterion, checkout: Checkout, acceptance: Accept
     return result.model_copy(update={"verdict": "needs_review", "level": None, "reason": criterion.review})
 
 
-def run_criterion(criterion: Criterion, checkout: Checkout) -> Run:
+def _run_criterion(criterion: Criterion, checkout: Checkout) -> Run:
     command = criterion.run or ""
     run = _leaving_files_alone(checkout.run(command, criterion.deadline, criterion.junit), checkout)
     if criterion.property and not run.problem and run.inputs is None:
@@ -72,14 +47,14 @@ def _tested(criterion: Criterion, run: Run) -> Result:
     problem = run.problem
     if not problem and criterion.property and not is_searched:
         seen = "no generator was seen" if run.inputs is None else _search(run, run.inputs)
-        problem = f"{SAMPLED_NOT_SEARCHED}: {seen}, and a property needs {criterion.inputs}; {_HOW_TO_SEARCH}"
+        problem = f"{_SAMPLED_NOT_SEARCHED}: {seen}, and a property needs {criterion.inputs}; {_HOW_TO_SEARCH}"
     if problem:
         found = f"; counterexample: {run.counterexample}" if run.counterexample else ""
         return result(verdict="fail", reason=problem + found)
     # In a whole suite, the generator that was seen may belong to some other test.
     if is_searched and (criterion.property or not run.tests or run.tests.passed == 1):
         return result(verdict="pass", level="searched", reason=_search(run, criterion.inputs))
-    remarks = (SAMPLED_NOT_SEARCHED,) if _UNIVERSAL.search(criterion.says) else ()
+    remarks = (_SAMPLED_NOT_SEARCHED,) if _UNIVERSAL.search(criterion.says) else ()
     return result(verdict="pass", level="sampled", reason=_tally(run.tests) if run.tests else "", remarks=remarks)
 
 

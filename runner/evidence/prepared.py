@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grammar.settings import Settings
 from runner.environment.setup_inputs import is_setup_input, lasting_setup
-from runner.evidence import checks
+from runner.environment.toolbox import harmful_setup
 from runner.evidence.checkout import Checkout, Progress, checkout_in, clean_checkout
 from runner.evidence.receipts import Result
 from runner.evidence.trees import SUBMODULE, Tree
@@ -69,7 +69,7 @@ class Shelf:
 
 @dataclass(frozen=True)
 class Checkouts:
-    """Makes them for one repository. With a `shelf`, `origin` is a sprint's worktree."""
+    """With a `shelf`, `origin` is a sprint's worktree. Its ignored files are an agent's, so the user's are copied."""
 
     origin: Git
     settings: Settings
@@ -87,7 +87,7 @@ class Checkouts:
         """The checkout, and how its setup went."""
         if not self.shelf:
             with clean_checkout(self.origin, head, tree, self.deadline, self.progress) as checkout:
-                yield checkout, checks.prepare(checkout, self.settings)
+                yield checkout, run_whole_setup(checkout, self.settings)
             return
         key, lasting = setup_key(self.origin, tree, self.settings), lasting_setup(self.settings)
         with self.shelf.place() as place:
@@ -95,8 +95,8 @@ class Checkouts:
             if not ((setup := self.shelf.take(key, place)) and checkout.switch_to(head, tree)):
                 checkout, setup = self._set_up(self.shelf, key, place, head, tree)
             if not setup or setup.verdict == "pass":
-                checkout.bring(self.settings.copied, self._user)
-                setup = checks.run_setup(checkout, self.settings.setup[len(lasting) :], setup)
+                checkout.bring(self.settings.copied, self.origin.main_worktree)
+                setup = _run_setup(checkout, self.settings.setup[len(lasting) :], setup)
                 checkout.settle()
             yield checkout, setup
 
@@ -105,16 +105,33 @@ class Checkouts:
         checkout = checkout_in(make_folder(place), self.origin, head, tree, self.deadline, self.progress)
         if not (commands := lasting_setup(self.settings)):
             return checkout, None
-        with checkout.borrowing(self.settings.copied, self._user):
-            setup = checks.run_setup(checkout, commands)
+        with checkout.borrowing(self.settings.copied, self.origin.main_worktree):
+            setup = _run_setup(checkout, commands)
         if setup and setup.verdict == "pass":
             shelf.keep(key, place, setup)
         return checkout, setup
 
-    @property
-    def _user(self) -> Git:
-        """The ignored files of a sprint's worktree are an agent's."""
-        return Git(self.origin.main_top)
+
+def run_whole_setup(checkout: Checkout, settings: Settings) -> Result | None:
+    """Bring the files to be copied, and run `setup`."""
+    checkout.bring(settings.copied)
+    setup = _run_setup(checkout, settings.setup)
+    checkout.settle()
+    return setup
+
+
+def _run_setup(checkout: Checkout, commands: Sequence[str], so_far: Result | None = None) -> Result | None:
+    """Up to the first command that fails."""
+    if refusal := next(harmful_setup(commands), None):
+        raise refusal
+    runs = list(so_far.runs if so_far else ())
+    for command in commands:
+        checkout.isolate_installs()
+        runs.append(run := checkout.run(command))
+        if run.exit_status:
+            reason = f"`{command}` {run.problem}, so no check was run"
+            return Result(kind="setup", subject="setup", verdict="fail", reason=reason, runs=tuple(runs))
+    return Result(kind="setup", subject="setup", verdict="pass", runs=tuple(runs)) if commands else so_far
 
 
 def setup_key(git: Git, tree: str, settings: Settings) -> str:

@@ -1,5 +1,6 @@
 """The three receipts: what was promised, what changed, and what the checks showed."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
@@ -180,3 +181,10 @@ class Verification(Frozen):
     release: ReleaseReceipt
     proof: Proof | None = None
     challenge: Challenge | None = None
+
+
+def without_secrets(text: str, secrets: Iterable[str]) -> str:
+    """The longest goes first, since it may hold another."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, "[secret]")
+    return text

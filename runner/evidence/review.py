@@ -36,15 +36,14 @@ def review(
 
     `copied` are the user's private files, which must stay ignored.
     """
-    tests_now = {name for file in files for name in _tests_in(file.new)}
+    tests_now = {name for file in files for name in _test_names(file.new)}
     findings: list[ChangeFinding] = []
     secrets: set[str] = set()
     for file in files:
         findings += _secrets(file, secrets)
         if file.old is None and file.path in copied:
-            findings.append(
-                file.finding("secret", "is named by `copy` in the settings, and is not ignored", fails=True)
-            )
+            message = "is named by `copy` in the settings, and is not ignored"
+            findings.append(file.finding("secret", message, fails=True))
         findings += _conflict_markers(file)
         findings += _out_of_scope(file, contract) if file.path != exempt else ()
         findings += _remarkable_lines(file)
@@ -98,9 +97,8 @@ def _remarkable_files(file: ChangedFile, contract: Contract) -> Iterator[ChangeF
     elif is_edited and was_generated and not matches(file.path, regenerated):
         yield file.finding("generated-file", "a generated file was edited, and the contract does not regenerate it")
     if file.is_too_large:
-        yield file.finding(
-            "large-file", f"is over {REVIEWED_FILE_BYTES // MEGABYTE} MB, and was not searched for secrets"
-        )
+        message = f"is over {REVIEWED_FILE_BYTES // MEGABYTE} MB, and was not searched for secrets"
+        yield file.finding("large-file", message)
     if posixpath.basename(file.path) == FILE_NAME and file.old is not None:
         yield file.finding("settings", "the settings changed; those of the base were used")
 
@@ -109,7 +107,7 @@ def _deleted_tests(file: ChangedFile, tests_now: set[str]) -> Iterator[ChangeFin
     was_test_file = is_test_file(file.old_path)
     if not was_test_file and not file.path.endswith(".rs"):  # Rust keeps its tests beside the code.
         return
-    tests = _tests_in(file.old)
+    tests = _test_names(file.old)
     is_deleted_unread = file.new is None and not tests
     if gone := sorted(tests - tests_now):
         yield file.finding("test-deleted", "tests were deleted: " + ", ".join([*gone[:5], "…"] if gone[5:] else gone))
@@ -117,5 +115,5 @@ def _deleted_tests(file: ChangedFile, tests_now: set[str]) -> Iterator[ChangeFin
         yield file.finding("test-deleted", f"the test file {file.old_path} is gone")
 
 
-def _tests_in(text: str | None) -> set[str]:
+def _test_names(text: str | None) -> set[str]:
     return {"".join(groups) for groups in _TEST.findall(text or "")}

@@ -92,9 +92,8 @@ def _is_file_without_test(name: str, top: Path) -> bool:
     if not (_SCRIPT.fullmatch(name) and (file := top / name).is_file()):
         return False
     source = file.read_text(errors="replace")
-    return bool(re.search(r"\b(?:test|it|describe)(?:\.\w+)?\(['\"`]", source)) or not re.search(
-        r"assert[.(]|throw |[eE]qual\(", source
-    )
+    declares_tests = re.search(r"\b(?:test|it|describe)(?:\.\w+)?\(['\"`]", source)
+    return bool(declares_tests) or not re.search(r"assert[.(]|throw |[eE]qual\(", source)
 
 
 def _from_closing_lines(output: str) -> TestCounts | None:

@@ -23,11 +23,12 @@ from runner.evidence.receipts import (
     TreeReceipt,
     Verdict,
     Verification,
+    without_secrets,
 )
 from runner.evidence.review import review
 from runner.evidence.seal import Candidate, snapshot
 from runner.evidence.terms import Terms
-from runner.evidence.trees import Tree, differences, path_changes
+from runner.evidence.trees import Tree, path_changes
 from runner.system.git import Git
 from runner.system.globs import matches
 from runner.system.store import fresh_folder, now, save_json, store_folder
@@ -67,24 +68,23 @@ def verify_tree(git: Git, terms: Terms, head: str, tree: str, progress: Progress
 def _verify(
     git: Git, terms: Terms, candidate: Candidate, progress: Progress, seal_now: Callable[[], str]
 ) -> Verification:
-    shelf = store_folder(git.main_top, "receipts")  # First, so that no check runs whose receipt cannot be kept.
+    receipts = store_folder(git.main_top, "receipts")  # First, so that no check runs whose receipt cannot be kept.
     seal = terms.seal(candidate)
     accepted = acceptances.recorded(git, seal)
-    changed = differences(git, terms.base, candidate.tree)
-    files = read_changes(git, changed)
+    files = read_changes(git, terms.base, candidate.tree)
     findings, secrets = review(files, terms.contract, terms.file, terms.settings.copied)
     tree = TreeReceipt(
         seal=seal,
         base=terms.base,
         head=candidate.head,
         tree=candidate.tree,
-        changes=path_changes(git, terms.base, candidate, changed),
+        changes=path_changes(git, terms.base, candidate, [file.difference for file in files]),
         findings=tuple(
             each.model_copy(update={"waived": _waiver(each.kind, each.path, terms.contract, accepted)})
             for each in findings
         ),
     )
-    proven = _checked(git, terms, candidate, files, accepted, progress)
+    proven = _run_checks(git, terms, candidate, files, accepted, progress)
     results = proven.results
     if seal_now() != seal:
         results.append(Result(kind="contract", subject="seal", verdict="fail", reason=_CHANGED_MEANWHILE))
@@ -93,7 +93,7 @@ def _verify(
     if terms.is_strict and proof and proof.doubts:
         verdict, reasons = "fail" if proof.never_red else "needs_review", (*proof.doubts, *reasons)
     challenge = proven.challenge or (Challenge() if terms.challenges else None)
-    folder = fresh_folder(shelf, f"{now()[:19].replace(':', '')}-{seal[:12]}")
+    folder = fresh_folder(receipts, f"{now()[:19].replace(':', '')}-{seal[:12]}")
     verification = Verification(
         verdict=verdict,
         seal=seal,
@@ -113,13 +113,13 @@ def _verify(
         proof=proof,
         challenge=challenge,
     )
-    verification = _without(secrets, verification)
+    verification = _redacted(verification, secrets)
     for name in ("plan", "tree", "release"):
         save_json(folder / f"{name}.json", getattr(verification, name))
     return verification
 
 
-def _checked(
+def _run_checks(
     git: Git,
     terms: Terms,
     candidate: Candidate,
@@ -193,11 +193,9 @@ def _reasons(results: list[Result], verdict: Verdict) -> list[str]:
     return [each.reason if each.kind == "contract" else f"{each.subject}: {each.reason}" for each in chosen]
 
 
-def _without(secrets: set[str], verification: Verification) -> Verification:
+def _redacted(verification: Verification, secrets: set[str]) -> Verification:
     """A command may well have printed a secret."""
     if not secrets:
         return verification
-    text = verification.model_dump_json(by_alias=True)
-    for secret in sorted(secrets, key=len, reverse=True):
-        text = text.replace(json.dumps(secret, ensure_ascii=False)[1:-1], "[secret]")
-    return Verification.model_validate_json(text)
+    in_json = (json.dumps(secret, ensure_ascii=False)[1:-1] for secret in secrets)
+    return Verification.model_validate_json(without_secrets(verification.model_dump_json(by_alias=True), in_json))

@@ -7,7 +7,6 @@ from runner.sprint.dispatch.due_work import queue_first
 from runner.sprint.dispatch.enqueue import queue
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Stage
-from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.stages.attending import attend, crew_for
 from runner.sprint.stages.delegation import pass_gate
@@ -86,9 +85,8 @@ def _refine(sprint: Sprint) -> None:
 
 
 def _plan(sprint: Sprint) -> None:
-    state = sprint.state
     # A plan from before the last Gate 1 stands only if it covers what was asked for there.
-    if state.plan and not any(plan_problems(state.plan, state.stories, state.amendments, sprint.protected)):
+    if (plan := sprint.state.plan) and not any(sprint.problems_of(plan)):
         _come_to(sprint, "G2")
     else:
         queue(sprint, "plan", "plan")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from runner.system.git import Git
+from runner.system.git import Git, as_lines
 
 _CHANGE = re.compile(r":\d+ (?P<mode>\d+) \w+ (?P<blob>\w+) (?P<kind>\w+)\0(?P<path>[^\0]*)")
 _RENAME = re.compile(r"R\d+\0(?P<old>[^\0]*)\0(?P<new>[^\0]*)\0|(?P<commit>[0-9a-f]{40,})\0")
@@ -66,11 +66,11 @@ class FileHistory:
         return path.endswith(".md") and posixpath.dirname(path) in self._folders and not (self._git.top / path).exists()
 
     def _find_renames(self, commits: list[Commit]) -> None:
-        pairs = "".join(f"{commit.id} {commit.parent}\n" for commit in commits if commit.id not in self._renames)
+        pairs = as_lines(f"{commit.id} {commit.parent}" for commit in commits if commit.id not in self._renames)
         self._renames = {commit.id: {} for commit in commits} | self._renames
         options = ("--stdin", "-r", "-z", "-M", "-l2000", "--name-status", "--diff-filter=R")
         renames: dict[str, str] = {}
-        for found in _RENAME.finditer(self._git("diff-tree", *options, stdin=pairs.encode()) if pairs else ""):
+        for found in _RENAME.finditer(self._git("diff-tree", *options, stdin=pairs) if pairs else ""):
             if found["commit"]:
                 renames = self._renames[found["commit"]]
             else:

@@ -118,6 +118,9 @@ class Git:
     def commit_named(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
+    def tip_of(self, branch: str) -> str | None:
+        return self.commit_named(f"refs/heads/{branch}")
+
     def tree_of(self, commit: str) -> str:
         return self("rev-parse", f"{commit}^{{tree}}")
 
@@ -149,11 +152,9 @@ class Git:
         """Those over `most_bytes` are left out."""
         wanted = list(dict.fromkeys(ids))
         if most_bytes is not None:
-            sizes = self(
-                "cat-file", "--batch-check=%(objectsize)", stdin="".join(f"{each}\n" for each in wanted).encode()
-            )
+            sizes = self("cat-file", "--batch-check=%(objectsize)", stdin=as_lines(wanted))
             wanted = [each for each, size in zip(wanted, sizes.split(), strict=True) if int(size) <= most_bytes]
-        output = self.raw("cat-file", "--batch", stdin="".join(f"{each}\n" for each in wanted).encode())
+        output = self.raw("cat-file", "--batch", stdin=as_lines(wanted))
         blobs, position = {}, 0
         for each in wanted:
             start = output.index(b"\n", position) + 1
@@ -161,6 +162,14 @@ class Git:
             blobs[each] = output[start : start + size]
             position = start + size + 1
         return blobs
+
+    def contents(self, ids: Mapping[str, str]) -> dict[str, bytes]:
+        """Of files, given the id of each one's blob."""
+        blobs = self.blobs(ids.values())
+        return {name: blobs[blob] for name, blob in ids.items()}
+
+    def write_blob(self, data: bytes) -> str:
+        return self("hash-object", "-w", "--stdin", stdin=data)
 
     def diff(self, old: str, new: str) -> str:
         options = ("-p", "-M", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/")
@@ -175,6 +184,10 @@ class Git:
     def ignores(self, name: str) -> bool:
         return not self.attempt("--no-literal-pathspecs", "check-ignore", "--quiet", "--", f"./{name}").returncode
 
+    def ignored(self) -> list[str]:
+        """A folder stands for all that is in it, and ends in a slash."""
+        return self.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
     def name_of(self, path: Path) -> str | None:
         """`None` if the path leads outside this working tree."""
         path, top = path.resolve(), self.top.resolve()
@@ -184,9 +197,9 @@ class Git:
         """Where git keeps this file of its own."""
         return self.top / self("rev-parse", "--git-path", name)
 
-    def checkout_of(self, ref: str) -> "Git | None":
+    def checkout_of(self, branch: str) -> "Git | None":
         """The worktree that has this branch checked out."""
-        top = self("for-each-ref", "--format=%(worktreepath)", ref)
+        top = self("for-each-ref", "--format=%(worktreepath)", f"refs/heads/{branch}")
         return Git(Path(top)) if top and Path(top).is_dir() else None
 
     @cached_property
@@ -207,6 +220,15 @@ class Git:
         configured = self.ask("config", "--file", str(common / "config"), "core.worktree")
         return (common / (configured or "")).resolve()
 
+    @property
+    def main_worktree(self) -> "Git":
+        """The user's own, which has their ignored files."""
+        return Git(self.main_top)
+
+
+def as_lines(items: Iterable[str]) -> bytes:
+    return "".join(f"{each}\n" for each in items).encode()
+
 
 def _failure(top: Path, args: Iterable[str], cause: str) -> BacklogError:
     verb = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
@@ -220,6 +242,5 @@ def _failure(top: Path, args: Iterable[str], cause: str) -> BacklogError:
 
 def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
     """Why a call failed, in git's words."""
-    return (done.stderr or done.stdout or b"").decode(
-        errors="replace"
-    ).strip() or f"it ended with status {done.returncode}"
+    said = (done.stderr or done.stdout or b"").decode(errors="replace").strip()
+    return said or f"it ended with status {done.returncode}"

@@ -100,7 +100,8 @@ def _is_inner_script(node: Node) -> bool:
 
 def _insertions(block: Node, notes: str) -> Iterator[Insertion]:
     conditions, statements = _parts(block)
-    for statement, following in zip_longest([*conditions, *statements], [*conditions, *statements][1:]):
+    parts = [*conditions, *statements]
+    for statement, following in zip_longest(parts, parts[1:]):
         pipes = _pipes(statement)
         if not pipes or (statement.next_sibling and statement.next_sibling.type == "&"):
             continue

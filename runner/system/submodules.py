@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner.system.clones import borrow, borrow_objects, complete
+from runner.system.clones import borrow, borrow_objects, fetch_missing
 from runner.system.git import Git
 
 
@@ -27,7 +27,7 @@ def fill_submodules(checkout: Git, sources: list[Path]) -> Iterator[str]:
         folder, theirs = checkout.top / path, [top / path for top in sources]
         holders = (Git(each) for each in theirs if (each / ".git").exists())
         if holder := next((each for each in holders if each.commit_named(commit)), None):
-            complete(holder, holder.tree_of(commit))
+            fetch_missing(holder, holder.tree_of(commit))
             borrow(holder, folder)("checkout", "--quiet", "--force", "--detach", commit)
             yield from (f"{path}/{inner}" for inner in fill_submodules(Git(folder), theirs))
         elif not _fetch_submodule(checkout, path, Git(sources[0])):

@@ -17,7 +17,7 @@ from runner.agents.acp.adapter import AcpAgent
 from runner.agents.acp.transcript import Transcript
 from runner.agents.protocol import Call
 from runner.agents.provider_errors import ProviderError
-from runner.agents.streams import JsonObject, json_object, part, total
+from runner.agents.streams import JsonObject, json_object, part, total, total_cost
 from runner.system.processes import tail
 
 _CONFIG = {
@@ -54,7 +54,7 @@ class OpencodeAgent(AcpAgent):
             output_tokens=total(tokens, "output") + total(tokens, "reasoning"),
             cache_read_tokens=total(cache, "read"),
             cache_write_tokens=total(cache, "write"),
-            usd=sum(cost for reply in replies if isinstance(cost := reply.get("cost"), int | float)) or None,
+            usd=total_cost(replies),
         )
 
     def provider_error(self, call: Call, heard: Transcript) -> ProviderError | None:

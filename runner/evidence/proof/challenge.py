@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
@@ -31,12 +31,9 @@ def challenge(
 ) -> Challenge:
     until = time.monotonic() + settings.challenge_budget
     entries = {file.path: new for file in code if file.new and (new := file.difference.new) and new.mode != SYMLINK}
-    blobs = checkout.git.blobs(entry.blob for path, entry in entries.items() if language_of(path))
-    sources = {path: blobs[entry.blob] for path, entry in entries.items() if entry.blob in blobs}
+    sources = checkout.git.contents({path: entry.blob for path, entry in entries.items() if language_of(path)})
     files = [file for file in code if file.path in sources]
-    mutants = _line_by_line(
-        [each for file in files for each in mutants_of(file.path, sources[file.path], _lines(file))]
-    )
+    mutants = _line_by_line(each for file in files for each in mutants_of(file.path, sources[file.path], _lines(file)))
     if not mutants:
         return Challenge()
     trials = _Trials(checkout, checks, settings.setup, entries)
@@ -75,7 +72,7 @@ class _Trials:
 
     def _run(self, path: str, source: bytes, label: str, setup: Sequence[str]) -> Fate:
         checkout = self._checkout
-        file = File(self._entries[path].mode, checkout.git("hash-object", "-w", "--stdin", stdin=source))
+        file = File(self._entries[path].mode, checkout.git.write_blob(source))
         with checkout.swapping({path: file}, f"with {path} {label}"):
             if any(checkout.run(command).exit_status for command in setup):
                 return "unbuilt"
@@ -92,7 +89,7 @@ def _lines(file: ChangedFile) -> set[int]:
     return {line + 1 for kind, _, _, start, end in edits if kind != "equal" for line in range(start, end)}
 
 
-def _line_by_line(mutants: list[Mutant]) -> list[Mutant]:
+def _line_by_line(mutants: Iterable[Mutant]) -> list[Mutant]:
     """Each line gets one mutant before any gets a second, and the files take turns, in case time runs out."""
     on_line: Counter[tuple[str, int]] = Counter()
     in_round: Counter[tuple[str, int]] = Counter()

@@ -150,14 +150,10 @@ def _of_result(node: Node, language: str) -> Iterator[str]:
     text, parent = text_of(node), node.parent
     if node.type == "return_statement" and language == "go":
         result = _result_type(node)
-        zero = f"return *new({result})"
-        is_single = (
-            result
-            and not result.startswith("(")
-            and text not in ("return nil", "return 0", 'return ""', "return false")
-        )
+        is_single = result and not result.startswith("(")
+        is_zero = text in ("return nil", "return 0", 'return ""', "return false")
         # The old statement stays, or what it alone uses would be an error.
-        yield f"{zero}; {text}" if is_single else f'panic("reached"); {text}'
+        yield f"return *new({result}); {text}" if is_single and not is_zero else f'panic("reached"); {text}'
     elif node.type == "return_statement" and node.named_children:
         nothing = "return None" if language == "python" else "return null;"
         yield "return 1" if text.rstrip(";") == nothing.rstrip(";") else nothing

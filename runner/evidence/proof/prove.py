@@ -13,7 +13,6 @@ from runner.evidence.proof.reruns import PassedCheck
 from runner.evidence.proof.roles import Roles, roles_of
 from runner.evidence.receipts import AtBase, Challenge, JudgeChange, Proof, Result
 from runner.evidence.terms import Milestone, Terms
-from runner.evidence.trees import differences
 from runner.system.git import Git
 
 _RECIPES = ("Makefile", "package.json", "justfile", "tox.ini")
@@ -51,7 +50,7 @@ def prove(
     judge = Judge(terms.base, roles, terms.contract.changes_tests)
     changes = judge.changes(checkout, distinct)
     for milestone in terms.milestones:
-        changes += _since(milestone, git, checkout, tree, distinct)
+        changes += _changes_since(milestone, git, checkout, tree, distinct)
     if terms.contract.refactor:
         changed = [criteria[place] for place, colour in colours.items() if colour == "assertion"]
         never_red = _why_no_refactor(judge, roles, distinct, changed)
@@ -90,11 +89,11 @@ def _with_colour(result: Result, colour: AtBase | None, terms: Terms) -> Result:
     return result.model_copy(update={"at_base": colour, "remarks": (*result.remarks, *remarks)})
 
 
-def _since(
+def _changes_since(
     milestone: Milestone, git: Git, checkout: Checkout, tree: str, passed: list[PassedCheck]
 ) -> list[JudgeChange]:
     own = [check for check in passed if check.run.command in milestone.commands]
-    files = read_changes(git, differences(git, milestone.commit, tree))
+    files = read_changes(git, milestone.commit, tree)
     judge = Judge(milestone.commit, _roles(git, tree, files, own), milestone.changes_tests)
     return judge.changes_in_runs(checkout, own) if judge.is_touched else []
 

@@ -92,10 +92,7 @@ def crossed(git: Git, files: Sequence[ChangedFile], *, old_code: bool) -> Iterat
     for file in files:
         if file.old and file.new and (entry := file.difference.new):
             path, code, tests = (file.old_path, file.old, file.new) if old_code else (file.path, file.new, file.old)
-            yield (
-                path,
-                File(entry.mode, git("hash-object", "-w", "--stdin", stdin=with_inline_tests(path, code, tests))),
-            )
+            yield path, File(entry.mode, git.write_blob(with_inline_tests(path, code, tests)))
 
 
 def _is_examined(file: ChangedFile, commands: Sequence[str]) -> bool:
@@ -113,12 +110,9 @@ def _test_settings(name: str, text: str | None) -> object:
     try:
         if name == "package.json":
             package = json.loads(text or "{}")
-            scripts = {
-                key: run
-                for key, run in package.get("scripts", {}).items()
-                if _NAMED_AS_CHECK.search(key) or "test" in key
-            }
-            return scripts, [package.get(key) for key in _PACKAGE_KEYS]
+            scripts = package.get("scripts", {}).items()
+            checks = {key: run for key, run in scripts if _NAMED_AS_CHECK.search(key) or "test" in key}
+            return checks, [package.get(key) for key in _PACKAGE_KEYS]
         if name == "pyproject.toml":
             return [tomllib.loads(text or "").get("tool", {}).get(key) for key in ("pytest", "tox")]
     except (ValueError, AttributeError):
@@ -134,10 +128,8 @@ def _is_test(file: ChangedFile, commands: Sequence[str], recipes: str) -> bool:
         return True
     started = rf"{_INTERPRETER}{re.escape(file.path)}(?![\w.])"
     # A script whose own status decides is a test. One whose output is examined, or that gets input, is the product.
-    if any(
-        re.search(rf"(?:^|[;&\n] *)(?:\w+=\S* )*{started}(?: 2>&1)?(?: \| (?:tail|tee|cat)\b.*)?$", each)
-        for each in commands
-    ):
+    at_the_end = rf"(?:^|[;&\n] *)(?:\w+=\S* )*{started}(?: 2>&1)?(?: \| (?:tail|tee|cat)\b.*)?$"
+    if any(re.search(at_the_end, each) for each in commands):
         return True
     deciding = rf"(?<!\$\()(?<!! ){started}(?![^;&\n]*\|)"
     return bool(_NAMED_AS_CHECK.search(file.path)) and any(re.search(deciding, each) for each in (*commands, recipes))

@@ -34,7 +34,7 @@ def refinement_of(report: RefineReport, sprint: Sprint) -> Refinement:
         raise BadReportError(f"the patch in `ops` was refused: {refusal.message}") from None
     if error := new_error(rewrite.before, rewrite.after):
         raise BadReportError(f"the patch in `ops` makes lint fail: {error.message} ({error.rule})")
-    others = _names(rewrite.before.stories.all) - _names(own)
+    others = _id_keys(rewrite.before.stories.all) - _id_keys(own)
     _check_reach(ops, rewrite, others)
     seen = tuple(filter(_is_seen, report.observations))
     inferred = [_as_assumption(each) for each in report.observations if not _is_seen(each)]
@@ -58,17 +58,17 @@ def _check_reach(ops: Sequence[AnyOperation], rewrite: Rewrite, others: set[str]
 
 def _stories_after(rewrite: Rewrite, own: Sequence[Story], others: set[str]) -> tuple[Story, ...]:
     """The sprint's stories, with those that the patch adds to their epics, and without those that it drops."""
-    names, epics = _names(own), {story.epic for story in own}
+    keys, epics = _id_keys(own), {story.epic for story in own}
     touched = [snapshot_of(story) for story in rewrite.after.stories.all if id_key(story.name) not in others]
     if settled := [story.name for story in touched if story.status is Status.DONE]:
         raise BadReportError(f"the patch marks {settled[0]} done, which only the runner may do")
-    ours = [story for story in touched if id_key(story.name) in names or story.epic in epics]
+    ours = [story for story in touched if id_key(story.name) in keys or story.epic in epics]
     if not (staying := tuple(story for story in ours if story.is_open)):
         raise BadReportError("the patch leaves the sprint no story; if nothing is to be done, report a blocker")
     return staying
 
 
-def _names(stories: Iterable[Story | ResolvedStory]) -> set[str]:
+def _id_keys(stories: Iterable[Story | ResolvedStory]) -> set[str]:
     return {id_key(story.name) for story in stories}
 
 

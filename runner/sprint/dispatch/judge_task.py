@@ -1,5 +1,6 @@
 """The verdict on a task. What is verified is what is committed: the head, with the declared paths and no others."""
 
+from functools import partial
 from pathlib import PurePosixPath
 
 from grammar.execution.reports import ExecuteReport, Task
@@ -19,42 +20,31 @@ def judge_task(
 ) -> Accepted | Rejected:
     git, head, task = sprint.git, sprint.state.head, sprint.state.task(dispatch.queued.work)
     assert task
-
-    def rejected(*reasons: str, details: str = "", unproven: bool = False, clashes: bool = False) -> Rejected:
-        return Rejected(
-            dispatch=dispatch.id,
-            reasons=reasons,
-            details=details,
-            unproven=unproven,
-            clashes=clashes,
-            last_words=last_words,
-            doubts=report.doubts,
-        )
-
+    rejected = partial(Rejected, dispatch=dispatch.id, last_words=last_words, doubts=report.doubts)
     changed = changed_paths(git, dispatch.head, ended.tree)
     if protected := [path for path in changed if matches(path, sprint.protected)]:
-        return rejected(f"it changed {protected[0]}, which only backlogc may change")
+        return rejected(reasons=(f"it changed {protected[0]}, which only backlogc may change",))
     declared = [path for path in changed if matches(path, task.declared)]
     undeclared = [path for path in changed if not matches(path, [*task.declared, *sprint.litter])]
     inside = [path for path in ended.in_submodules if not matches(path, declared)]
     omissions = _omissions(undeclared, inside)
     if not declared:
-        return rejected("it reported success, but changed none of the task's paths", *omissions)
+        return rejected(reasons=("it reported success, but changed none of the task's paths", *omissions))
     alone = tree = tree_with_paths(git, dispatch.head, ended.tree, declared)
     clash = f"it clashes with {', '.join(dispatch.overtaken_by)}, done meanwhile and now in the worktree"
     if dispatch.overtaken_by:
         if both := [path for path in changed_paths(git, dispatch.head, head) if matches(path, declared)]:
-            return rejected(f"{clash}: both changed {both[0]}", clashes=True)
+            return rejected(reasons=(f"{clash}: both changed {both[0]}",), clashes=True)
         tree = tree_with_paths(git, head, ended.tree, declared)
     verification = verify_task(sprint, task, head, tree, checks_beside(sprint.state, task))
     if verification.verdict == "fail":
         reasons, details = (*verification.reasons, *omissions), failing_output(verification)
         if dispatch.overtaken_by and verify_task(sprint, task, dispatch.head, alone).verdict != "fail":
-            return rejected(f"it passes alone, but {clash}", *reasons, details=details, clashes=True)
-        return rejected(*reasons, details=details)
+            return rejected(reasons=(f"it passes alone, but {clash}", *reasons), details=details, clashes=True)
+        return rejected(reasons=reasons, details=details)
     if (proof := verification.proof) and proof.doubts and task.id not in sprint.state.doubted:
         doubts = (f"the checks pass, but the work is unproven: {doubt}" for doubt in proof.doubts[:10])
-        return rejected(*doubts, details=_judge_diffs(proof), unproven=True)
+        return rejected(reasons=tuple(doubts), details=_judge_diffs(proof), unproven=True)
     save_left_out(sprint, ended, alone)
     if omissions:
         sprint.warn(f"{'; '.join(omissions)}. They are kept in {work_file(sprint, dispatch.id)}")

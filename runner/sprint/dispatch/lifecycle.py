@@ -2,7 +2,6 @@
 
 import signal
 import time
-from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 
 from grammar.errors import BacklogError
@@ -15,11 +14,11 @@ from runner.prompts import render_prompt
 from runner.sprint.dispatch.crew import Crew, end_strays
 from runner.sprint.dispatch.kept_work import keep_submodule_edits, kept_work, restore, save_left_out
 from runner.sprint.dispatch.prompt_values import brief_for, rejected_report_file
-from runner.sprint.dispatch.verdict import REPORTS, judge
+from runner.sprint.dispatch.verdict import REPORTS, verdict_on
 from runner.sprint.machine import events
 from runner.sprint.machine.state import Dispatch
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.surroundings import PausedError
+from runner.sprint.session.surroundings import PausedError, next_try
 from runner.sprint.session.verify_work import checks_beside
 from runner.system.git import NoRoomError
 from runner.system.processes import Exit
@@ -27,7 +26,6 @@ from writer import disk
 
 # The seconds before each further try, while the provider has a passing fault. After the last, the sprint pauses.
 BACK_OFF = (2, 4, 8, 16, 30)
-_UNTIL_THE_NEXT_TRY = timedelta(minutes=5)  # For a run that waits, where the provider names no time.
 
 
 def carry_on(sprint: Sprint, dispatch: Dispatch, crew: Crew) -> None:
@@ -150,7 +148,7 @@ def _conclude(sprint: Sprint, dispatch: Dispatch, ended: events.Ended, call: Cal
         # Of several agents, none can be blamed for the end of the run.
         sprint.record(events.Excused(dispatch=dispatch.id, reason=ended.problem or "", cause="person"))
         return
-    verdict = judge(sprint, dispatch, ended, answer)
+    verdict = verdict_on(sprint, dispatch, ended, answer)
     if isinstance(verdict, events.Rejected) and answer.report:
         disk.save({rejected_report_file(sprint, dispatch.id): answer.report})
     sprint.record(verdict)
@@ -175,7 +173,7 @@ def _excuse(sprint: Sprint, dispatch: Dispatch, excuse: Failure) -> None:
         time.sleep(BACK_OFF[retries])
         return
     will_pass = excuse.is_passing or excuse.kind == "quota"
-    until = excuse.until or ((datetime.now(UTC) + _UNTIL_THE_NEXT_TRY).isoformat() if will_pass else None)
+    until = excuse.until or (next_try() if will_pass else None)
     hint = f"{excuse.remedy}; then: backlogc run {sprint.name}" + (" (--wait does the waiting)" if until else "")
     raise PausedError(str(excuse), hint, until)
 

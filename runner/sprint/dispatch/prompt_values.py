@@ -16,7 +16,7 @@ from runner.sprint.dispatch.task_values import account_of, earlier_tasks, goal_i
 from runner.sprint.machine import events
 from runner.sprint.machine.story_proof import doubts_about
 from runner.sprint.session.git_objects import tree_with_paths
-from runner.sprint.session.plan_checks import items_to_cover, plan_problems
+from runner.sprint.session.plan_checks import items_to_cover
 from runner.sprint.session.remembered import memory_file, remembered_text
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.verify_work import checks_beside
@@ -98,7 +98,7 @@ def _for_plan(sprint: Sprint) -> Brief:
         "checks": list(sprint.settings.checks),
         "setup": list(sprint.settings.setup),
         "red_checks": sorted(state.advisory),
-        "outdated": list(plan_problems(earlier, state.stories, state.amendments, sprint.protected)) if earlier else [],
+        "outdated": list(sprint.problems_of(earlier)) if earlier else [],
         "done": [task.id for task in earlier.tasks if task.id in state.done] if earlier and state.is_replanning else [],
         "subjects": [printable(each) for each in sprint.commit_style.subjects[:_SUBJECTS_SHOWN]],
     }

@@ -17,13 +17,12 @@ from runner.agents.protocol import Answer
 from runner.agents.reports import BadReportError, read_report
 from runner.evidence.trees import changed_paths
 from runner.sprint.dispatch.check_refinement import refinement_of
+from runner.sprint.dispatch.finding_checks import reproduce
 from runner.sprint.dispatch.judge_task import judge_task
 from runner.sprint.dispatch.kept_work import kept_work
 from runner.sprint.machine.events import Accepted, Ended, Rejected
 from runner.sprint.machine.state import Dispatch, State
-from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.verify_work import reproduce
 from runner.system.globs import matches
 
 REPORTS: dict[str, type[BaseModel]] = {
@@ -36,17 +35,17 @@ REPORTS: dict[str, type[BaseModel]] = {
 }
 
 
-def judge(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -> Accepted | Rejected:
+def verdict_on(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -> Accepted | Rejected:
     if ended.stray_commits:
         return _halt_for_strays(ended)
-    verdict = _verdict(sprint, dispatch, ended, answer)
+    verdict = _verdict_on_report(sprint, dispatch, ended, answer)
     # A denial that the agent worked around is harmless. Beside a rejection, it may be the cause.
     if isinstance(verdict, Rejected) and (denied := denial(answer.trace)) and denied.message not in verdict.reasons:
         return verdict.model_copy(update={"reasons": (*verdict.reasons, denied.message)})
     return verdict
 
 
-def _verdict(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -> Accepted | Rejected:
+def _verdict_on_report(sprint: Sprint, dispatch: Dispatch, ended: Ended, answer: Answer) -> Accepted | Rejected:
     try:
         _check_conduct(sprint, dispatch, ended)
         report = read_report(REPORTS[dispatch.queued.stage], answer.report)
@@ -105,7 +104,7 @@ def _accept(sprint: Sprint, dispatch: Dispatch, report: BaseModel) -> Accepted:
             return Accepted(dispatch=dispatch.id, refinement=refinement_of(report, sprint))
         case TaskPlan():
             plan = _after_done_tasks(report, state)
-            if problems := list(plan_problems(plan, state.stories, state.amendments, sprint.protected)):
+            if problems := list(sprint.problems_of(plan)):
                 raise BadReportError("; ".join(problems[:20]))
             return Accepted(dispatch=dispatch.id, plan=plan)
         case ReviewReport():

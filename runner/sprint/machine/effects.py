@@ -56,10 +56,8 @@ def _accepted(state: State, event: on.Accepted) -> None:
     dispatch = _conclude(state, event)
     work = dispatch.queued.work
     if event.blocker:
-        is_planned = state.task(work) in state.planned_tasks
-        _block(state, work, "question", event.blocker).faults_the_contract = (
-            is_planned and dispatch.queued.role == "fix"
-        )
+        blocker = _block(state, work, "question", event.blocker)
+        blocker.faults_the_contract = dispatch.queued.role == "fix" and state.task(work) in state.planned_tasks
         return
     if event.fix:
         state.fixes[work] = event.fix

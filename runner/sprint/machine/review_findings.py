@@ -57,13 +57,8 @@ def _agreed(first: SprintFinding, second: ReviewFinding) -> SprintFinding:
     """The other reviewer's words are kept, in case the two only seem to agree."""
     plain = ReviewFinding(**first.model_dump(include=set(ReviewFinding.model_fields)))
     worse, other = sorted((plain, second), key=lambda each: SEVERITIES.index(each.severity))
-    joined = {
-        "confidence": "high",
-        "second": other,
-        "also": _addition(worse, other),
-        "check": worse.check or other.check,
-    }
-    return SprintFinding(**dict(worse) | joined)
+    values = dict(worse) | {"check": worse.check or other.check}
+    return SprintFinding(**values, confidence="high", second=other, also=_addition(worse, other))
 
 
 def _addition(kept: ReviewFinding, other: ReviewFinding) -> str | None:

@@ -140,10 +140,8 @@ class State:
         self.head, self.document, self.plan = self.start.base, self.start.document, self.start.plan
         if self.plan or self.start.quick:
             why = "a person wrote the plan" if self.plan else "the sprint is a quick one"
-            unrefined = events.Refinement(
-                report=RefineReport(summary=f"Not refined: {why}."), stories=self.start.stories
-            )
-            self.refinement = self.start.addition or unrefined
+            report = RefineReport(summary=f"Not refined: {why}.")
+            self.refinement = self.start.addition or events.Refinement(report=report, stories=self.start.stories)
 
     @property
     def chosen_stories(self) -> tuple[Story, ...]:
@@ -176,6 +174,11 @@ class State:
     @property
     def done_tasks(self) -> list[Task]:
         return [task for task in self.tasks if task.id in self.done]
+
+    @property
+    def tasks_to_do(self) -> list[Task]:
+        """Of the plan."""
+        return [task for task in self.planned_tasks if task.id not in self.done]
 
     def task(self, work: str) -> Task | None:
         return next((task for task in self.tasks if task.id == work), None)

@@ -34,9 +34,8 @@ def doubts_about(state: State, story: Story) -> list[str]:
 
 def judge_changes(state: State) -> list[JudgeChange]:
     """Of the whole sprint, each once."""
-    return list(
-        {(each.path, each.test): each for each in (*_found_at_the_seal(state), *_found_in_tasks(state))}.values()
-    )
+    changes = (*_found_at_the_seal(state), *_found_in_tasks(state))
+    return list({(each.path, each.test): each for each in changes}.values())
 
 
 def _found_in_tasks(state: State) -> list[JudgeChange]:

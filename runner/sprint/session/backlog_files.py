@@ -17,9 +17,7 @@ _MOST_DOCUMENTS = 60
 
 def contents(tree: Tree, names: Sequence[str]) -> dict[str, bytes]:
     """Of those that are there."""
-    ids = {name: tree.files[name].blob for name in names if name in tree.files}
-    blobs = tree.git.blobs(ids.values())
-    return {name: blobs[blob] for name, blob in ids.items()}
+    return tree.git.contents({name: tree.files[name].blob for name in names if name in tree.files})
 
 
 def backlog_in(tree: Tree, names: Sequence[str], globs: Collection[str], settings: Settings) -> Compilation:

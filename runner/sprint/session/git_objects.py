@@ -14,12 +14,12 @@ _ORDINARY_MODE = "100644"
 def tree_with_files(git: Git, base: str, files: Mapping[str, bytes | None]) -> str:
     """The tree of `base`, with these files written, or deleted for `None`. One that was there keeps its mode."""
     old = {path: file for path, file in Tree(git, base).files.items() if path in files}
-    contents = git.blobs(file.blob for file in old.values())
+    contents = git.contents({path: file.blob for path, file in old.items()})
 
     def written(path: str, data: bytes) -> File:
-        if path in old and contents[old[path].blob] == data:
+        if contents.get(path) == data:
             return old[path]
-        return File(old[path].mode if path in old else _ORDINARY_MODE, git("hash-object", "-w", "--stdin", stdin=data))
+        return File(old[path].mode if path in old else _ORDINARY_MODE, git.write_blob(data))
 
     return edited_tree(git, base, {path: None if data is None else written(path, data) for path, data in files.items()})
 

@@ -17,7 +17,6 @@ from runner.sprint.machine.events import Event, Started
 from runner.sprint.machine.state import State
 from runner.system.store import now
 from writer import disk
-from writer.disk import lock_folder
 
 FORMAT = 1
 # The hash is of the record's JSON without this last key.
@@ -54,14 +53,18 @@ class Journal:
         assert self._state, "the journal is empty"
         return self._state
 
+    @property
+    def events(self) -> list[Event]:
+        return [record.event for record in self.records]
+
     def append(self, event: Event) -> None:
         """The one way in. A refused event appends nothing."""
-        with lock_folder(self.path.parent):
+        with disk.lock_folder(self.path.parent):
             if self._state:
                 transitions.check(self._state, event)
             record = Record(
                 version=FORMAT,
-                tool=_tool(),
+                tool=_own_version(),
                 number=len(self.records) + 1,
                 at=now(),
                 previous=self._last_hash,
@@ -128,7 +131,7 @@ class Journal:
             if (record := Record.model_validate_json(line)).version <= FORMAT:
                 return record
         writer = json.loads(line).get("tool")
-        problem = f"this record was written by backlogc {writer}, in a format that {_tool()} cannot read"
+        problem = f"this record was written by backlogc {writer}, in a format that {_own_version()} cannot read"
         raise self._error(problem, "upgrade backlogc")
 
     def _damaged(self, cause: str) -> BacklogError:
@@ -140,5 +143,5 @@ class Journal:
 
 
 @cache
-def _tool() -> str:
+def _own_version() -> str:
     return version("backlog-compiler")

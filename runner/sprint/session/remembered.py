@@ -19,12 +19,12 @@ def remembered_text(sprint: Sprint) -> str:
 def to_remember(sprint: Sprint) -> list[tuple[str, str]]:
     """The occasion and the words of each."""
     found = []
-    for event in (record.event for record in sprint.journal.records):
+    for event in sprint.journal.events:
         if isinstance(event, events.Decision) and event.remember:
             found.append((f"At Gate {event.gate[1]}", event.response))
         elif isinstance(event, events.Resolved) and event.remember:
-            question = sprint.state.blockers[event.blocker]
-            found.append((f"Asked: {question.question.question}" if question.cause == "question" else "", event.answer))
+            blocker = sprint.state.blockers[event.blocker]
+            found.append((f"Asked: {blocker.question.question}" if blocker.cause == "question" else "", event.answer))
     return found
 
 

@@ -1,7 +1,7 @@
 """One sprint of one repository: its journal, its worktree, and the settings of its base."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +9,11 @@ from pathlib import Path
 from compiler.compilation import Compilation
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.agent_settings import Budget
-from grammar.execution.reports import RefineOperation
+from grammar.execution.reports import RefineOperation, TaskPlan
 from grammar.patch import Patch, Policy
 from grammar.settings import Settings
 from grammar.yaml import loading
+from runner.evidence.prepared import Checkouts
 from runner.evidence.trees import Tree
 from runner.sprint.machine.events import Event
 from runner.sprint.machine.state import Dispatch, State
@@ -20,6 +21,7 @@ from runner.sprint.session.backlog_files import backlog_in
 from runner.sprint.session.commit_style import CommitStyle
 from runner.sprint.session.inbox import Inbox
 from runner.sprint.session.journal import Journal
+from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.worktree import Worktree
 from runner.system.git import Git
 from runner.system.store import store_path
@@ -56,10 +58,10 @@ class Sprint:
         with suppress(BacklogError):
             tip = self.target_tip()
             # A fork's base has settings that the target may never have had.
-            then = settings_at(self.git, self.git("merge-base", tip, start.base), start.settings_file)
+            earlier = settings_at(self.git, self.git("merge-base", tip, start.base), start.settings_file)
             if self.git.file_at(tip, start.settings_file) is not None:
                 now = dict(settings_at(self.git, tip, start.settings_file))
-                mended = {name: now[name] for name in _SURROUNDINGS if now[name] != getattr(then, name)}
+                mended = {name: now[name] for name in _SURROUNDINGS if now[name] != getattr(earlier, name)}
                 return settings.model_copy(update=mended)
         return settings
 
@@ -74,6 +76,10 @@ class Sprint:
 
     def worktree_of(self, dispatch: Dispatch) -> Worktree:
         return self.worktree_for(dispatch.queued.job)
+
+    @property
+    def checkouts(self) -> Checkouts:
+        return Checkouts(self.worktree.git, self.settings, self.settings.deadline, self.progress, self.worktree.shelf)
 
     def remove_worktrees(self, with_branch: bool) -> None:
         for job in {None, *(each.queued.job for each in self.state.dispatches)}:
@@ -95,7 +101,7 @@ class Sprint:
 
     def ignores(self, name: str) -> bool:
         """Whether the user keeps this path out of git."""
-        return Git(self.git.main_top).ignores(name)
+        return self.git.main_worktree.ignores(name)
 
     @property
     def memory_files(self) -> tuple[str, str]:
@@ -116,15 +122,11 @@ class Sprint:
     def protected(self) -> list[str]:
         """What no task may change."""
         start = self.state.start
-        prompts = filter(None, [self.settings.prompts])
-        return [
-            *start.backlog_paths,
-            *start.other_plans,
-            start.settings_file,
-            self.records,
-            *self.memory_files,
-            *prompts,
-        ]
+        ours = [start.settings_file, self.records, *self.memory_files, *filter(None, [self.settings.prompts])]
+        return [*start.backlog_paths, *start.other_plans, *ours]
+
+    def problems_of(self, plan: TaskPlan) -> Iterator[str]:
+        return plan_problems(plan, self.state.stories, self.state.amendments, self.protected)
 
     @property
     def litter(self) -> tuple[str, ...]:
@@ -143,7 +145,7 @@ class Sprint:
 
     def target_tip(self) -> str:
         start = self.state.start
-        if not (tip := self.git.commit_named(f"refs/heads/{start.target}")):
+        if not (tip := self.git.tip_of(start.target)):
             hint = f"git branch {start.target} {start.base[:12]}"
             raise RefusedError(f"the target branch {start.target} is gone", hint=hint)
         return tip

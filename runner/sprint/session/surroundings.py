@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 
 from grammar.errors import BacklogError
 from grammar.settings import FILE_NAME
@@ -10,7 +11,6 @@ from runner.environment.setup_inputs import is_setup_input
 from runner.evidence.prepared import Checkouts
 from runner.evidence.receipts import Run, Verification
 from runner.sprint.session.sprint import Sprint
-from runner.system.git import Git
 
 _NOT_FOUND = re.compile(r"(?:sh|\d|make|env): '?([\w.+-]+)'?: (?:(?:command )?not found|No such file)")
 _PATH = re.compile(r"[\w./-]+")
@@ -34,9 +34,15 @@ class BrokenEnvironmentError(PausedError):
     """Work cannot be judged here."""
 
 
+def next_try() -> str:
+    """For a run that waits, where the fault will pass and nobody says when."""
+    return (datetime.now(UTC) + timedelta(minutes=5)).isoformat()
+
+
 def pause_if_broken(sprint: Sprint, verification: Verification) -> None:
-    failed = [each for each in verification.release.results if f"{each.subject}: {each.reason}" in verification.reasons]
-    for result, run in ((each, run) for each in failed if each.verdict == "fail" for run in each.runs if run.problem):
+    failed = [each for each in verification.release.results if each.verdict == "fail"]
+    deciding = [each for each in failed if f"{each.subject}: {each.reason}" in verification.reasons]
+    for result, run in ((each, run) for each in deciding for run in each.runs if run.problem):
         found = _broken_setup(sprint, run) if result.kind == "setup" else _lack(sprint, run, verification)
         if found:
             cause, remedy = found
@@ -46,9 +52,8 @@ def pause_if_broken(sprint: Sprint, verification: Verification) -> None:
 
 def wanted_files(sprint: Sprint, texts: Iterable[str]) -> list[str]:
     """The user's ignored files of settings that a command or its output names, and that no checkout is given."""
-    user, words = Git(sprint.git.main_top), {word.rstrip(".") for text in texts for word in _PATH.findall(text)}
-    ignored = user.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    named = [name for name in ignored if any(word == name or word.endswith(f"/{name}") for word in words)]
+    user, words = sprint.git.main_worktree, {word.rstrip(".") for text in texts for word in _PATH.findall(text)}
+    named = [name for name in user.ignored() if any(word == name or word.endswith(f"/{name}") for word in words)]
     given = copied_paths(user, sprint.settings.copied)
     return [name for name in named if _HOLDS_SETTINGS.search(name) and name not in given and not name.endswith("/")]
 
@@ -59,9 +64,7 @@ def how_to_bring(files: Iterable[str]) -> str:
 
 def plans_packages(sprint: Sprint) -> bool:
     """Whether a task that is still to do may change what setup installs."""
-    state = sprint.state
-    declared = [path for task in state.planned_tasks if task.id not in state.done for path in task.declared]
-    return any(is_setup_input(path, sprint.settings) for path in declared)
+    return any(is_setup_input(path, sprint.settings) for task in sprint.state.tasks_to_do for path in task.declared)
 
 
 def _broken_setup(sprint: Sprint, run: Run) -> tuple[str, str] | None:

@@ -1,18 +1,16 @@
 """The runner's own verification of a task and of the whole branch."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grammar.execution.reports import ReviewReport, Task
+from grammar.execution.reports import Task
 from runner.evidence.changed_files import read_changes
-from runner.evidence.prepared import Checkouts
 from runner.evidence.proof.judge import Judge
 from runner.evidence.proof.roles import roles_of
-from runner.evidence.receipts import Run, Verification
+from runner.evidence.receipts import Verification
 from runner.evidence.terms import Milestone, Terms
-from runner.evidence.trees import Tree, differences
+from runner.evidence.trees import Tree
 from runner.evidence.verify import verify_tree
 from runner.sprint.machine.events import Evidence
 from runner.sprint.machine.state import State
@@ -21,11 +19,6 @@ from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.surroundings import pause_if_broken
 from runner.system.store import FOLDER
 
-# A check that could not start has not shown the fault.
-_NEVER_STARTED = re.compile(
-    r"file or directory not found|can't open file|No rule to make target|Missing script"
-    r'|sh: .*[Ss]yntax error|File "<string>".*\n.*\n.*\nSyntaxError'
-)
 _LAST_CHARACTERS = 3000
 
 
@@ -56,9 +49,8 @@ def verify_branch(sprint: Sprint, base: str, commit: str, challenges: bool = Fal
     """Every verified task's contract, and every check, on the final state; and each task's tests as it left them."""
     state, settings = sprint.state, sprint.settings
     contract = combined_contract(state.done_tasks, settings.checks, list(Tree(sprint.git, base).files))
-    terms = Terms(
-        contract, base, settings, challenges=challenges, needs_red=False, milestones=tuple(_milestones(state))
-    )
+    milestones = tuple(_milestones(state))
+    terms = Terms(contract, base, settings, challenges=challenges, needs_red=False, milestones=milestones)
     return _verify(sprint, terms, commit, sprint.git.tree_of(commit))
 
 
@@ -69,33 +61,11 @@ def _verify(sprint: Sprint, terms: Terms, head: str, tree: str) -> Verification:
     return verification
 
 
-def reproduce(sprint: Sprint, review: ReviewReport) -> dict[str, bool]:
-    """Whether each finding's `check` fails on the seal, as its reviewer says."""
-    if not (commands := dict.fromkeys(each.check for each in review.findings if each.check)):
-        return {}
-    worktree, settings, head, reproduced = sprint.worktree, sprint.settings, sprint.state.head, {}
-    checkouts = Checkouts(worktree.git, settings, settings.deadline, sprint.progress, worktree.shelf)
-    with checkouts.of(head, sprint.git.tree_of(head)) as (checkout, setup):
-        if setup and setup.verdict == "fail":
-            return {}
-        for command in commands:
-            reproduced[command] = _shows_a_fault(checkout.run(command))
-            checkout.restore()
-            checkout.sweep()
-    return reproduced
-
-
-def _shows_a_fault(run: Run) -> bool:
-    could_start = run.exit_status not in (126, 127) and not run.ran_no_test and not _NEVER_STARTED.search(run.output)
-    return bool(run.problem and could_start)
-
-
 def _touches_judge(sprint: Sprint, head: str, tree: str) -> bool:
     """Only then are the earlier tasks' checks run again, to see whether this task has weakened them."""
-    state = sprint.state
-    if not (commands := list(_commands_of(state.done_tasks))):
+    if not (commands := list(_commands_of(sprint.state.done_tasks))):
         return False
-    files = read_changes(sprint.git, differences(sprint.git, head, tree))
+    files = read_changes(sprint.git, head, tree)
     return Judge(head, roles_of(files, commands, ""), ()).is_touched
 
 

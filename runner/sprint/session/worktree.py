@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
 
 from grammar.errors import RefusedError
 from grammar.settings import Settings
@@ -35,6 +34,7 @@ class Worktree:
         self._kept_refs = f"refs/backlogc/{name}/"
         self._place = Place(repository, f"{name}.job{job}" if job else name, started_at)
         self.path = self._place.path
+        self._git = Git(self.path)
         self.toolbox = self._place.home / "_toolbox"
         self.shelf = Shelf(self._place.home / "_checkouts")
 
@@ -59,13 +59,9 @@ class Worktree:
             raise RefusedError(f"{self.path} is no longer a worktree", hint="move the folder away, then run again")
         return self._git
 
-    @cached_property
-    def _git(self) -> Git:
-        return Git(self.path)
-
     @property
     def tip(self) -> str | None:
-        return self.repository.commit_named(self.ref)
+        return self.repository.tip_of(self.branch)
 
     def create(self, head: str) -> None:
         remove_folder(self.path)
@@ -80,18 +76,17 @@ class Worktree:
     def furnish(self, settings: Settings) -> list[str]:
         """Give it the copied files, a toolbox if it needs one, and its submodules. Returns those that stay empty."""
         remove_folder(self.toolbox)
-        self.equip(settings)
+        self.ready_for_setup(settings)
         return list(fill_submodules(self.git, [self.repository.top, self.repository.main_top]))
 
-    def equip(self, settings: Settings) -> None:
-        """With what `setup` needs."""
+    def ready_for_setup(self, settings: Settings) -> None:
         redirect = Redirect.to(self.path, self.repository)
         self.bring(settings.copied)
         if not self.toolbox.exists() and (settings.setup or is_installed_editable(redirect)):
             build_toolbox(self.toolbox, redirect)
 
     def bring(self, copied: Sequence[str]) -> None:
-        copies.bring(Git(self.repository.main_top), copied, self.path)
+        copies.bring(self.repository.main_worktree, copied, self.path)
 
     def remove(self) -> None:
         remove_folder(self._place.home)
@@ -107,11 +102,10 @@ class Worktree:
     def tree(self, copied: Sequence[str]) -> str:
         """Without the `copied` files, even if an agent has made git see them."""
         tree = snapshot(self.git).tree
-        if not (private := copies.copied_paths(Git(self.repository.main_top), copied)):
+        if not (private := copies.copied_paths(self.repository.main_worktree, copied)):
             return tree
-        return edited_tree(
-            self.git, tree, dict.fromkeys(path for path in Tree(self.git, tree).files if matches(path, private))
-        )
+        exposed = [path for path in Tree(self.git, tree).files if matches(path, private)]
+        return edited_tree(self.git, tree, dict.fromkeys(exposed))
 
     def keep(self, dispatch: str, tree: str) -> None:
         """A blocker may wait for longer than git keeps what nothing points at."""

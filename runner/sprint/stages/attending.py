@@ -49,7 +49,7 @@ def attend(sprint: Sprint, crew: Crew) -> bool:
         return False
     idle = [each for each in sprint.state.open_dispatches.values() if not crew.is_at_work(each.id)]
     steps = {_next_step(sprint, each, crew): each for each in reversed(idle)}
-    if min(steps, default=_Step.JUDGE) > _Step.QUEUE and _adds_one(sprint, crew):
+    if min(steps, default=_Step.JUDGE) > _Step.QUEUE and _queue_another(sprint, crew):
         return True
     if steps:
         _advance(sprint, steps[min(steps)], crew)
@@ -66,7 +66,7 @@ def _next_step(sprint: Sprint, dispatch: Dispatch, crew: Crew) -> _Step:
     return _Step.BEGIN if dispatch.queued.job in sprint.state.set_up else _Step.SET_UP
 
 
-def _adds_one(sprint: Sprint, crew: Crew) -> bool:
+def _queue_another(sprint: Sprint, crew: Crew) -> bool:
     """What a person has changed is taken in between dispatches, so none is added meanwhile."""
     if not all(each.queued.job for each in sprint.state.open_dispatches.values()):
         return False

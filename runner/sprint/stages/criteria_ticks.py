@@ -14,10 +14,8 @@ def with_criteria_ticked(backlog: Compilation, covered: Mapping[ResolvedStory, C
     """One that was added to a story meanwhile stays open. So do all, if a tick would be read as something else."""
     edits = EditBuffer(backlog)
     for story, texts in covered.items():
-        for span in (
-            each.span for each in story.criteria if each.text in texts and each.span.place != story.span.place
-        ):
-            if box := _EMPTY_BOX.match(edits.raw(span.file, span.line)):
+        for span in (each.span for each in story.criteria if each.text in texts):
+            if span.place != story.span.place and (box := _EMPTY_BOX.match(edits.raw(span.file, span.line))):
                 edits.replace(span._replace(start=box.start(1), end=box.end(1)), "x")
     if edits.is_untouched:
         return backlog

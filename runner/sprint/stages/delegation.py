@@ -32,16 +32,15 @@ def beyond_delegation(sprint: Sprint) -> list[str]:
 
 def _at_gate_1(state: State, settings: Settings) -> Iterator[str]:
     assert state.refinement
-    sides = (state.chosen_stories, state.stories)
     unit, size = ("points", total_points) if total_points(state.chosen_stories) else ("stories", len)
-    before, after = (size(stories) for stories in sides)
+    before, after = size(state.chosen_stories), size(state.stories)
     if after > before * (1 + settings.unattended_growth):
         yield f"the sprint grows from {before} to {after} {unit}, by more than {settings.unattended_growth:.0%}"
     yield from (f"{op.story} would be dropped" for op in state.refinement.report.ops if isinstance(op, SetStatus))
 
 
 def _at_gate_2(state: State) -> Iterator[str]:
-    for task in (task for task in state.planned_tasks if task.id not in state.done):
+    for task in state.tasks_to_do:
         waived = [each.path for each in task.contract.waivers if each.finding.startswith("test-")]
         if tests := [*task.contract.changes_tests, *waived]:
             yield f"{task.id} means to change existing tests: {', '.join(tests)}"

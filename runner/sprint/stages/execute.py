@@ -10,10 +10,10 @@ from runner.sprint.dispatch.due_work import queue_first
 from runner.sprint.machine import events
 from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.session.git_objects import make_commit, tree_with_files
-from runner.sprint.session.plan_checks import combined_contract, plan_problems
+from runner.sprint.session.plan_checks import combined_contract
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.verify_work import evidence_of, failing_output, verify_branch
-from runner.sprint.stages.sprint_documents import committable, plan_documents
+from runner.sprint.stages.sprint_documents import approved_documents, committable
 
 
 def execute(sprint: Sprint, jobs: int) -> None:
@@ -29,9 +29,7 @@ def execute(sprint: Sprint, jobs: int) -> None:
 def _why_outdated(sprint: Sprint) -> str | None:
     """A task may have been for a story that is dropped, and for another too."""
     state = sprint.state
-    if not (state.plan and state.dropped):
-        return None
-    return next(plan_problems(state.plan, state.stories, state.amendments, sprint.protected), None)
+    return next(sprint.problems_of(state.plan), None) if state.plan and state.dropped else None
 
 
 def _seal(sprint: Sprint) -> None:
@@ -58,7 +56,7 @@ def _seal(sprint: Sprint) -> None:
 def _with_documents(sprint: Sprint) -> str:
     """The head, or a commit after it that records the document and the plan."""
     state, git = sprint.state, sprint.git
-    tree = tree_with_files(git, state.head, committable(sprint, plan_documents(sprint)))
+    tree = tree_with_files(git, state.head, committable(sprint, approved_documents(sprint)))
     if tree == git.tree_of(state.head):
         return state.head
     subject = sprint.subject(f"Record the document and plan of sprint {sprint.name}", "docs")
@@ -98,7 +96,7 @@ def _added_task(sprint: Sprint, kind: str, title: str, instructions: str, criter
     )
     stories = tuple(dict.fromkeys(name for task in state.done_tasks for name in task.stories))
     return Task(
-        id=f"{kind}-{sum(isinstance(each.event, events.TaskAdded) for each in sprint.journal.records) + 1}",
+        id=f"{kind}-{sum(isinstance(each, events.TaskAdded) for each in sprint.journal.events) + 1}",
         title=title,
         stories=stories,
         instructions=instructions,

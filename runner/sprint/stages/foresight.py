@@ -25,8 +25,7 @@ _MOST_NAMED = 10
 
 def forewarnings(sprint: Sprint) -> list[str]:
     """As things are now, so that one goes away once its cause is mended."""
-    state = sprint.state
-    tasks = [task for task in state.planned_tasks if task.id not in state.done]
+    tasks = sprint.state.tasks_to_do
     commands = list(dict.fromkeys([*(each for task in tasks for each in task.commands), *sprint.settings.checks]))
     return [
         *_missing_programs(sprint, commands),
@@ -42,18 +41,18 @@ def users_edits(sprint: Sprint) -> Iterator[str]:
     planned = [path for task in state.planned_tasks for path in task.declared]
     made = changed_paths(git, state.start.base, state.head)
     ours = made if state.seal else [*planned, *made]
-    checkout = git.checkout_of(f"refs/heads/{target}")
+    checkout = git.checkout_of(target)
     if checkout and sprint.settings.promote == "merge":
         edited = [each.path for each in checkout.status("--untracked-files=all")]
-        if paths := _among(edited, [*ours, *state.start.backlog_paths]):
+        if paths := _listed_matches(edited, [*ours, *state.start.backlog_paths]):
             yield f"you have uncommitted edits in {paths}, which the sprint changes too: commit or stash them"
-    tip = git.commit_named(f"refs/heads/{target}")
+    tip = git.tip_of(target)
     since = tip and git.ask("merge-base", tip, state.head)
-    if tip and since and (paths := _among(changed_paths(git, since, tip), ours)):
+    if tip and since and (paths := _listed_matches(changed_paths(git, since, tip), ours)):
         yield f"{paths} changed on {target} since the sprint began, so the merge may conflict"
 
 
-def _among(paths: list[str], globs: list[str]) -> str:
+def _listed_matches(paths: list[str], globs: list[str]) -> str:
     return ", ".join([path for path in paths if matches(path, globs)][:_MOST_NAMED])
 
 
@@ -89,5 +88,5 @@ def _refusals(sprint: Sprint, commands: list[str]) -> Iterator[str]:
 def _in_submodules(sprint: Sprint, tasks: list[Task]) -> Iterator[str]:
     folders = [f"{path}/" for path, _ in submodules_of(sprint.git)]
     for task in tasks:
-        if paths := _among(task.declared, folders):
+        if paths := _listed_matches(task.declared, folders):
             yield f"{task.id} is to change {paths}, inside a submodule, where a sprint can commit nothing"

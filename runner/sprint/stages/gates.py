@@ -10,7 +10,7 @@ from grammar.text.encoding import decode
 from grammar.yaml import loading
 from runner.sprint.machine import events
 from runner.sprint.machine.transitions import TRANSITIONS
-from runner.sprint.session.plan_checks import plan_problems, plan_text
+from runner.sprint.session.plan_checks import plan_text
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.stack import refuse_out_of_turn
 from runner.sprint.stages.foresight import forewarnings
@@ -75,7 +75,7 @@ def _edited_plan(sprint: Sprint) -> TaskPlan | None:
         return None
     if (plan := loading.load(TaskPlan, data, str(file)).value) == state.plan:
         return None
-    if problem := next(plan_problems(plan, state.stories, state.amendments, sprint.protected), None):
+    if problem := next(sprint.problems_of(plan), None):
         raise BacklogError(problem, file=str(file), hint="correct the plan, or delete the file to drop your edits")
     return plan
 

@@ -1,7 +1,7 @@
 """Making the worktree, running `setup` in it, and finding out which checks are red before any work is done."""
 
 from runner.evidence import checks
-from runner.evidence.prepared import Checkouts, setup_key
+from runner.evidence.prepared import setup_key
 from runner.evidence.receipts import Result
 from runner.sprint.machine import events
 from runner.sprint.session.sprint import Sprint
@@ -11,6 +11,7 @@ from runner.system.process_trees import end_leftovers
 from runner.system.processes import noting_its_pid, run_process, tail
 from runner.system.scripts import strict_shell
 
+_PID_FILE = "setup.pid"
 _LAST_CHARACTERS = 600
 
 
@@ -30,7 +31,7 @@ def prepare(sprint: Sprint) -> None:
 def make_worktree(sprint: Sprint, job: int | None = None) -> bool:
     """Whether setup worked."""
     worktree = sprint.worktree_for(job)
-    end_leftovers(sprint.folder / "setup.pid")
+    end_leftovers(sprint.folder / _PID_FILE)
     worktree.create(sprint.state.head)
     for path in worktree.furnish(sprint.settings):
         sprint.warn(f"the submodule {path} is empty; to get it: git submodule update --init --recursive")
@@ -56,8 +57,8 @@ def needs_setup(sprint: Sprint, job: int | None = None) -> bool:
 
 def set_up_again(sprint: Sprint, job: int | None = None) -> None:
     worktree = sprint.worktree_for(job)
-    end_leftovers(sprint.folder / "setup.pid")
-    worktree.equip(sprint.settings)
+    end_leftovers(sprint.folder / _PID_FILE)
+    worktree.ready_for_setup(sprint.settings)
     _run_setup(sprint, worktree)
     _note_setup(sprint, worktree)
 
@@ -72,11 +73,10 @@ def _key(sprint: Sprint) -> str:
 
 def _checks_at_base(sprint: Sprint) -> list[Result]:
     """This also puts a checkout on the shelf that no agent has had a hand in."""
-    settings, worktree, base = sprint.settings, sprint.worktree, sprint.state.start.base
+    settings, base = sprint.settings, sprint.state.start.base
     if not (settings.checks or settings.setup):
         return []
-    checkouts = Checkouts(worktree.git, settings, settings.deadline, sprint.progress, worktree.shelf)
-    with checkouts.at_base.of(base, sprint.git.tree_of(base)) as (checkout, _):
+    with sprint.checkouts.at_base.of(base, sprint.git.tree_of(base)) as (checkout, _):
         return [checks.check_command(command, checkout) for command in settings.checks]
 
 
@@ -86,7 +86,7 @@ def _run_setup(sprint: Sprint, worktree: Worktree) -> bool:
     env = plain_environment() | worktree.variables
     for command in settings.setup:
         sprint.progress(command)
-        shell = noting_its_pid(strict_shell(command, worktree.toolbox), sprint.folder / "setup.pid")
+        shell = noting_its_pid(strict_shell(command, worktree.toolbox), sprint.folder / _PID_FILE)
         if run_process(shell, worktree.path, env, settings.deadline, log).status:
             output = tail(log, _LAST_CHARACTERS)
             sprint.warn(f"the setup command `{command}` failed, and no task can pass until it works:\n{output}")

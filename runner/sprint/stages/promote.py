@@ -114,11 +114,11 @@ def _build(sprint: Sprint, target: str, merged: str) -> None:
 
 def fast_forward(sprint: Sprint, tip: str, commit: str) -> str | None:
     """Move the target from its `tip`, keeping the user's staged and edited files; or say why git refuses."""
-    ref = f"refs/heads/{sprint.state.start.target}"
-    if checkout := sprint.git.checkout_of(ref):
+    target = sprint.state.start.target
+    if checkout := sprint.git.checkout_of(target):
         done = checkout.attempt("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", commit)
     else:
-        done = sprint.git.attempt("update-ref", ref, commit, tip)
+        done = sprint.git.attempt("update-ref", f"refs/heads/{target}", commit, tip)
     return " ".join(complaint(done).split()) if done.returncode else None
 
 

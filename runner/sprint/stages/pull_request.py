@@ -1,16 +1,13 @@
 """`promote: pull-request`: the only step of a sprint that reaches a remote."""
 
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 
 from grammar.errors import RefusedError
 from grammar.settings import Settings
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.surroundings import PausedError
+from runner.sprint.session.surroundings import PausedError, next_try
 from runner.system.git import Git
 from runner.system.github import BusyError, Forge
-
-_LIMIT_LASTS = timedelta(minutes=5)
 
 
 def refuse_if_unable(git: Git, settings: Settings, target: str) -> None:
@@ -37,6 +34,6 @@ def open_pull_request(sprint: Sprint, commit: str, text: str) -> str | None:
         still_open = next((each.address for each in known if each.is_open), None)
         return still_open or forge.create_pull_request(branch, title, text)
     except RefusedError as refusal:
-        until = (datetime.now(UTC) + _LIMIT_LASTS).isoformat() if isinstance(refusal, BusyError) else None
+        until = next_try() if isinstance(refusal, BusyError) else None
         hint = f"{refusal.hint}; then: backlogc run {sprint.name}"
         raise PausedError(f"{refusal.message}\nThe work is kept on {branch}.", hint, until) from None

@@ -20,8 +20,8 @@ _VERBS = {"approved": "approved", "sent_back": "rejected", "sent_to_fix": "sent 
 _CODE_OR_MENTION = re.compile(r"\\`|(`+).+?\1|(?<!&)(?P<sign>[@#])(?=\w)")
 
 
-def plan_documents(sprint: Sprint) -> dict[str, bytes]:
-    """By their paths in the repository."""
+def approved_documents(sprint: Sprint) -> dict[str, bytes]:
+    """The sprint document and the task plan, by their paths in the repository."""
     state = sprint.state
     assert state.plan
     texts = {"sprint.md": state.document or "", "plan.yaml": plan_text(state.plan)}
@@ -38,7 +38,7 @@ def committable(sprint: Sprint, documents: dict[str, bytes]) -> dict[str, bytes]
 
 def save_ignored(sprint: Sprint) -> None:
     """The records that git ignores are written to their folder all the same."""
-    for name, data in (plan_documents(sprint) | closing_documents(sprint)).items():
+    for name, data in (approved_documents(sprint) | closing_documents(sprint)).items():
         if sprint.ignores(name):
             make_folder((path := sprint.git.main_top / name).parent)
             disk.save({path: data})
@@ -91,17 +91,17 @@ def _resolution(sprint: Sprint, event: events.Resolved, day: str) -> Iterator[st
     question = sprint.state.blockers[event.blocker].question.question
     yield f"## {event.blocker}: {'skipped' if event.skip else 'answered'}"
     yield _text(question.replace(str(sprint.git.main_top), "."))  # Where the clone lies is nobody else's business.
-    yield f"By {_text(event.by)} on {day}."
-    if event.answer:
-        yield fenced(event.answer)
+    yield from _signed(event.by, day, event.answer)
 
 
-def _steering(event: events.Told | events.Dropped, day: str) -> Iterator[str]:
-    words = event.words if isinstance(event, events.Told) else event.reason
-    yield (
-        "## Told to the next dispatch" if isinstance(event, events.Told) else f"## Dropped: {', '.join(event.stories)}"
-    )
-    yield f"By {_text(event.by)} on {day}."
+def _steering(event: events.Told | events.Dropped, day: str) -> list[str]:
+    if isinstance(event, events.Told):
+        return ["## Told to the next dispatch", *_signed(event.by, day, event.words)]
+    return [f"## Dropped: {', '.join(event.stories)}", *_signed(event.by, day, event.reason)]
+
+
+def _signed(by: str, day: str, words: str) -> Iterator[str]:
+    yield f"By {_text(by)} on {day}."
     if words:
         yield fenced(words)
 

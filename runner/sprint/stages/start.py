@@ -10,7 +10,6 @@ from pathlib import Path
 from compiler.compilation import Compilation, compile_files
 from compiler.lint import lint
 from compiler.lookup import epic_named, story_named
-from compiler.next_work import is_open
 from compiler.resolve.resolved import ResolvedStory
 from grammar.diagnostics import Diagnostic
 from grammar.errors import BacklogError, RefusedError
@@ -23,16 +22,17 @@ from grammar.yaml import loading
 from runner.evidence.trees import Tree
 from runner.prompts import check_templates
 from runner.sprint.machine.events import Refinement, Started
-from runner.sprint.machine.state import Stage, State
+from runner.sprint.machine.state import Stage
 from runner.sprint.session.backlog_files import contents, globs_of_story_files, plan_documents
 from runner.sprint.session.choose_stories import Choice, select, snapshot_of
-from runner.sprint.session.find_sprint import find_sprint, sprint_names
+from runner.sprint.session.find_sprint import find_sprint
 from runner.sprint.session.plan_checks import plan_problems
 from runner.sprint.session.sprint import Sprint, settings_at, with_inherited
+from runner.sprint.session.taken_stories import taken_stories
 from runner.sprint.session.worktree import branch_of
 from runner.sprint.stages.pull_request import refuse_if_unable
 from runner.sprint.stages.required_programs import missing_tools
-from runner.sprint.stages.writeback import legacy_of
+from runner.sprint.stages.writeback import ops_to_inherit
 from runner.system.git import Git
 from writer import disk
 from writer.write import write
@@ -81,7 +81,7 @@ def start_event(git: Git, request: Request) -> Started:
     refuse_if_unable(git, settings, target)
     tree = Tree(git, base)
     backlog = compile_files({**dict.fromkeys(backlog_files, b""), **contents(tree, backlog_files)}, settings)
-    backlog = with_inherited(backlog, inherited := legacy_of(below) if below else ())
+    backlog = with_inherited(backlog, inherited := ops_to_inherit(below) if below else ())
     choice, addition = _one_story(request) if request.quick else request.choice, None
     if request.title:
         backlog, addition = _with_new_story(backlog, request.title, request.choice)
@@ -91,7 +91,7 @@ def start_event(git: Git, request: Request) -> Started:
     plan = loading.load(TaskPlan, disk.read(request.plan), str(request.plan)).value if request.plan else None
     if plan and request.choice == Choice() and not addition:
         choice = Choice(stories=tuple(name for task in plan.tasks for name in task.stories))
-    chosen = select(backlog, choice, _taken(git, backlog, base, whole_epics=not choice.stories))
+    chosen = select(backlog, choice, taken_stories(git, backlog, base, whole_epics=not choice.stories))
     if request.quick and len(chosen) > 1:
         raise BacklogError("a quick sprint takes one story", hint="name one with --story, or leave out --quick")
     _check_places(chosen, backlog)
@@ -139,7 +139,7 @@ def _check_name(git: Git, name: str) -> None:
         hint = "use letters, digits, - and _, as in: backlogc run s1"
         raise BacklogError(f"`{name}` cannot name a sprint", hint=hint)
     branch = branch_of(name)
-    if git.commit_named(f"refs/heads/{branch}") or git.commit_named("refs/heads/sprint"):
+    if git.tip_of(branch) or git.tip_of("sprint"):
         raise RefusedError(f"a branch is in the way of {branch}", hint="choose another name, or rename that branch")
 
 
@@ -193,35 +193,6 @@ def _check_places(stories: list[ResolvedStory], backlog: Compilation) -> None:
             lack, command = ("place for a tick", "add-field status") if story.id else ("id", "assign-ids")
             hint = f"backlogc {command}, and commit"
             raise RefusedError(f"{story.name} has no {lack}", file=story.span.file, line=story.span.line, hint=hint)
-
-
-def _taken(git: Git, backlog: Compilation, base: str, whole_epics: bool) -> dict[str, str]:
-    """The stories that sit on a sprint branch which `base` does not hold, or all of their epics."""
-    taken: dict[str, str] = {}
-    for sprint in (Sprint(git, name) for name in sprint_names(git)):
-        if _is_unmerged(sprint, base) and not _is_of_another_plan(sprint.state.start, backlog):
-            for story in filter(is_open, _held_by(sprint.state, backlog)):
-                held = story.epic.stories if story.epic and whole_epics else [story]
-                taken |= {each.name: sprint.name for each in held}
-    return taken
-
-
-def _is_of_another_plan(start: Started, backlog: Compilation) -> bool:
-    """Its ids mean other stories."""
-    return any(story.plan for story in start.stories) and backlog.documents.keys().isdisjoint(start.backlog_files)
-
-
-def _held_by(state: State, backlog: Compilation) -> list[ResolvedStory]:
-    """A story that the sprint itself adds has an id that the backlog may give to another."""
-    if state.start.addition:
-        return backlog.stories.with_title(state.start.stories[0].title)
-    return [story for each in state.chosen_stories for story in backlog.stories.meant_by(each.name)]
-
-
-def _is_unmerged(sprint: Sprint, base: str) -> bool:
-    if sprint.state.stage is Stage.FINISHED and (tip := sprint.worktree.tip):
-        return not sprint.git.is_ancestor(tip, base)
-    return not sprint.state.is_over
 
 
 def _document(request: Request, stories: tuple[Story, ...]) -> str | None:

@@ -32,14 +32,13 @@ def take_in(sprint: Sprint) -> None:
 
 def dropping(sprint: Sprint, note: Note) -> events.Dropped:
     """The event, with a commit that no branch points at yet. Refuses what cannot be taken out cleanly."""
-    state = sprint.state
-    _check_ties(state, note.drop)
-    return events.Dropped(stories=note.drop, by=note.by, reason=note.words, commit=_without(sprint, note.drop))
+    _check_ties(sprint.state, note.drop)
+    return events.Dropped(stories=note.drop, by=note.by, reason=note.words, commit=_reverting_commit(sprint, note.drop))
 
 
 def _tell(sprint: Sprint, file: Path, note: Note) -> None:
     told = events.Told(id=file.stem, by=note.by, words=note.words)
-    if told not in (record.event for record in sprint.journal.records):
+    if told not in sprint.journal.events:
         sprint.record(told)
 
 
@@ -73,7 +72,7 @@ def _check_ties(state: State, names: Sequence[str]) -> None:
         raise RefusedError(f"{', '.join(names)} cannot go alone: {name} {tie}", hint=hint)
 
 
-def _without(sprint: Sprint, names: Sequence[str]) -> str | None:
+def _reverting_commit(sprint: Sprint, names: Sequence[str]) -> str | None:
     """A commit that takes back the tasks that were done for these stories; `None` if there are none."""
     state, git = sprint.state, sprint.git
     gone = {task.id for task in tasks_only_for(state.tasks, names)}

@@ -22,9 +22,8 @@ def undo(sprint: Sprint, by: str) -> None:
         raise RefusedError(f"{state.start.target} does not hold sprint {sprint.name}", hint=hint)
     trailer = f"This reverts sprint {sprint.name}, up to {built.commit}."
     # A killed undo may have got as far as the target.
-    if not (
-        commit := git("log", "-1", "--format=%H", "--fixed-strings", f"--grep={trailer}", f"{built.commit}..{target}")
-    ):
+    commit = git("log", "-1", "--format=%H", "--fixed-strings", f"--grep={trailer}", f"{built.commit}..{target}")
+    if not commit:
         message = f"{sprint.subject(f'Undo sprint {sprint.name}', 'revert')}\n\n{trailer}\n"
         commit = make_commit(git, _reverted(sprint, built, target), [target], message)
         if cause := fast_forward(sprint, target, commit):
@@ -40,11 +39,8 @@ def _reverted(sprint: Sprint, built: events.Built, target: str) -> str:
     # If someone merged the seal by hand, the closing commit came upon a target that had the code already.
     was_by_hand = git.is_ancestor(state.head, built.onto)
     before, after = (state.seal.base, state.head) if was_by_hand else (built.onto, built.commit)
-    apart = [
-        path
-        for path in changed_paths(git, before, after)
-        if matches(path, [*state.start.backlog_paths, *sprint.memory_files])
-    ]
+    not_code = [*state.start.backlog_paths, *sprint.memory_files]
+    apart = [path for path in changed_paths(git, before, after) if matches(path, not_code)]
     tree, conflicts = replayed_tree(git, target, after, tree_with_paths(git, before, after, apart))
     if not tree:
         raise _conflict(conflicts, f"git revert {before[:12]}..{after[:12]}")

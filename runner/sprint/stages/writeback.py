@@ -50,7 +50,7 @@ def refined_base(sprint: Sprint) -> Compilation:
     return _refined(sprint, sprint.base_backlog(), [])
 
 
-def legacy_of(sprint: Sprint) -> tuple[RefineOperation, ...]:
+def ops_to_inherit(sprint: Sprint) -> tuple[RefineOperation, ...]:
     """What this sprint and those below it will change in the backlog, once they are approved."""
     state, backlog = sprint.state, refined_base(sprint)
     ticks = []
