@@ -40,8 +40,8 @@ class ChangedFile:
     @cached_property
     def added(self) -> list[tuple[int, str]]:
         """The numbered lines that the old file did not have."""
-        old, added = Counter((self.old or "").splitlines()), []
-        for number, line in enumerate((self.new or "").replace("\r\n", "\n").split("\n"), 1):
+        old, added = Counter(_lines(self.old)), []
+        for number, line in enumerate(_lines(self.new), 1):
             old[line] -= 1
             if old[line] < 0 and line:
                 added.append((number, line))
@@ -74,6 +74,11 @@ def short_diff(old: str | None, new: str | None) -> str:
     lines = difflib.unified_diff((old or "").splitlines(), (new or "").splitlines(), lineterm="")
     body = [line[:200] for line in list(lines)[3:]]
     return "\n".join(body[:_DIFF_LINES] + ["…"] * (len(body) > _DIFF_LINES))
+
+
+def _lines(text: str | None) -> list[str]:
+    """As git counts them. `splitlines` would also break at a form feed."""
+    return (text or "").replace("\r\n", "\n").split("\n")
 
 
 def _text(data: bytes) -> str:

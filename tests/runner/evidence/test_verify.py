@@ -267,6 +267,13 @@ def test_a_secret_is_in_no_output_and_no_receipt(check):
     assert TOKEN[4:] not in kept
 
 
+def test_an_old_line_with_a_unicode_separator_is_not_taken_for_new(repo, verified):
+    old = f'token = "{TOKEN}"  # One\u2028two\n'
+    repo.commit({"keys.py": old})
+    repo.write({"keys.py": old + "retries = 1\n"})
+    assert verified("grep -q retries keys.py").tree.findings == ()
+
+
 def test_a_person_accepts_one_seal_only(backlogc, check, repo):
     repo.write(
         {"c.yaml": {"criteria": [HOLDS, {"says": "It reads well", "review": "A matter of taste"}]}, "a.png": "png"}
