@@ -14,9 +14,9 @@ _LONGEST_GUIDE = 32_000
 
 
 def guides(sprint: Sprint, paths: Sequence[str]) -> dict[str, str]:
-    """The project's AGENTS.md, and those above these paths. They are the base's, so that no agent rewrites them."""
+    """The project's AGENTS.md, and those in or above these paths. They are the base's, which no agent can edit."""
     tree, texts = Tree(sprint.git, sprint.state.start.base), {}
-    folders = {folder for path in ("any", *paths) for folder in PurePosixPath(path).parents}
+    folders = {folder for path in (".", *paths) for folder in PurePosixPath(path, _AGENTS_FILE).parents}
     for name in (str(folder / _AGENTS_FILE) for folder in sorted(folders)):
         with suppress(BrokenLinkError):
             if name in tree.files and (file := tree.resolve(name)) in tree.files:

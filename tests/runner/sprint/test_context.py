@@ -42,6 +42,13 @@ def test_execute_knows_the_sprint_and_what_it_says_reaches_the_reviewers_and_gat
     assert "docs/sprints" not in example.prompts("REVIEW")[0]
 
 
+def test_execute_gets_the_guide_of_a_folder_in_its_scope(example):
+    example.commit({"web/AGENTS.md": "Use React."})
+    example.agent(after='if stage == "PLAN": report["tasks"][0]["contract"]["scope"] = ["web/"]')
+    example.to("G3")
+    assert ["Use React." in prompt for prompt in example.prompts("EXECUTE")] == [True, False]
+
+
 @pytest.mark.parametrize(
     "document",
     [
