@@ -59,15 +59,14 @@ def read_changes(git: Git, old: str, new: str) -> list[ChangedFile]:
     found = differences(git, old, new)
     stored = {side.blob for each in found for side in (each.old, each.new) if side and side.mode != SUBMODULE}
     blobs = git.blobs(stored, REVIEWED_FILE_BYTES)
-    too_large = stored - blobs.keys()
 
     def text(file: File | None) -> str | None:
         return _text(blobs.get(file.blob, b"")) if file else None
 
-    return [
-        ChangedFile(each, text(each.old), text(each.new), bool(each.new and each.new.blob in too_large))
-        for each in found
-    ]
+    def is_too_large(file: File | None) -> bool:
+        return file is not None and file.blob in stored and file.blob not in blobs
+
+    return [ChangedFile(each, text(each.old), text(each.new), is_too_large(each.new)) for each in found]
 
 
 def short_diff(old: str | None, new: str | None) -> str:

@@ -15,7 +15,7 @@ _UNIVERSAL = re.compile(r"\b(never|always|any|every)(thing|one|where)?\b", re.IG
 
 
 def check_command(command: str, checkout: Checkout) -> Result:
-    run = _leaving_files_alone(checkout.run(command), checkout)
+    run = _void_if_it_edited(checkout.run(command), checkout)
     if run.problem:
         return Result(kind="command", subject=command, verdict="fail", reason=run.problem, runs=(run,))
     return Result(kind="command", subject=command, verdict="pass", level="sampled", runs=(run,))
@@ -34,10 +34,10 @@ def check_criterion(criterion: Criterion, checkout: Checkout, acceptance: Accept
 
 
 def _run_criterion(criterion: Criterion, checkout: Checkout) -> Run:
-    command = criterion.run or ""
-    run = _leaving_files_alone(checkout.run(command, criterion.deadline, criterion.junit), checkout)
+    run_it = partial(checkout.run, criterion.run or "", criterion.deadline, criterion.junit)
+    run = _void_if_it_edited(run_it(), checkout)
     if criterion.property and not run.problem and run.inputs is None:
-        run = _leaving_files_alone(checkout.run(command, criterion.deadline, criterion.junit, observe=True), checkout)
+        run = _void_if_it_edited(run_it(observe=True), checkout)
     return run
 
 
@@ -46,19 +46,19 @@ def _tested(criterion: Criterion, run: Run) -> Result:
     is_searched = (run.inputs or 0) >= criterion.inputs
     problem = run.problem
     if not problem and criterion.property and not is_searched:
-        seen = "no generator was seen" if run.inputs is None else _search(run, run.inputs)
+        seen = "no generator was seen" if run.inputs is None else _search_seen(run, run.inputs)
         problem = f"{_SAMPLED_NOT_SEARCHED}: {seen}, and a property needs {criterion.inputs}; {_HOW_TO_SEARCH}"
     if problem:
         found = f"; counterexample: {run.counterexample}" if run.counterexample else ""
         return result(verdict="fail", reason=problem + found)
     # In a whole suite, the generator that was seen may belong to some other test.
     if is_searched and (criterion.property or not run.tests or run.tests.passed == 1):
-        return result(verdict="pass", level="searched", reason=_search(run, criterion.inputs))
+        return result(verdict="pass", level="searched", reason=_search_seen(run, criterion.inputs))
     remarks = (_SAMPLED_NOT_SEARCHED,) if _UNIVERSAL.search(criterion.says) else ()
     return result(verdict="pass", level="sampled", reason=_tally(run.tests) if run.tests else "", remarks=remarks)
 
 
-def _search(run: Run, needed: int) -> str:
+def _search_seen(run: Run, needed: int) -> str:
     if (run.inputs_observed or 0) >= needed:
         return f"a generator tried {run.inputs_observed} inputs"
     return f"{run.inputs} inputs, as reported by the test itself"
@@ -73,7 +73,7 @@ def check_generated(wanted: Deliverable, tree: Tree, checkout: Checkout) -> Resu
     if wanted.run:
         runs.append(_regenerated(wanted, wanted.run, tree, checkout))
     if wanted.check:
-        runs.append(_leaving_files_alone(checkout.run(wanted.check), checkout))
+        runs.append(_void_if_it_edited(checkout.run(wanted.check), checkout))
     problem = next((f"`{run.command}` {run.problem}" for run in runs if run.problem), "")
     result = partial(Result, kind="deliverable", subject=wanted.path, runs=tuple(runs))
     if problem:
@@ -94,7 +94,7 @@ def _regenerated(wanted: Deliverable, command: str, tree: Tree, checkout: Checko
     return run.with_problem(problems[0]) if problems and not run.problem else run
 
 
-def _leaving_files_alone(run: Run, checkout: Checkout) -> Run:
+def _void_if_it_edited(run: Run, checkout: Checkout) -> Run:
     """A command that edits tracked files has tested something other than the candidate."""
     changed = checkout.restore()
     if changed and not run.problem:

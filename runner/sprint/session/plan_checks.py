@@ -1,9 +1,8 @@
-"""Whether a plan covers its sprint, and the contracts that follow from it."""
+"""Whether a task plan covers its sprint, and its text as a person edits it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from grammar.execution.contract import Contract
 from grammar.execution.reports import Task, TaskPlan
 from grammar.model import Story
 from grammar.text.wording import shorten
@@ -67,26 +66,6 @@ def _contract_problems(task: Task, items: Mapping[str, str], protected: Sequence
             yield f"it covers {each.item}, which is none of: {', '.join(items) or 'there is nothing to cover'}"
         if each.criterion > len(contract.criteria):
             yield f"it covers {each.item} by criterion {each.criterion}, which its contract does not have"
-
-
-def combined_contract(tasks: Sequence[Task], checks: Sequence[str], base_has: Sequence[str] = ()) -> Contract:
-    """All that these tasks promised, as one contract on the final state. The last word on a path counts."""
-    deliverables = {each.path: each for task in tasks for each in task.contract.deliverables}
-    # What one task made and another deleted is no deletion since the base.
-    kept = [
-        each
-        for each in deliverables.values()
-        if each.kind != "must-delete" or any(matches(path, [each.path]) for path in base_has)
-    ]
-    return Contract(
-        deliverables=tuple(kept),
-        criteria=tuple(dict.fromkeys(each for task in tasks for each in task.contract.criteria)),
-        commands=tuple(dict.fromkeys([*(command for task in tasks for command in task.contract.commands), *checks])),
-        waivers=tuple(each for task in tasks for each in task.contract.waivers),
-        refactor=all(task.contract.refactor for task in tasks),
-        changes_tests=tuple(dict.fromkeys(glob for task in tasks for glob in task.contract.changes_tests)),
-        deadline=max(filter(None, (task.contract.deadline for task in tasks)), default=None),
-    )
 
 
 @lru_cache(maxsize=1)  # It is held against the plan's file at every step.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grammar.execution.contract import Contract
 from grammar.execution.reports import Task
 from runner.evidence.changed_files import read_changes
 from runner.evidence.proof.judge import Judge
@@ -14,9 +15,9 @@ from runner.evidence.trees import Tree
 from runner.evidence.verify import verify_tree
 from runner.sprint.machine.events import Evidence
 from runner.sprint.machine.state import State
-from runner.sprint.session.plan_checks import combined_contract
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.surroundings import pause_if_broken
+from runner.system.globs import matches
 from runner.system.store import FOLDER
 
 _LAST_CHARACTERS = 3000
@@ -52,6 +53,26 @@ def verify_branch(sprint: Sprint, base: str, commit: str, challenges: bool = Fal
     milestones = tuple(_milestones(state))
     terms = Terms(contract, base, settings, challenges=challenges, needs_red=False, milestones=milestones)
     return _verify(sprint, terms, commit, sprint.git.tree_of(commit))
+
+
+def combined_contract(tasks: Sequence[Task], checks: Sequence[str], base_has: Sequence[str] = ()) -> Contract:
+    """All that these tasks promised, as one contract on the final state. The last word on a path counts."""
+    deliverables = {each.path: each for task in tasks for each in task.contract.deliverables}
+    # What one task made and another deleted is no deletion since the base.
+    kept = [
+        each
+        for each in deliverables.values()
+        if each.kind != "must-delete" or any(matches(path, [each.path]) for path in base_has)
+    ]
+    return Contract(
+        deliverables=tuple(kept),
+        criteria=tuple(dict.fromkeys(each for task in tasks for each in task.contract.criteria)),
+        commands=tuple(dict.fromkeys([*(command for task in tasks for command in task.contract.commands), *checks])),
+        waivers=tuple(each for task in tasks for each in task.contract.waivers),
+        refactor=all(task.contract.refactor for task in tasks),
+        changes_tests=tuple(dict.fromkeys(glob for task in tasks for glob in task.contract.changes_tests)),
+        deadline=max(filter(None, (task.contract.deadline for task in tasks)), default=None),
+    )
 
 
 def _verify(sprint: Sprint, terms: Terms, head: str, tree: str) -> Verification:

@@ -10,9 +10,8 @@ from runner.sprint.dispatch.due_work import queue_first
 from runner.sprint.machine import events
 from runner.sprint.machine.review_findings import SprintFinding
 from runner.sprint.session.git_objects import make_commit, tree_with_files
-from runner.sprint.session.plan_checks import combined_contract
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.session.verify_work import evidence_of, failing_output, verify_branch
+from runner.sprint.session.verify_work import combined_contract, evidence_of, failing_output, verify_branch
 from runner.sprint.stages.sprint_documents import approved_documents, committable
 
 

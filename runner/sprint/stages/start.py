@@ -23,10 +23,11 @@ from runner.evidence.trees import Tree
 from runner.prompts import check_templates
 from runner.sprint.machine.events import Refinement, Started
 from runner.sprint.machine.state import Stage
-from runner.sprint.session.backlog_files import contents, globs_of_story_files, plan_documents
+from runner.sprint.session.backlog_files import contents, globs_of_story_files
 from runner.sprint.session.choose_stories import Choice, select, snapshot_of
 from runner.sprint.session.find_sprint import find_sprint
 from runner.sprint.session.plan_checks import plan_problems
+from runner.sprint.session.plan_documents import plan_documents
 from runner.sprint.session.sprint import Sprint, settings_at, with_inherited
 from runner.sprint.session.taken_stories import taken_stories
 from runner.sprint.session.worktree import branch_of
