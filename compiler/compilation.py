@@ -167,14 +167,14 @@ class Compilation:
         """The stories and epics that wait for each name."""
         waiting = defaultdict(list)
         for link in self.links:
-            waiting[link.name].append(link.owner)
+            waiting[link.name].append(link.waiter)
         return waiting
 
     @cached_property
     def links_of(self) -> dict[Work, list[Link]]:
         links = defaultdict(list)
         for link in self.links:
-            links[link.owner].append(link)
+            links[link.waiter].append(link)
         return links
 
     @cached_property

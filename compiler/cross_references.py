@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from compiler.compilation import Compilation
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import Work
 from grammar.ids import ANY_ID
 from grammar.model import Span
 
-Named = ResolvedStory | ResolvedEpic
 
-
-def definition_of(named: Named) -> Span:
+def definition_of(named: Work) -> Span:
     return named.slots["id"].span if "id" in named.slots else named.span
 
 
-def cross_references(backlog: Compilation) -> dict[Span, Named]:
+def cross_references(backlog: Compilation) -> dict[Span, Work]:
     found = {span: named for part in backlog.parts.values() for span, named in _in_prose(part)}
     found |= {link.span: link.target for link in backlog.links if link.target}
     found |= {epic.slots["id"].span: epic for epic in backlog.epics.all if "id" in epic.slots}
@@ -23,7 +21,7 @@ def cross_references(backlog: Compilation) -> dict[Span, Named]:
     return found
 
 
-def _in_prose(plan: Compilation) -> Iterator[tuple[Span, Named]]:
+def _in_prose(plan: Compilation) -> Iterator[tuple[Span, Work]]:
     """There, a bare number is too likely to be something else."""
     for file, document in plan.documents.items():
         stories = plan.stories.seen_from(file)

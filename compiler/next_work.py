@@ -33,7 +33,7 @@ class Schedule:
         self._taken = taken
         self._needs: dict[Work | None, list[Work | str]] = defaultdict(list)
         for link in compilation.links:
-            self._needs[link.owner].append(link.target or link.name)
+            self._needs[link.waiter].append(link.target or link.name)
         self._unfinished = unfinished_epics(compilation)
         for file, stories in compilation.stories.of_file.items() if in_order else ():
             if (document := compilation.documents[file]).layout.tool.is_ordered:

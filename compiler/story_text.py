@@ -17,8 +17,8 @@ def whole_text(story: ResolvedStory) -> str:
     return "\n\n".join(["\n".join([*header, own]), *apart])
 
 
-def blocked_by(story: ResolvedStory, backlog: Compilation) -> list[Work]:
+def held_up_by(story: ResolvedStory, backlog: Compilation) -> list[Work]:
     """What waits for it, or for its epic."""
     return list(
-        dict.fromkeys(link.owner for link in backlog.links if link.target and link.target in (story, story.epic))
+        dict.fromkeys(link.waiter for link in backlog.links if link.target and link.target in (story, story.epic))
     )

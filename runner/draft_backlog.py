@@ -2,17 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from compiler.compilation import Compilation, compile_files
-from compiler.markdown.escape import Caution, cell, inline
+from compiler.compilation import Compilation
 from grammar.errors import BacklogError, RefusedError
 from grammar.execution.reports import DraftedStory, DraftReport, Question
-from grammar.patch import AddEpic, AddStory, AnyOperation, Patch
-from grammar.text.encoding import Encoding
+from grammar.patch import AddStory, Patch
 from runner.agents import agent_of
 from runner.agents.calling import collect, launch, leave_prompt
 from runner.agents.failures import problem_of
@@ -27,17 +25,10 @@ from runner.system.git import Git
 from runner.system.scratch import remove_folder, scratch_folder
 from writer import disk
 from writer.apply.fit_to_columns import fitted, with_source
-from writer.write import Rewrite, write
+from writer.first_backlog import seeded, write_or_begin
 
 BY_HAND = "by-hand"
 _MOST_EPICS_NAMED = 200
-# A first backlog starts as this, for the writer to copy. The seed row is taken out afterwards.
-_SEED_ROW = "| S-000 | Seed | 0 | Must | - | seed | To do |\n"
-_SEED = (
-    "# Backlog\n\n## Summary, in build order\n\n| # | Epic | Points |\n|---|---|---|\n| {id} | {cell} | 0 |\n\n"
-    "**Total: 0 pts.**\n\n## {id} — {title} (0 pts)\n\n"
-    "| ID | Story | Points | Priority | Depends on | Source | Status |\n|---|---|---|---|---|---|---|\n" + _SEED_ROW
-)
 
 
 class UnansweredError(BacklogError):
@@ -148,7 +139,7 @@ class Drafter:
                 f"the agent asks: {report.question} ({options}). It recommends: {report.recommendation}",
                 hint="answer it in the brief, and draft again",
             )
-        start = _seeded(self.backlog, report.ops)
+        start = seeded(self.backlog, report.ops)
         titles: dict[str, str] = {}
         ops = [self._sourced(op, start, titles) if isinstance(op, DraftedStory) else op for op in report.ops]
         ops_that_fit, left_out = fitted(start, ops)
@@ -156,7 +147,7 @@ class Drafter:
             self.progress(f"left out, for want of a column: {', '.join(left_out)}")
         patch = Patch(reason=f"Drafted from {', '.join(self.briefs)}: {report.summary}", ops=ops_that_fit)
         try:
-            rewrite = drafted(self.backlog, patch)
+            rewrite = write_or_begin(self.backlog, patch)
         except RefusedError as refusal:
             raise BadReportError(f"the patch was refused: {refusal.message}") from None
         if error := new_error(rewrite.before, rewrite.after):
@@ -176,26 +167,5 @@ class Drafter:
         return story
 
 
-def drafted(backlog: Compilation, patch: Patch) -> Rewrite:
-    """The patch applied; to an empty file, in the standard layout."""
-    start = _seeded(backlog, patch.ops)
-    rewrite = write(start, patch)
-    if start is backlog:
-        return rewrite
-    seed_row = Encoding.named(backlog.settings.encoding).encode(_SEED_ROW)
-    files = {name: data.replace(seed_row, b"") for name, data in rewrite.after.files.items()}
-    return Rewrite(backlog, compile_files(files, backlog.settings), rewrite.outcomes)
-
-
 def _numbered(text: str) -> str:
     return "".join(f"{number}: {line}\n" for number, line in enumerate(text.splitlines(), 1))
-
-
-def _seeded(backlog: Compilation, ops: Sequence[AnyOperation]) -> Compilation:
-    if any(data.strip() for data in backlog.files.values()):
-        return backlog
-    first = next((op for op in ops if isinstance(op, AddEpic)), AddEpic(title="First steps"))
-    title = inline(first.title, Caution.STRUCTURE)
-    text = _SEED.format(id=first.id or "E1", title=title, cell=cell(title))
-    data = Encoding.named(backlog.settings.encoding).encode(text)
-    return compile_files({next(iter(backlog.files)): data}, backlog.settings)

@@ -3,8 +3,8 @@
 import errno
 import fcntl
 import os
+import shlex
 import stat
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -82,7 +82,8 @@ def save(new: Mapping[Path, bytes | None], expected: Mapping[Path, bytes | None]
 
 def _refuse_unwritable(path: Path) -> None:
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
-        raise BacklogError("cannot save: the file is read-only", file=str(path), hint=f"chmod u+w {path}")
+        hint = f"chmod u+w {shlex.quote(str(path))}"
+        raise BacklogError("cannot save: the file is read-only", file=str(path), hint=hint)
     if path.exists() and not path.is_file():
         raise BacklogError("cannot save: this is not an ordinary file", file=str(path), hint="name a file")
 
@@ -90,8 +91,10 @@ def _refuse_unwritable(path: Path) -> None:
 def _stage(path: Path, data: bytes, staged: dict[Path, Path]) -> None:
     target = path.resolve()
     old = target.stat() if target.exists() else None
-    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".backlogc-", suffix=".tmp")
-    staged[path] = temporary = Path(name)
+    temporary = target.with_name(f".backlogc-{os.urandom(8).hex()}.tmp")
+    # Unlike with `mkstemp`, a new file gets the mode that the umask gives any other.
+    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else 0o666)
+    staged[path] = temporary
     with os.fdopen(descriptor, "wb") as file:
         file.write(data)
         file.flush()
@@ -99,12 +102,7 @@ def _stage(path: Path, data: bytes, staged: dict[Path, Path]) -> None:
     if old:
         with suppress(OSError):
             os.chown(temporary, old.st_uid, old.st_gid)
-    temporary.chmod(stat.S_IMODE(old.st_mode) if old else 0o666 & ~_umask())
-
-
-def _umask() -> int:
-    os.umask(mask := os.umask(0o077))
-    return mask
+        temporary.chmod(stat.S_IMODE(old.st_mode))
 
 
 def failure(verb: str, name: str, error: OSError) -> BacklogError:

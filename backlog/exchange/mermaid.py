@@ -3,7 +3,7 @@
 import re
 
 from compiler.compilation import Compilation
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import ResolvedStory, Work
 from grammar.model import Status
 from grammar.text.wording import count, shorten
 
@@ -21,23 +21,21 @@ _STYLES: dict[Status | None, str] = {
 
 def as_mermaid(backlog: Compilation) -> str:
     # Nodes are numbered, as an id may be repeated, absent, or one of Mermaid's keywords.
-    nodes: dict[ResolvedStory | ResolvedEpic, str] = {
-        story: f"s{number}" for number, story in enumerate(backlog.stories.all, 1)
-    }
+    nodes: dict[Work, str] = {story: f"s{number}" for number, story in enumerate(backlog.stories.all, 1)}
     nodes |= {epic: f"e{number}" for number, epic in enumerate(backlog.build_order, 1)}
     lines = []
     for epic in backlog.build_order:
         stories = [f"  {nodes[story]}[{_story_label(story)}]" for story in epic.stories]
         lines += [f"subgraph {nodes[epic]}[{_quoted(_name(epic))}]", *stories, "end"]
     lines += [f"{nodes[story]}[{_story_label(story)}]" for story in backlog.stories.all if not story.epic]
-    lines += [f"{nodes[link.target]} --> {nodes[link.owner]}" for link in backlog.links if link.target]
+    lines += [f"{nodes[link.target]} --> {nodes[link.waiter]}" for link in backlog.links if link.target]
     for status, style in _STYLES.items():
         if members := [nodes[story] for story in backlog.stories.all if story.status is status]:
             lines += [f"classDef {status} {style}", f"class {','.join(members)} {status}"]
     return "flowchart LR\n" + "".join(f"  {line}\n" for line in lines)
 
 
-def _name(item: ResolvedStory | ResolvedEpic) -> str:
+def _name(item: Work) -> str:
     return " ".join(dict.fromkeys(filter(None, (item.id, shorten(item.title, _LONGEST_TITLE)))))
 
 

@@ -9,7 +9,7 @@ from backlog.exchange.tickets import Ticket, Tickets
 from compiler.compilation import Compilation
 from compiler.markdown.inline import cell_text
 from compiler.resolve.resolved import ResolvedStory
-from compiler.resolve.titles import shared_share
+from compiler.resolve.titles import title_overlap
 from compiler.syntax.handles import without_handles
 from grammar.ids import id_key
 from grammar.patch import NewStory
@@ -66,7 +66,7 @@ def _by_key(tickets: Tickets, backlog: Compilation) -> dict[Ticket, ResolvedStor
     recorded = by_recorded_key(backlog)
     pairs = _paired(tickets.all, lambda key: recorded.get(key_to_record(key, tickets.source), []))
     numbered = [ticket for ticket in pairs if ticket.key.lstrip("#").isdigit()]
-    if any(shared_share(_own_title(pairs[ticket]), ticket.story.title) > 0.5 for ticket in numbered):
+    if any(title_overlap(_own_title(pairs[ticket]), ticket.story.title) > 0.5 for ticket in numbered):
         return pairs
     return {ticket: story for ticket, story in pairs.items() if not ticket.key.lstrip("#").isdigit()}
 

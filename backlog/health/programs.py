@@ -11,9 +11,9 @@ from grammar.execution.agent_settings import ROLES, AgentSettings
 from grammar.settings import FILE_NAME, Settings
 from runner.agents import agent_of
 from runner.agents.installation import is_installed, program_of
-from runner.sprint.stages.required_programs import missing_tools
+from runner.sprint.stages.required_programs import missing_programs
 from runner.system.git import Git
-from runner.system.github import BusyError, Forge
+from runner.system.github import Forge, UnreachableError
 
 # The first with `rev-parse --end-of-options`.
 _OLDEST_GIT = "2.30"
@@ -40,7 +40,7 @@ def check_tools(settings: Settings, top: Path) -> Iterator[Check]:
     else:
         yield Check("agent", "note", "no agent is set; only sprints need one", f"add `agent: claude` to {FILE_NAME}")
         settings = settings.model_copy(update={"agent": AgentSettings(kind="manual")})
-    if lacks := list(missing_tools(settings, top)):
+    if lacks := list(missing_programs(settings, top)):
         yield from (Check.of("tools", lack) for lack in lacks)
     elif skills := dict.fromkeys(skill for agent in agents for skill in agent.skills):
         yield Check("skills", "ok", ", ".join(skills))
@@ -52,13 +52,13 @@ def check_pull_requests(settings: Settings, git: Git) -> Iterator[Check]:
         try:
             forge.pull_requests(target)
         except BacklogError as error:
-            yield Check.of("gh", error, "note" if isinstance(error, BusyError) else "fault")
+            yield Check.of("gh", error, "note" if isinstance(error, UnreachableError) else "fault")
         else:
             yield Check("gh", "ok", f"logged in for {forge.remote}")
 
 
 def _check_agents(agents: list[AgentSettings], top: Path) -> Iterator[Check]:
-    """Those that are installed: `missing_tools` names the others."""
+    """Those that are installed: `missing_programs` names the others."""
     for agent in {(agent.kind, agent.command): agent for agent in agents}.values():
         program = program_of(agent)
         if program is None:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from lsprotocol import types
 
 from backlog.lsp.view import View, touches
-from compiler.cross_references import Named, definition_of
+from compiler.cross_references import definition_of
 from compiler.figures.checked_figure import CheckedFigure
 from compiler.markdown.inline import PUNCTUATION, plain
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory, Work
 from grammar.model import Span, Status
 from grammar.text.wording import count, shorten
 
@@ -61,7 +61,7 @@ def _symbol(view: View, story: ResolvedStory) -> types.DocumentSymbol:
     return types.DocumentSymbol(_label(story), types.SymbolKind.Event, whole, head, _standing(story), children=parts)
 
 
-def _about(named: Named) -> list[str]:
+def _about(named: Work) -> list[str]:
     if isinstance(named, ResolvedEpic):
         return [f"**{_as_text(_label(named))}**", "", *_listed(named.stories)]
     facts = [_standing(named), *(f"@{owner}" for owner in named.team.owners)]
@@ -81,7 +81,7 @@ def _listed(stories: Sequence[ResolvedStory]) -> list[str]:
     return lines + [f"- and {len(stories) - _MOST_LISTED} more"] * (len(stories) > _MOST_LISTED)
 
 
-def _label(named: Named) -> str:
+def _label(named: Work) -> str:
     title = shorten(plain(named.title), _LONGEST_TITLE)
     return " ".join(dict.fromkeys(filter(None, (named.id, title)))) or "(no title)"
 

@@ -11,7 +11,8 @@ from pygls.workspace import PositionCodec
 
 from backlog.project import Project
 from compiler.compilation import Compilation
-from compiler.cross_references import Named, cross_references
+from compiler.cross_references import cross_references
+from compiler.resolve.resolved import Work
 from grammar.model import Span
 
 
@@ -26,7 +27,7 @@ class View:
     _written: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
-    def references(self) -> dict[Span, Named]:
+    def references(self) -> dict[Span, Work]:
         return cross_references(self.backlog)
 
     @cached_property
@@ -51,7 +52,7 @@ class View:
         column = len(list(takewhile(lambda each: each <= position.character, self._columns(file, line)))) - 1
         return Span(file, line, column, column)
 
-    def name_at(self, point: Span) -> tuple[Span, Named] | None:
+    def name_at(self, point: Span) -> tuple[Span, Work] | None:
         return next(((span, named) for span, named in self.references.items() if touches(span, point)), None)
 
     def line(self, file: str, number: int) -> str:

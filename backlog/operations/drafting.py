@@ -10,10 +10,11 @@ from backlog.project.discovery import usual_files
 from grammar.errors import BacklogError
 from grammar.patch import Patch, patch_text
 from runner.agents.installation import agent_lacks
-from runner.draft_backlog import BY_HAND, Drafter, drafted
+from runner.draft_backlog import BY_HAND, Drafter
 from runner.system.git import Git
 from runner.system.store import FOLDER, fresh_folder, store_folder
 from writer import disk
+from writer.first_backlog import write_or_begin
 from writer.write import Rewrite
 
 
@@ -27,7 +28,7 @@ def with_blank_backlog(project: Project) -> Project:
 
 
 def draft_from_patch(project: Project, patch: Patch) -> Rewrite:
-    return drafted(project.compile(), patch)
+    return write_or_begin(project.compile(), patch)
 
 
 def draft_from_briefs(
@@ -50,7 +51,7 @@ def draft_from_briefs(
         folder = fresh_folder(drafts, "draft")
         patch = Drafter(backlog, dict(briefs), git, folder, progress).draft()
     project.save(folder / "patch.yaml", patch_text(patch).encode())
-    return drafted(backlog, patch), folder / "patch.yaml"
+    return write_or_begin(backlog, patch), folder / "patch.yaml"
 
 
 def awaited_draft(project: Project) -> Path | None:

@@ -7,7 +7,7 @@ from compiler.explain import Explanation, explain
 from compiler.lookup import epic_named, story_named
 from compiler.next_work import Schedule
 from compiler.resolve.resolved import ResolvedStory
-from compiler.story_text import blocked_by, whole_text
+from compiler.story_text import held_up_by, whole_text
 from compiler.to_model import story_model
 from grammar.model import SET_ASIDE, Status, Story
 
@@ -24,7 +24,7 @@ class WholeStory(Story):
 
 def find_story(project: Project, name: str) -> WholeStory:
     story = story_named(backlog := project.compile(), name)
-    waiting, sole_name = blocked_by(story, backlog), backlog.stories.sole_name
+    waiting, sole_name = held_up_by(story, backlog), backlog.stories.sole_name
     blocks = (sole_name(each) if isinstance(each, ResolvedStory) else f"epic {each.id}" for each in waiting)
     return WholeStory(**dict(story_model(story)), text=whole_text(story), blocks=tuple(blocks))
 

@@ -23,7 +23,7 @@ from runner.sprint.session.notifier import Notifier
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.surroundings import PausedError
 from runner.sprint.session.who_may_act import conducting, person, refuse_inside_dispatch
-from runner.sprint.stages.required_programs import missing_tools
+from runner.sprint.stages.required_programs import missing_programs
 from runner.sprint.stages.start import Request, start_event
 from runner.system.git import Git
 from runner.system.store import make_folder
@@ -112,19 +112,19 @@ def _start_event(project: Project, git: Git, name: str, order: Order, grant: Bud
     refuse_if_faulty(project)
     document, plan = (path and project.path_of(path) for path in (order.document, order.plan))
     request = Request(
-        name,
-        project.folder,
-        project.settings_file,
-        files,
-        order.choice,
-        document,
-        plan,
-        order.fork_of,
-        grant,
-        order.quick,
-        order.title,
-        [path for name, path in project.files.items() if name not in own],
-        below,
+        name=name,
+        here=project.folder,
+        settings_file=project.settings_file,
+        backlog_files=files,
+        choice=order.choice,
+        document=document,
+        plan=plan,
+        fork_of=order.fork_of,
+        grant=grant,
+        quick=order.quick,
+        title=order.title,
+        other_plans=[path for name, path in project.files.items() if name not in own],
+        below=below,
     )
     with project.naming_as_given(project.backlog, order.document, order.plan):
         return start_event(git, request)
@@ -154,7 +154,7 @@ def _resume(git: Git, name: str, grant: Budget) -> Sprint:
     sprint = Sprint(git, name)
     if sprint.state.stage is Stage.ABANDONED:
         raise RefusedError(f"sprint {name} was abandoned", hint="start another under a new name")
-    if not sprint.state.is_over and (lack := next(missing_tools(sprint.settings, git.top, grant), None)):
+    if not sprint.state.is_over and (lack := next(missing_programs(sprint.settings, git.top, grant), None)):
         raise lack
     return sprint
 

@@ -48,7 +48,7 @@ _STARTER = """\
 """
 
 
-class Offer(NamedTuple):
+class SetUpOffer(NamedTuple):
     """Something that a sprint will need and the file lacks."""
 
     lack: str
@@ -63,7 +63,7 @@ class SetUp(NamedTuple):
     created: list[str]
     backlog: Compilation
     diagnostics: list[Diagnostic]
-    offers: list[Offer]
+    offers: list[SetUpOffer]
 
     @property
     def passed_over(self) -> list[str]:
@@ -128,11 +128,11 @@ def _likeliest(project: Project) -> Path | None:
     return best if best and size(best) >= _FEWEST_STORIES else None
 
 
-def _offers(backlog: Compilation) -> Iterator[Offer]:
+def _offers(backlog: Compilation) -> Iterator[SetUpOffer]:
     """Beside other plans, one may be run whatever the others lack."""
     stories = [story for story in backlog.stories.all if is_open(story) and len(backlog.parts) == 1]
     if not all(story.id for story in stories):
-        yield Offer("A sprint needs an id for every story.", "backlogc assign-ids", {"op": "assign_ids"})
+        yield SetUpOffer("A sprint needs an id for every story.", "backlogc assign-ids", {"op": "assign_ids"})
     if not all(story.can_be_ticked for story in stories):
         op: Op = {"op": "add_field", "field": "status"}
-        yield Offer("A sprint needs a place to tick every story.", "backlogc add-field status", op)
+        yield SetUpOffer("A sprint needs a place to tick every story.", "backlogc add-field status", op)

@@ -45,6 +45,8 @@ def record_acceptance(
     attachment: Path | None,
 ) -> tuple[str, Acceptance]:
     """Record that a person accepts a criterion, or else waives a finding. It holds for the seal that is returned."""
+    if criterion and finding:
+        raise BacklogError("--accept and --waive are two decisions", hint="give each in a command of its own")
     git = Git.at(project.folder)
     terms = _terms(project, git, path, base)
     subject = _criterion(terms.contract, criterion) if criterion else _finding(finding or "", note)

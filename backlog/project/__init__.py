@@ -147,7 +147,8 @@ class Project:
             yield
         except BacklogError as error:
             if error.file in given:
-                error.file, error.hint = given[error.file], error.hint.replace(error.file, given[error.file])
+                whole, error.file = error.file, given[error.file]
+                error.hint = error.hint.replace(shlex.quote(whole), shlex.quote(error.file)).replace(whole, error.file)
             raise
         except OSError as error:
             if error.filename in given:

@@ -114,7 +114,7 @@ def _gate_2(sprint: Sprint, project: Project) -> Iterable[str]:
     assert state.plan
     items = items_to_cover(state.stories, state.amendments)
     yield _banner(f"Gate 2 of sprint {sprint.name}: will these checks show that it is done?")
-    yield from (_task(task, items) for task in state.plan.tasks if task.id not in state.done)
+    yield from (_task(task, items) for task in state.tasks_to_do)
     yield _section("Done already, and unchanged", (f"{task.id}  {task.title}" for task in state.done_tasks))
     yield _section("Mend these first", (paint(each, "yellow") for each in warnings_of(sprint)))
     yield _section("Claimed by the planner, and not checked", state.plan.ran)

@@ -25,13 +25,13 @@ _BEFORE_AN_ID = {
     *("term.story", "term.stories", "term.items", "term.epic", "term.epics"),
     *("term.filler", "term.range", "field.depends_on", "field.id", "term.scenario"),
 }
-Owner = Candidate | ResolvedEpic
+Side = Candidate | ResolvedEpic  # Either end of a dependency.
 
 
 class Need(NamedTuple):
     """`target` is `None` if nothing has that id."""
 
-    target: Owner | None
+    target: Side | None
     name: str
     span: Span
 
@@ -50,13 +50,13 @@ class _IdInText(NamedTuple):
 
 def find_needs(
     stories: Stories[Candidate], epics: Epics, epic_ids: Mapping[Candidate, str], lexicon: Lexicon
-) -> dict[Owner, list[Need]]:
+) -> dict[Side, list[Need]]:
     reader = cache(lambda file: _Reader(stories.seen_from(file), epics, epic_ids, lexicon))
-    owners: list[Owner] = [*stories.all, *epics.all]
+    waiters: list[Side] = [*stories.all, *epics.all]
     return {
-        owner: [need for slot in owner.waits for need in reader(owner.span.file).needs(owner, slot)]
-        for owner in owners
-        if owner.waits
+        waiter: [need for slot in waiter.waits for need in reader(waiter.span.file).needs(waiter, slot)]
+        for waiter in waiters
+        if waiter.waits
     }
 
 
@@ -76,14 +76,14 @@ class _Reader:
     ) -> None:
         self._stories, self._epics, self._epic_ids, self._lexicon = stories, epics, epic_ids, lexicon
 
-    def needs(self, owner: Owner, slot: Slot) -> list[Need]:
+    def needs(self, waiter: Side, slot: Slot) -> list[Need]:
         if self._lexicon.is_nothing(slot.text) or self._lexicon.is_nothing(_FIRST_CLAUSE.split(slot.text)[0]):
             return []
         if slot.kind in ("yaml", "sign"):
-            target = self._stories.keyed(slot.text, owner.id) or self._epics.with_id(slot.text)
+            target = self._stories.keyed(slot.text, waiter.id) or self._epics.with_id(slot.text)
             is_meant = target or " " not in slot.text  # Words name something outside the backlog.
             return [Need(target, _name_of(target) if target else slot.text, slot.span)] if is_meant else []
-        return self._by_odd_id(slot) or self._by_title(owner, slot) or list(self._by_id(owner, slot))
+        return self._by_odd_id(slot) or self._by_title(waiter, slot) or list(self._by_id(waiter, slot))
 
     def _by_odd_id(self, slot: Slot) -> list[Need]:
         """A tool's own id, such as `02-01`, would be a range in any other text."""
@@ -92,31 +92,31 @@ class _Reader:
         needs = [Need(to, to.name, slot.span.part(*part.span())) for to, part in found if to and to.id == part[0]]
         return needs if len(needs) == len(found) else []
 
-    def _by_title(self, owner: Owner, slot: Slot) -> list[Need]:
+    def _by_title(self, waiter: Side, slot: Slot) -> list[Need]:
         """Where stories or epics have no ids, a dependency gives the title. A title may hold commas."""
         if ANY_ID.match(slot.text) and self._stories.families:
             return []
         for title in (r"[^;\s][^;]*", r"[^;,\s][^;,]*"):
-            parts = ((self._titled(plain(part[0]), owner), part) for part in re.finditer(title, slot.text))
+            parts = ((self._titled(plain(part[0]), waiter), part) for part in re.finditer(title, slot.text))
             if needs := [Need(to, _name_of(to), slot.span.part(*part.span())) for to, part in parts if to]:
                 return needs
         return []
 
-    def _titled(self, title: str, owner: Owner) -> Owner | None:
+    def _titled(self, title: str, waiter: Side) -> Side | None:
         if (story := self._stories.named(title)) and not story.id:
             return story
         epic = self._epics.with_title(title) if title else None
-        return epic if epic and (isinstance(owner, ResolvedEpic) or epic.id == title) else None
+        return epic if epic and (isinstance(waiter, ResolvedEpic) or epic.id == title) else None
 
-    def _by_id(self, owner: Owner, slot: Slot) -> Iterator[Need]:
+    def _by_id(self, waiter: Side, slot: Slot) -> Iterator[Need]:
         text = without_literals(with_plain_hyphens(mask(blank_out(_REMARK, slot.text))))
         is_prose = re.search(r"[^\W\d]{4}", ANY_ID.sub("", text)) is not None
-        own_epic = self._epic_ids.get(owner) if isinstance(owner, Candidate) else None
+        own_epic = self._epic_ids.get(waiter) if isinstance(waiter, Candidate) else None
         previous: Need | None = None
-        for reference in self._references(text, isinstance(owner, ResolvedEpic)):
+        for reference in self._references(text, isinstance(waiter, ResolvedEpic)):
             if self._counts_something(reference, text[reference.end :]):
                 continue
-            target = self._target(reference, previous.name if previous else owner.id)
+            target = self._target(reference, previous.name if previous else waiter.id)
             if previous and is_range(reference.gap, self._lexicon):
                 yield from (Need(to, _name_of(to), slot.span) for to in self._between(previous.target, target))
             # "After Epic 1 has started" is a remark, and not a story that waits for itself.
@@ -161,7 +161,7 @@ class _Reader:
             else:
                 yield found.span()
 
-    def _target(self, reference: _IdInText, near: str | None) -> Owner | None:
+    def _target(self, reference: _IdInText, near: str | None) -> Side | None:
         name, of_epics = reference.name, reference.of_epics
         story, epic = self._stories.named(name), self._epics.with_id(name)
         if of_epics:
@@ -187,5 +187,5 @@ class _Reader:
         return []
 
 
-def _name_of(target: Owner) -> str:
+def _name_of(target: Side) -> str:
     return epic_reference(target.id) if isinstance(target, ResolvedEpic) else target.name

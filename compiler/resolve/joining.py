@@ -21,9 +21,9 @@ def joined(plans: Mapping[str, Resolution], lexicon: Lexicon) -> Resolution:
         return stories[work] if isinstance(work, ResolvedStory) else epics[work]
 
     links = [
-        Link(copy_of(owner), target and copy_of(target), name, span)
+        Link(copy_of(waiter), target and copy_of(target), name, span)
         for resolution in plans.values()
-        for owner, target, name, span in resolution.links
+        for waiter, target, name, span in resolution.links
     ]
     shelves = {
         file: shelf._replace(plan=plan) for plan, each in plans.items() for file, shelf in each.stories.shelves.items()

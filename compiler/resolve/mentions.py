@@ -6,7 +6,7 @@ from itertools import combinations
 
 from compiler.forms.candidate import Candidate
 from compiler.resolve.one_series import by_id_alone
-from compiler.resolve.titles import can_stand_for, shared_share
+from compiler.resolve.titles import can_stand_for, title_overlap
 from compiler.words.lexicon import Lexicon
 from grammar.ids import id_key
 
@@ -91,7 +91,7 @@ def _are_peers(one: Candidate, other: Candidate) -> bool:
 def _alike(one: Candidate, other: Candidate, lexicon: Lexicon) -> bool:
     """Peers, and numbers that may be equal by chance, have no label for a title."""
     if _are_peers(one, other) or one.name.isdigit():
-        return one.title == other.title or shared_share(one.title, other.title) == 1
+        return one.title == other.title or title_overlap(one.title, other.title) == 1
     return can_stand_for(one.title, other.title, lexicon)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from compiler.forms.candidate import Candidate
-from compiler.resolve.titles import shared_share
+from compiler.resolve.titles import title_overlap
 from grammar.ids import id_key
 
 
@@ -16,7 +16,7 @@ def by_id_alone(chosen: list[Candidate]) -> dict[Candidate, list[Candidate]]:
     stories: dict[Candidate, list[Candidate]] = {each: [] for each in chosen}
     for story, *others in namesakes.values():
         files = {story.span.file}
-        for other in sorted(others, key=lambda other: (-_rank(other), -shared_share(story.title, other.title))):
+        for other in sorted(others, key=lambda other: (-_rank(other), -title_overlap(story.title, other.title))):
             if other.span.file not in files:
                 files.add(other.span.file)
                 stories[story].append(other)

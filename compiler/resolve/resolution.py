@@ -12,7 +12,7 @@ from typing import NamedTuple
 from compiler.forms.candidate import Candidate
 from compiler.forms.read_file import Document, without_archives
 from compiler.forms.values import completed_by
-from compiler.resolve.dependencies import Need, Owner, find_needs
+from compiler.resolve.dependencies import Need, Side, find_needs
 from compiler.resolve.dependency_lines import DependencyLine, dependency_lines
 from compiler.resolve.detached_notes import Annexes, find_annexes
 from compiler.resolve.epic_index import Epics
@@ -115,10 +115,10 @@ def _tied(
     epics: Epics,
     epic_ids: Mapping[Candidate, str],
     summary: Summary | None,
-    needs: Mapping[Owner, list[Need]],
+    needs: Mapping[Side, list[Need]],
     lexicon: Lexicon,
 ) -> Resolution:
-    names = {owner: tuple(dict.fromkeys(need.name for need in own)) for owner, own in needs.items()}
+    names = {waiter: tuple(dict.fromkeys(need.name for need in own)) for waiter, own in needs.items()}
     members: dict[str, list[ResolvedStory]] = {epic.id: [] for epic in epics.all}
     by_id = {epic.id: replace(epic, stories=members[epic.id], depends_on=names.get(epic, ())) for epic in epics.all}
     parents, order_of_dates = find_parents(found), cache(is_day_first)
@@ -152,12 +152,12 @@ def _tied(
         if story in parents:
             children[parents[story]].append(whole)
 
-    def tied(owner: Owner) -> Work:
-        return stories[owner] if isinstance(owner, Candidate) else by_id[owner.id]
+    def tied(waiter: Side) -> Work:
+        return stories[waiter] if isinstance(waiter, Candidate) else by_id[waiter.id]
 
     links = [
-        Link(tied(owner), tied(to) if to else None, name, span)
-        for owner, own in needs.items()
+        Link(tied(waiter), tied(to) if to else None, name, span)
+        for waiter, own in needs.items()
         for to, name, span in own
     ]
     if summary:

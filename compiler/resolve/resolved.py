@@ -107,7 +107,7 @@ def points_of(stories: Iterable[ResolvedStory]) -> Number:
 class Link(NamedTuple):
     """One dependency. `target` is `None` if nothing has that id."""
 
-    owner: Work
+    waiter: Work
     target: Work | None
     name: str
     span: Span
@@ -115,5 +115,7 @@ class Link(NamedTuple):
     @property
     def epics(self) -> tuple[ResolvedEpic | None, ResolvedEpic | None]:
         """The epic that waits, and the one that it waits for."""
-        waiting, needed = (side.epic if isinstance(side, ResolvedStory) else side for side in (self.owner, self.target))
+        waiting, needed = (
+            side.epic if isinstance(side, ResolvedStory) else side for side in (self.waiter, self.target)
+        )
         return waiting, needed

@@ -9,10 +9,10 @@ _STEM = 5
 
 def can_stand_for(one: str, other: str, lexicon: Lexicon) -> bool:
     """A list may cut a story's title short, or put a label for its user-story sentence."""
-    return one == other or shared_share(one, other) == 1 or lexicon.is_sentence(one) != lexicon.is_sentence(other)
+    return one == other or title_overlap(one, other) == 1 or lexicon.is_sentence(one) != lexicon.is_sentence(other)
 
 
-def shared_share(one: str, other: str) -> float:
+def title_overlap(one: str, other: str) -> float:
     """How much of the shorter title the longer one has too. It is 1 for a title that is only cut short."""
     signs = set(SIGN.findall(one)), set(SIGN.findall(other))
     if all(signs) and signs[0] != signs[1]:

@@ -18,8 +18,8 @@ def build_order(backlog: Compilation) -> Iterator[Violation]:
         early, late = link.epics
         if not (early and late and rank[early] < rank[late]) or (early, late) in reported:
             continue
-        if all(is_open(side) for side in (link.owner, link.target) if isinstance(side, ResolvedStory)):
+        if all(is_open(side) for side in (link.waiter, link.target) if isinstance(side, ResolvedStory)):
             reported.add((early, late))
-            owner = link.owner.id or link.owner.title
-            message = f"epic {early.id} comes before epic {late.id}, but {owner} waits for {link.name}"
+            waiter = link.waiter.id or link.waiter.title
+            message = f"epic {early.id} comes before epic {late.id}, but {waiter} waits for {link.name}"
             yield Violation(link.span, message, f"put {late.id} before {early.id}, or move the story")

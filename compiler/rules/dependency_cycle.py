@@ -19,11 +19,11 @@ def dependency_cycle(backlog: Compilation) -> Iterator[Violation]:
     places = {}
     for link in backlog.links:
         if link.target:
-            owner: Node = link.owner if isinstance(link.owner, ResolvedStory) else (link.owner, "start")
+            waiter: Node = link.waiter if isinstance(link.waiter, ResolvedStory) else (link.waiter, "start")
             target: Node = link.target if isinstance(link.target, ResolvedStory) else (link.target, "end")
-            waits.setdefault(owner, []).append(target)
-            places[owner, target] = link.span
-    if any(isinstance(link.owner, ResolvedEpic) or isinstance(link.target, ResolvedEpic) for link in backlog.links):
+            waits.setdefault(waiter, []).append(target)
+            places[waiter, target] = link.span
+    if any(isinstance(link.waiter, ResolvedEpic) or isinstance(link.target, ResolvedEpic) for link in backlog.links):
         for epic in backlog.epics.all:
             waits[epic, "end"] = [*epic.stories, (epic, "start")]
             for story in epic.stories:

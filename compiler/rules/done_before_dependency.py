@@ -16,6 +16,6 @@ def done_before_dependency(backlog: Compilation) -> Iterator[Violation]:
     unfinished = unfinished_epics(backlog)
     for link in backlog.links:
         still_open = is_open(link.target) if isinstance(link.target, ResolvedStory) else link.target in unfinished
-        if still_open and isinstance(link.owner, ResolvedStory) and link.owner.status is Status.DONE:
-            message = f"{link.owner.name} is done, but waits for {link.name}, which is open"
+        if still_open and isinstance(link.waiter, ResolvedStory) and link.waiter.status is Status.DONE:
+            message = f"{link.waiter.name} is done, but waits for {link.name}, which is open"
             yield Violation(link.span, message, "reopen the story, or remove the dependency")

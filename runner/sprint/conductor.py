@@ -11,7 +11,8 @@ from runner.sprint.session.sprint import Sprint
 from runner.sprint.stages.attending import attend, crew_for
 from runner.sprint.stages.delegation import pass_gate
 from runner.sprint.stages.execute import execute
-from runner.sprint.stages.gates import open_gate, outside_change, refuse_uncommitted, skip_gate
+from runner.sprint.stages.gates import open_gate, skip_gate
+from runner.sprint.stages.outside_changes import outside_change, refuse_uncommitted
 from runner.sprint.stages.prepare import make_worktree, needs_setup, prepare, set_up_again
 from runner.sprint.stages.promote import clean_up, promote
 from runner.sprint.stages.steering import take_in

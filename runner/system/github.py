@@ -21,7 +21,7 @@ _PASSING = re.compile(
 )
 
 
-class BusyError(RefusedError):
+class UnreachableError(RefusedError):
     """GitHub cannot be reached, or asks to be left alone for a while."""
 
 
@@ -77,7 +77,7 @@ class Forge:
         command = ["gh", "pr", verb, f"--head={branch}", f"--base={self.target}", *place, *options]
         done = run_errand(command, self.git.top, _SECONDS_TO_ASK, stdin, _PLAIN_OUTPUT)
         if _PASSING.search(done.problem):
-            raise BusyError(f"GitHub does not answer for now: {done.problem}", hint="wait a few minutes")
+            raise UnreachableError(f"GitHub does not answer for now: {done.problem}", hint="wait a few minutes")
         if done.problem:
             hint = "log in with `gh auth login`" if "gh auth login" in done.problem else "mend that"
             raise RefusedError(f"gh cannot {verb} pull requests: {done.problem}", hint=hint)

@@ -48,3 +48,15 @@ def test_a_full_disk_leaves_the_old_file(files, monkeypatch):
     with pytest.raises(BacklogError, match="no space left"):
         disk.save({files[0]: b"new"})
     assert files[0].read_bytes() == b"old"
+
+
+def test_a_new_file_gets_the_mode_of_any_other():
+    Path("theirs.md").touch()
+    disk.save({Path("ours.md"): b"new"})
+    assert Path("ours.md").stat().st_mode == Path("theirs.md").stat().st_mode
+
+
+def test_the_hint_for_a_read_only_file_can_be_typed(backlogc):
+    (path := Path("my backlog.md")).write_text("- [ ] S-1: Dig\n- [ ] S-2: Sow\n")
+    path.chmod(0o444)
+    assert "chmod u+w 'my backlog.md'\n" in backlogc("done", "S-1", "-b", path, status=2).stderr

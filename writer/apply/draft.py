@@ -44,15 +44,15 @@ class EpicDraft:
 class Spot:
     """A place in the order of the stories. It outlasts a story that moves on or is removed."""
 
-    owner: "StoryDraft"
+    story: "StoryDraft"
     followers: list["Spot"] = field(default_factory=list)
 
     def occupants(self) -> Iterator["StoryDraft"]:
         pending = [self]
         while pending:
             spot = pending.pop()
-            if spot.owner.spot is spot:
-                yield spot.owner
+            if spot.story.spot is spot:
+                yield spot.story
             pending += reversed(spot.followers)
 
 
@@ -215,19 +215,19 @@ class Draft:
         def replaced(names: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(dict.fromkeys(each for name in names for each in (new if name == old else [name])))
 
-        origins = (owner for owner in self.backlog.waiting_for.get(old, []) if isinstance(owner, ResolvedStory))
-        for owner in [*map(self.drafted, origins), *self._waiting.get(old, ())]:
-            if file and not (owner.origin and owner.origin.span.file == file):
+        origins = (waiter for waiter in self.backlog.waiting_for.get(old, []) if isinstance(waiter, ResolvedStory))
+        for waiter in [*map(self.drafted, origins), *self._waiting.get(old, ())]:
+            if file and not (waiter.origin and waiter.origin.span.file == file):
                 continue
-            if isinstance(owner, StoryDraft):
-                self.change(owner, depends_on=replaced(owner.story.depends_on))
+            if isinstance(waiter, StoryDraft):
+                self.change(waiter, depends_on=replaced(waiter.story.depends_on))
             else:
-                owner.depends_on = replaced(owner.depends_on)
-                self._note_needs(owner, new)
+                waiter.depends_on = replaced(waiter.depends_on)
+                self._note_needs(waiter, new)
 
-    def _note_needs(self, owner: StoryDraft | EpicDraft, names: Iterable[str]) -> None:
+    def _note_needs(self, waiter: StoryDraft | EpicDraft, names: Iterable[str]) -> None:
         for name in names:
-            self._waiting[name][owner] = None
+            self._waiting[name][waiter] = None
 
     def _live(self, origins: list[ResolvedStory], key: str) -> list[StoryDraft]:
         drafts = dict.fromkeys([*map(self.drafted, self.backlog.stories.live(origins)), *self._renamed.get(key, [])])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from compiler.compilation import Compilation
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory, Work
 from grammar.errors import RefusedError
 from grammar.ids import ANY_ID, IdIssuer, id_key
 from grammar.model import Span
@@ -16,7 +16,7 @@ from writer.text.edit_buffer import EditBuffer
 from writer.text.line_prefixes import line_prefix
 
 Trio = tuple[ResolvedStory | None, ResolvedStory | None, ResolvedStory | None]
-Renames = dict[ResolvedStory | ResolvedEpic, str]
+Renames = dict[Work, str]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from compiler.compilation import Compilation
 from compiler.resolve.resolved import ResolvedStory
-from compiler.resolve.titles import shared_share
+from compiler.resolve.titles import title_overlap
 from writer.compare.match_stories import match_stories
 
 Matches = dict[ResolvedStory, ResolvedStory]
@@ -16,7 +16,7 @@ def match_with_retitled(base: Compilation, side: Compilation) -> Matches:
     gone = [story for story in base.stories.all if not story.id and story not in matched]
     come = [story for story in side.stories.all if story not in kept]
     for old in gone[:_MOST_COMPARED]:
-        shares = {new: shared_share(old.title, new.title) for new in come[:_MOST_COMPARED]}
+        shares = {new: title_overlap(old.title, new.title) for new in come[:_MOST_COMPARED]}
         if shares and shares[best := max(shares, key=shares.__getitem__)] > 0.5:
             matched[old] = best
             come.remove(best)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from compiler.markdown.edits import Splice, splice
 from compiler.markdown.inline import plain
-from compiler.resolve.resolved import Link, ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import Link, Work
 from compiler.syntax.slots import Slot
 from grammar.model import Span
 from writer.render.ranges import Range, ranges_of
@@ -18,22 +18,20 @@ _SEPARATOR_AFTER = re.compile(r"[*`_]*(?:\]\([^()]*\))?\s*[,;/&+]\s*")
 _SEPARATOR_BEFORE = re.compile(r"\s*[,;/&+]\s*$")
 
 
-def edit_references(
-    owner: ResolvedStory | ResolvedEpic, wanted: tuple[str, ...], context: RenderContext, upset: Sequence[Range] = ()
-) -> bool:
-    """False if the owner has no slot for its dependencies. A range is spelled out if it changes, or is `upset`."""
-    slots = owner.waits or [slot for role, slot in owner.slots.items() if role == "depends_on"]
-    gone = [name for name in owner.depends_on if name not in wanted]
-    come = [name for name in wanted if name not in owner.depends_on]
+def edit_references(waiter: Work, wanted: tuple[str, ...], context: RenderContext, upset: Sequence[Range] = ()) -> bool:
+    """False if the waiter has no slot for its dependencies. A range is spelled out if it changes, or is `upset`."""
+    slots = waiter.waits or [slot for role, slot in waiter.slots.items() if role == "depends_on"]
+    gone = [name for name in waiter.depends_on if name not in wanted]
+    come = [name for name in wanted if name not in waiter.depends_on]
     successors = _successors(gone, come)
     ranges = [
         each
-        for each in ranges_of(owner, context.backlog)
+        for each in ranges_of(waiter, context.backlog)
         if each in upset or any(link.name in gone for link in each.links)
     ]
     for slot in slots:
         added = come if slot is slots[-1] and not gone else []
-        text = _rewritten(slot, _links_in(slot, owner, context), ranges, successors, added, context)
+        text = _rewritten(slot, _links_in(slot, waiter, context), ranges, successors, added, context)
         if text != slot.text:
             _put(slot, text, context)
     return bool(slots)
@@ -44,8 +42,8 @@ def _successors(gone: list[str], come: list[str]) -> Successors:
     return {name: come[n : n + 1] if name != gone[-1] else come[n:] for n, name in enumerate(gone)}
 
 
-def _links_in(slot: Slot, owner: ResolvedStory | ResolvedEpic, context: RenderContext) -> list[Link]:
-    links = (link for link in context.backlog.links_of.get(owner, []) if link.span.place == slot.span.place)
+def _links_in(slot: Slot, waiter: Work, context: RenderContext) -> list[Link]:
+    links = (link for link in context.backlog.links_of.get(waiter, []) if link.span.place == slot.span.place)
     return [link for link in links if slot.span.start <= link.span.start <= slot.span.end]
 
 

@@ -137,13 +137,13 @@ class Renderer:
         draft = self._draft
         leaving = [story.origin for story in (*self._lifted, *draft.archived) if story.origin]
         points = [(point.file, point.after) for point in self._arrivals if isinstance(point, InsertionPoint)]
-        for owner, upset in upset_ranges(draft, leaving, points):
-            if isinstance(owner, ResolvedStory):
-                draft.touched.setdefault(story := draft.drafted(owner))
-                edit_references(owner, story.story.depends_on, self.context, upset)
+        for waiter, upset in upset_ranges(draft, leaving, points):
+            if isinstance(waiter, ResolvedStory):
+                draft.touched.setdefault(story := draft.drafted(waiter))
+                edit_references(waiter, story.story.depends_on, self.context, upset)
             else:
-                (epic := draft.epic(owner.id)).has_range_spelled_out = True
-                edit_references(owner, epic.depends_on, self.context, upset)
+                (epic := draft.epic(waiter.id)).has_range_spelled_out = True
+                edit_references(waiter, epic.depends_on, self.context, upset)
 
     def _place(self, point: InsertionPoint, stories: list[StoryDraft], rank: Rank) -> None:
         if stories:

@@ -9,7 +9,7 @@ from backlog.views.report.graph import epic_status
 from backlog.views.report.markup import line_html, story_html
 from compiler.compilation import Compilation
 from compiler.next_work import Schedule
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory, Work
 from compiler.story_text import whole_text
 from grammar.model import Status, Story
 
@@ -50,10 +50,10 @@ def _cards(backlog: Compilation) -> list[Card]:
     """In the order of the file. A card leaves out what its story does not have."""
     ready, blocks = ready_to_start(backlog), defaultdict(list)
     for link in backlog.links:
-        blocks[link.target].append(_tie(backlog, link.owner))
+        blocks[link.target].append(_tie(backlog, link.waiter))
     cards = []
     for public, story in zip(backlog.model.stories, backlog.stories.all, strict=True):
-        with_epic: list[ResolvedStory | ResolvedEpic] = [story, story.epic] if story.epic else [story]
+        with_epic: list[Work] = [story, story.epic] if story.epic else [story]
         links = [link for each in with_epic for link in backlog.links_of.get(each, ())]
         card = _values(public) | {
             "name": backlog.stories.sole_name(story),
@@ -91,7 +91,7 @@ def _values(story: Story) -> Card:
     }
 
 
-def _tie(backlog: Compilation, other: ResolvedStory | ResolvedEpic | str) -> Tie:
+def _tie(backlog: Compilation, other: Work | str) -> Tie:
     if isinstance(other, ResolvedStory):
         return Tie("story", backlog.stories.sole_name(other))
     return Tie("epic", other.id) if isinstance(other, ResolvedEpic) else Tie("missing", other)

@@ -88,7 +88,7 @@ def epic_status(epic: ResolvedEpic) -> Status:
 
 def _needs(backlog: Compilation) -> list[Need]:
     is_met = Schedule(backlog).is_met
-    needs = (Need(link.owner, link.target, is_met(link.target)) for link in backlog.links if link.target)
+    needs = (Need(link.waiter, link.target, is_met(link.target)) for link in backlog.links if link.target)
     return list(dict.fromkeys(needs))
 
 

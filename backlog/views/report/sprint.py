@@ -20,7 +20,7 @@ from runner.sprint.machine.story_proof import doubts_about, judge_changes, proof
 from runner.sprint.session.plan_checks import plan_text
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.stack import refuse_out_of_turn
-from runner.sprint.stages.gates import outside_change, refuse_uncommitted
+from runner.sprint.stages.outside_changes import outside_change, refuse_uncommitted
 
 _PROMOTIONS = {"merge": "merge", "branch": "finish the branch", "pull-request": "push, and open a pull request"}
 _TRACK = ("SCOPE", "REFINE", "G1", "PLAN", "G2", "EXECUTE", "REVIEW", "G3", "PROMOTE")

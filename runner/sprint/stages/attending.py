@@ -11,7 +11,7 @@ from runner.sprint.dispatch.lifecycle import call_of, call_off, carry_on, interr
 from runner.sprint.machine.state import Dispatch
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.surroundings import BrokenEnvironmentError, PausedError
-from runner.sprint.stages.gates import outside_change
+from runner.sprint.stages.outside_changes import outside_change
 from runner.sprint.stages.prepare import make_worktree, prepare_job
 from runner.system.processes import interruptible
 

@@ -7,13 +7,13 @@ from grammar.settings import Settings
 from runner.sprint.session.sprint import Sprint
 from runner.sprint.session.surroundings import PausedError, next_try
 from runner.system.git import Git
-from runner.system.github import BusyError, Forge
+from runner.system.github import Forge, UnreachableError
 
 
 def refuse_if_unable(git: Git, settings: Settings, target: str) -> None:
     """One question shows that gh is there, is logged in and knows the repository. A busy GitHub has time to recover."""
     if settings.promote == "pull-request":
-        with suppress(BusyError):
+        with suppress(UnreachableError):
             Forge(git, target).pull_requests(target)
 
 
@@ -34,6 +34,6 @@ def open_pull_request(sprint: Sprint, commit: str, text: str) -> str | None:
         still_open = next((each.address for each in known if each.is_open), None)
         return still_open or forge.create_pull_request(branch, title, text)
     except RefusedError as refusal:
-        until = next_try() if isinstance(refusal, BusyError) else None
+        until = next_try() if isinstance(refusal, UnreachableError) else None
         hint = f"{refusal.hint}; then: backlogc run {sprint.name}"
         raise PausedError(f"{refusal.message}\nThe work is kept on {branch}.", hint, until) from None

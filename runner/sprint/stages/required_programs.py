@@ -19,7 +19,7 @@ _SHELL_WORDS = {
 }  # fmt: skip
 
 
-def missing_tools(settings: Settings, top: Path, grant: Budget | None = None) -> Iterator[RefusedError]:
+def missing_programs(settings: Settings, top: Path, grant: Budget | None = None) -> Iterator[RefusedError]:
     """`grant` is a budget that a person gives on top of the settings."""
     agents = dict.fromkeys(settings.agent_for(role) for role in ROLES)
     yield from {lack.message: lack for agent in agents for lack in agent_lacks(agent, top)}.values()

@@ -32,7 +32,7 @@ from runner.sprint.session.sprint import Sprint, settings_at, with_inherited
 from runner.sprint.session.taken_stories import taken_stories
 from runner.sprint.session.worktree import branch_of
 from runner.sprint.stages.pull_request import refuse_if_unable
-from runner.sprint.stages.required_programs import missing_tools
+from runner.sprint.stages.required_programs import missing_programs
 from runner.sprint.stages.writeback import ops_to_inherit
 from runner.system.git import Git
 from writer import disk
@@ -76,7 +76,7 @@ def start_event(git: Git, request: Request) -> Started:
     base, target = (below.state.head, below.state.start.target) if below else base_and_target(git, request.fork_of)
     settings_file, *backlog_files = committed_names(git, (request.settings_file, *request.backlog_files), request.here)
     settings = settings_at(git, base, settings_file)
-    if lack := next(missing_tools(settings, git.top, request.grant), None):
+    if lack := next(missing_programs(settings, git.top, request.grant), None):
         raise lack
     check_templates(git, base, settings)
     refuse_if_unable(git, settings, target)

@@ -12,7 +12,7 @@ from runner.sprint.session.git_objects import make_commit, replayed_tree
 from runner.sprint.session.inbox import Note
 from runner.sprint.session.plan_checks import plan_text
 from runner.sprint.session.sprint import Sprint
-from runner.sprint.stages.gates import outside_change, refuse_uncommitted
+from runner.sprint.stages.outside_changes import outside_change, refuse_uncommitted
 from writer import disk
 
 

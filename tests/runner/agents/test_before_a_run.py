@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from grammar.settings import Settings
-from runner.sprint.stages.required_programs import missing_tools
+from runner.sprint.stages.required_programs import missing_programs
 
 
 def lacks(**settings):
-    return [f"{each.message}; {each.hint}" for each in missing_tools(Settings(**settings), Path.cwd())]
+    return [f"{each.message}; {each.hint}" for each in missing_programs(Settings(**settings), Path.cwd())]
 
 
 def write(path, text="A skill."):

@@ -32,6 +32,8 @@ def test_a_doubt_is_shown_and_decides_only_under_strict(calc, backlogc):
     assert "test_calc.py: test_add passes only in the candidate's version" in asked.stdout
     assert "+        assert calc.add(2, 3) == 6" in asked.stdout
     assert "--waive test-changed:test_calc.py" in asked.stderr
+    both = backlogc(*command, "--accept", "1", "--waive", "test-changed:test_calc.py", "--by", "Tester", status=2)
+    assert "two decisions" in both.stderr
     backlogc(*command, "--waive", "test-changed:test_calc.py", "--by", "Tester", "--note", "Meant", status=0)
     facts = json.loads(backlogc(*command, "--strict", "--challenge", "--json", status=0).stdout)
     assert facts["proof"]["state"] == "accepted"
