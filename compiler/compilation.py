@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
@@ -71,17 +71,17 @@ def _compile_plan(layouts: Mapping[Source, Layout], settings: Settings, folder: 
     documents = {source.name: read_document(source, own, layouts[source], lexicon) for source, own in blocks.items()}
     readings = {name: read_by_dialect(document, settings, lexicon) for name, document in documents.items()}
     for name, document in documents.items():
-        if document.columns and (tables := idle_index(document, _chosen(readings))):
+        if document.columns and (tables := idle_index(document, _chosen(readings.values()))):
             documents[name] = read_document(document.source, document.blocks, document.layout, lexicon, tables)
             readings[name] = read_by_dialect(documents[name], settings, lexicon)
     # An archive comes first, so that it defines a story that a list still names.
-    chosen = [story for each in oldest_first(documents.values()) for story in readings[each.source.name].stories]
+    chosen = _chosen(readings[each.source.name] for each in oldest_first(documents.values()))
     resolution = resolve(list(documents.values()), chosen, lexicon)
     return Compilation(settings, folder, lexicon, documents, readings, *resolution)
 
 
-def _chosen(readings: Mapping[str, FileReading]) -> list[Candidate]:
-    return [story for reading in readings.values() for story in reading.stories]
+def _chosen(readings: Iterable[FileReading]) -> list[Candidate]:
+    return [story for reading in readings for story in reading.stories]
 
 
 @dataclass(frozen=True, eq=False)

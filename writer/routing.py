@@ -53,7 +53,7 @@ def _plan_of(op: AnyOperation, names: list[tuple[str, str]], backlog: Compilatio
             return sole_plan(known, f"epic {name} is ambiguous")
     elif backlog.stories.meant_by(name):
         return story_named(backlog, name).plan
-    elif retiring := [plan for plan, part in parts.items() if id_key(name) in map(id_key, part.retired)]:
+    elif retiring := [plan for plan, part in parts.items() if id_key(name) in part.retired_keys]:
         return retiring[0]
     if earlier and len(set(earlier)) == 1:
         return earlier[0]  # The patch may have added it there.

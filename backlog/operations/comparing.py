@@ -1,15 +1,14 @@
 """What changed between two versions of a backlog."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from backlog.operations.repository import paths_in
 from backlog.project import Project
 from compiler.compilation import Compilation, compile_files
-from compiler.resolve.resolved import ResolvedStory
+from compiler.resolve.resolved import points_of
 from grammar.errors import BacklogError
-from grammar.model import Frozen, Number, Status, tidy_number
+from grammar.model import Frozen, Number, Status
 from grammar.patch import Policy
 from runner.evidence.trees import Tree
 from runner.sprint.session.backlog_files import backlog_in, contents, globs_of_story_files
@@ -30,15 +29,11 @@ class Totals(Frozen):
         stories = backlog.stories.all
         return cls(
             stories=len(stories),
-            points=_points(stories),
-            done_points=_points(story for story in stories if story.status is Status.DONE),
+            points=points_of(stories),
+            done_points=points_of(story for story in stories if story.status is Status.DONE),
             build_order=tuple(epic.id for epic in backlog.build_order),
-            epics={epic.id: _points(epic.stories) for epic in backlog.epics.all},
+            epics={epic.id: points_of(epic.stories) for epic in backlog.epics.all},
         )
-
-
-def _points(stories: Iterable[ResolvedStory]) -> Number:
-    return tidy_number(sum(story.points or 0 for story in stories if story.has_own_points))
 
 
 @dataclass(frozen=True)

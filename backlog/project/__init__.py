@@ -148,7 +148,7 @@ class Project:
         except BacklogError as error:
             if error.file in given:
                 whole, error.file = error.file, given[error.file]
-                error.hint = error.hint.replace(shlex.quote(whole), shlex.quote(error.file)).replace(whole, error.file)
+                error.hint = error.hint.replace(shlex.quote(whole), shlex.quote(error.file))
             raise
         except OSError as error:
             if error.filename in given:

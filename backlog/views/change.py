@@ -45,7 +45,7 @@ def report_change(rewrite: Rewrite, saved: bool, as_json: bool, to_save: str = "
 
 def _remark_on_retired_ids(rewrite: Rewrite) -> None:
     """Prose is the author's, so an id that it names is left there."""
-    retired = set(map(id_key, rewrite.after.retired)) - set(map(id_key, rewrite.before.retired))
+    retired = rewrite.after.retired_keys - rewrite.before.retired_keys
     for file, document in rewrite.after.documents.items() if retired else ():
         lines = enumerate(document.source.readable, 1)
         named = [(n, name) for n, line in lines for name in ANY_ID.findall(line) if _is_retired(name, retired)]
@@ -60,8 +60,10 @@ def _is_retired(name: str, retired: set[str]) -> bool:
 
 
 def _remark_on_new_cycles(rewrite: Rewrite) -> None:
+    if not (cycles := list(dependency_cycle.check(rewrite.after))):
+        return
     known = {cycle.message for cycle in dependency_cycle.check(rewrite.before)}
-    for cycle in dependency_cycle.check(rewrite.after):
+    for cycle in cycles:
         if cycle.message not in known:
             remark(paint(f"Now {cycle.message}. None can start until you {cycle.hint}.", "yellow"))
 

@@ -134,9 +134,8 @@ def _may_lead(family: Family, families: list[Family]) -> bool:
 
 
 def _series(*families: Family) -> set[str]:
-    return {each.family for family in families if "series" in family.features for each in family.members[:_SAMPLE]} - {
-        ""
-    }
+    with_series = (family for family in families if "series" in family.features)
+    return {each.family for family in with_series for each in family.members[:_SAMPLE]} - {""}
 
 
 def _is_sure(family: Family, taken: list[Family]) -> bool:

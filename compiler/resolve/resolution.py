@@ -152,8 +152,8 @@ def _tied(
         if story in parents:
             children[parents[story]].append(whole)
 
-    def tied(waiter: Side) -> Work:
-        return stories[waiter] if isinstance(waiter, Candidate) else by_id[waiter.id]
+    def tied(side: Side) -> Work:
+        return stories[side] if isinstance(side, Candidate) else by_id[side.id]
 
     links = [
         Link(tied(waiter), tied(to) if to else None, name, span)

@@ -73,7 +73,7 @@ def _left_in_prose(side: Compilation, renames: Renames, base: Compilation) -> It
     """The lines that a side wrote and that may name a renumbered story or epic, but are not sure enough to follow."""
     if not renames:
         return
-    new_ids = {id_key(owner.id or ""): new for owner, new in renames.items()}
+    new_ids = {id_key(work.id or ""): new for work, new in renames.items()}
     followed = {span for span, _ in _places(side, renames)}
     values = {slot.span for story in side.stories.all for role, slot in story.slots.items() if role in ("id", "points")}
     old = {line for document in base.documents.values() for line in document.source.lines}
@@ -107,12 +107,12 @@ def _renamed(backlog: Compilation, renames: Renames) -> Compilation:
 
 
 def _places(backlog: Compilation, renames: Renames) -> Iterator[tuple[Span, str]]:
-    for owner, new in renames.items():
-        if "id" in owner.slots:
-            yield owner.slots["id"].span, new
-        if isinstance(owner, ResolvedStory):
-            yield from ((mention.slots["id"].span, new) for mention in owner.mentions if "id" in mention.slots)
-            yield from ((annex.span, new) for annex in owner.annexes)
+    for work, new in renames.items():
+        if "id" in work.slots:
+            yield work.slots["id"].span, new
+        if isinstance(work, ResolvedStory):
+            yield from ((mention.slots["id"].span, new) for mention in work.mentions if "id" in mention.slots)
+            yield from ((annex.span, new) for annex in work.annexes)
     for link in backlog.links:
         if link.target and link.target in renames:
             yield from _ids_in(link.span, {link.target.id or "": renames[link.target]}, backlog)
@@ -121,7 +121,7 @@ def _places(backlog: Compilation, renames: Renames) -> Iterator[tuple[Span, str]
             if epic and epic in renames:
                 yield from _ids_in(summary.columns.table.span(row, summary.key), {epic.id: renames[epic]}, backlog)
     # In prose, `US-12` can only mean the story; a bare `3.4` could be anything.
-    spelt = {owner.id: new for owner, new in renames.items() if owner.id and owner.id[0].isalpha()}
+    spelt = {work.id: new for work, new in renames.items() if work.id and work.id[0].isalpha()}
     for name, document in backlog.documents.items():
         for number, line in enumerate(document.source.lines, 1):
             yield from _ids_in(Span(name, number, 0, len(line)), spelt, backlog)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from compiler.compilation import Compilation
 from compiler.next_work import Schedule, is_open
-from compiler.resolve.resolved import ResolvedEpic, ResolvedStory
+from compiler.resolve.resolved import ResolvedEpic, ResolvedStory, Work
 from grammar.model import Status
 
 _MOST_ROWS = 1000
@@ -19,12 +19,10 @@ _LANE_WIDTH, _WIDEST_LANES, _STUB, _TIP = 12, 120, 14, 3
 # Arrows arrive above a row's middle and leave below it, so that the two never share a line.
 _APART = 4
 
-Node = ResolvedStory | ResolvedEpic
-
 
 class Need(NamedTuple):
-    waiter: Node
-    needed: Node
+    waiter: Work
+    needed: Work
     is_met: bool
 
 
@@ -56,7 +54,7 @@ class Graph:
 
 def epic_graph(backlog: Compilation) -> Graph:
     """An epic needs another if it says so, or if one of its stories does. That is met once all such needs are."""
-    is_met: dict[tuple[Node, Node], bool] = {}
+    is_met: dict[tuple[Work, Work], bool] = {}
     for need in _needs(backlog):
         waiter, needed = _epic_of(need.waiter), _epic_of(need.needed)
         if waiter and needed and waiter is not needed:
@@ -92,13 +90,13 @@ def _needs(backlog: Compilation) -> list[Need]:
     return list(dict.fromkeys(needs))
 
 
-def _laid_out(backlog: Compilation, nodes: Sequence[Node], needs: Sequence[Need]) -> Graph:
-    def name(node: Node) -> str:
+def _laid_out(backlog: Compilation, nodes: Sequence[Work], needs: Sequence[Need]) -> Graph:
+    def name(node: Work) -> str:
         return backlog.stories.sole_name(node) if isinstance(node, ResolvedStory) else node.id
 
     row_of = {node: row for row, node in enumerate(nodes[:_MOST_ROWS])}
     drawn = [need for need in needs if need.waiter in row_of and need.needed in row_of]
-    needs_of, blocks, half_rows = defaultdict(list), defaultdict(list), dict[Node, list[int]]()
+    needs_of, blocks, half_rows = defaultdict(list), defaultdict(list), dict[Work, list[int]]()
     for waiter, needed, _ in needs:
         needs_of[waiter].append(name(needed))
         blocks[needed].append(name(waiter))
@@ -116,7 +114,7 @@ def _laid_out(backlog: Compilation, nodes: Sequence[Node], needs: Sequence[Need]
     return Graph(dots, arrows, len(nodes) - len(dots), edge + _TIP, len(dots) * _ROW_HEIGHT)
 
 
-def _lanes(half_rows: dict[Node, list[int]]) -> dict[Node, int]:
+def _lanes(half_rows: dict[Work, list[int]]) -> dict[Work, int]:
     """All arrows from one node share a lane, between the half rows where they end. Short ones go innermost."""
     lanes, taken = {}, defaultdict[int, set[int]](set)
     for node, ends in sorted(half_rows.items(), key=lambda each: max(each[1]) - min(each[1])):
@@ -140,9 +138,9 @@ def _middle(row: int) -> int:
     return row * _ROW_HEIGHT + _ROW_HEIGHT // 2
 
 
-def _epic_of(node: Node) -> ResolvedEpic | None:
+def _epic_of(node: Work) -> ResolvedEpic | None:
     return node.epic if isinstance(node, ResolvedStory) else node
 
 
-def _status(node: Node) -> Status:
+def _status(node: Work) -> Status:
     return (node.status or Status.TODO) if isinstance(node, ResolvedStory) else epic_status(node)
